@@ -1,11 +1,11 @@
 /* Finding the calibrations that ship with the built-in algorithms. */
-#include "core/model/calibration.h"
+#include "core/calibration/calibration.h"
 
 #include <string.h>
 
+#include "core/algorithm/algorithm.h"
 #include "core/base/builtin.h"
-#include "core/model/algorithm.h"
-#include "core/model/machine.h"
+#include "core/machine/machine.h"
 
 static archsim_status find_shipped(const char *machine, const char *algorithm,
                                    archsim_calibration **out, archsim_error *err)

@@ -8,7 +8,7 @@
 #include "algo/import.h"
 #include "core/base/file.h"
 #include "core/base/graphviz.h"
-#include "core/base/words.h"
+#include "core/text/words.h"
 
 typedef struct {
     archsim_algorithm *algorithm;
@@ -63,14 +63,14 @@ static archsim_status read_size(reader *r, const char *text, archsim_dimension d
     double number = strtod(text, &end);
     if (end[strspn(end, " ")] == '\0' && isfinite(number)) {
         if (number > 0 && !(*out = archsim_expr_constant(archsim_real(number), dimension,
-                                                         algorithm->place, &algorithm->arena)))
+                                                         algorithm->location, &algorithm->arena)))
             return archsim_no_memory(r->err);
         return ARCHSIM_OK;
     }
-    if (archsim_expr_compile(text, NULL, &dimension, algorithm->place, &algorithm->arena, out,
+    if (archsim_expr_compile(text, NULL, &dimension, algorithm->location, &algorithm->arena, out,
                              r->err) == ARCHSIM_OK)
         return ARCHSIM_OK;
-    return archsim_bad_input(r->err, algorithm->place,
+    return archsim_bad_input(r->err, algorithm->location,
                              "cannot read the size '%s' of '%s'; write it as \"2.5e9\", \"3Gflop\" "
                              "for a node or \"4MB\" for data",
                              text, owner);
@@ -78,7 +78,7 @@ static archsim_status read_size(reader *r, const char *text, archsim_dimension d
 
 static archsim_status add_task(reader *r, const char *name, archsim_kind kind, archsim_task task)
 {
-    archsim_operation operation = {name, kind, r->algorithm->place};
+    archsim_operation operation = {name, kind, r->algorithm->location};
     return name && archsim_array_push(&r->algorithm->tasks, task) &&
                    archsim_array_push(&r->algorithm->operations, operation)
                ? ARCHSIM_OK
@@ -99,7 +99,7 @@ static archsim_status read_node(reader *r)
         return archsim_no_memory(r->err);
     const char *size = next_field(r), *memory = next_field(r);
     if (strtod(size, NULL) < 0)
-        return archsim_bad_input(r->err, r->algorithm->place,
+        return archsim_bad_input(r->err, r->algorithm->location,
                                  "'%s' has the size %s; a flop count must not be negative", name,
                                  size);
     ARCHSIM_TRY(read_size(r, size, ARCHSIM_NUMBER, name, &task.cost.count));
@@ -140,14 +140,14 @@ static archsim_status warn_of_sizes(const reader *r)
 {
     archsim_algorithm *algorithm = r->algorithm;
     if (r->sized == 0)
-        return archsim_bad_input(r->err, algorithm->place,
+        return archsim_bad_input(r->err, algorithm->location,
                                  "no node has a size; give each its flop count, as in "
                                  "a [size=\"2e9\"]");
     if (r->unsized == 0)
         return ARCHSIM_OK;
     const char *warning = archsim_arena_printf(
         &algorithm->arena, "%s: nodes without a size take no time; '%s' is the first of %zu",
-        algorithm->place.file, r->first_unsized, r->unsized);
+        algorithm->location.file, r->first_unsized, r->unsized);
     return warning && archsim_array_push(&algorithm->warnings, warning) ? ARCHSIM_OK
                                                                         : archsim_no_memory(r->err);
 }
@@ -168,7 +168,7 @@ static archsim_status read_listing(reader *r)
 }
 
 /* Graphviz says "Error: <stdin>: syntax error in line 3 near 'x'". */
-static archsim_status place_complaint(const char *path, archsim_error *err)
+static archsim_status locate_complaint(const char *path, archsim_error *err)
 {
     if (!err)
         return ARCHSIM_ERR_INPUT;
@@ -177,14 +177,14 @@ static archsim_status place_complaint(const char *path, archsim_error *err)
     const char *line = strstr(said.message, " in line "), *near = strstr(said.message, " near ");
     const char *colon = strstr(said.message, ": ");
     if (!line)
-        return archsim_bad_input(err, (archsim_place){.file = path}, "%s",
+        return archsim_bad_input(err, (archsim_location){.file = path}, "%s",
                                  colon ? colon + 2 : said.message);
-    archsim_place place = {path, (int)strtol(line + strlen(" in line "), NULL, 10)};
+    archsim_location location = {path, (int)strtol(line + strlen(" in line "), NULL, 10)};
     if (strstr(said.message, "badly delimited number"))
         return archsim_bad_input(
-            err, place, "a number runs into letters; put it in quotes, as in size=\"2e9\"");
-    return archsim_bad_input(err, place, "this is not valid DOT%s; check the brackets and quotes",
-                             near ? near : "");
+            err, location, "a number runs into letters; put it in quotes, as in size=\"2e9\"");
+    return archsim_bad_input(
+        err, location, "this is not valid DOT%s; check the brackets and quotes", near ? near : "");
 }
 
 static archsim_status list_text(const char *path, const char *text, size_t length, char **listing,
@@ -200,9 +200,9 @@ static archsim_status list_text(const char *path, const char *text, size_t lengt
         return status;
     /* To Graphviz they are one line, which the first comment ends. */
     if (!strchr(text, '\n') && strchr(text, '\r'))
-        return archsim_bad_input(err, (archsim_place){path, 1},
+        return archsim_bad_input(err, (archsim_location){path, 1},
                                  "its lines end in CR alone; convert it with mac2unix");
-    return place_complaint(path, err);
+    return locate_complaint(path, err);
 }
 
 static archsim_status list_graph(const archsim_algorithm_input *input, char **listing, size_t *size,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/model/cycles.h"
+#include "core/algorithm/cycles.h"
 
 typedef ARCHSIM_ARRAY(archsim_dependency) dependencies;
 

@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_ALGO_GRAPH_H
 #define ARCHSIM_ALGO_GRAPH_H
 
-#include "core/model/algorithm.h"
+#include "core/algorithm/algorithm.h"
 
 typedef struct {
     int32_t before, after;

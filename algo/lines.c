@@ -36,7 +36,7 @@ archsim_status archsim_lines_open(archsim_lines *lines, const archsim_algorithm_
         fclose(lines->file);
     lines->at = lines->end = NULL;
     lines->buffer.count = 0;
-    lines->place = (archsim_place){input->path, 0};
+    lines->location = (archsim_location){input->path, 0};
     lines->file =
         input->whole ? fmemopen((char *)input->bytes, input->size, "r") : fopen(input->path, "re");
     if (!lines->file)
@@ -48,7 +48,7 @@ archsim_status archsim_lines_open(archsim_lines *lines, const archsim_algorithm_
 /* Append to the buffer, and end the file's last line. */
 static archsim_status read_more(archsim_lines *lines, archsim_error *err)
 {
-    archsim_place next = {lines->place.file, lines->place.line + 1};
+    archsim_location next = {lines->location.file, lines->location.line + 1};
     if (lines->buffer.count > LONGEST_LINE_BYTES || next.line > MOST_LINES)
         return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, next,
                                "a file may have at most %d lines, of at most %d MiB", MOST_LINES,
@@ -60,7 +60,7 @@ static archsim_status read_more(archsim_lines *lines, archsim_error *err)
     size_t count = lines->buffer.count;
     count += fread(text + count, 1, READ_BYTES, lines->file);
     if (ferror(lines->file))
-        return archsim_file_fail(lines->place.file, "read", err);
+        return archsim_file_fail(lines->location.file, "read", err);
     if (feof(lines->file) && count > 0 && text[count - 1] != '\n')
         text[count++] = '\n';
     memset(text + count, 0, ARCHSIM_LINES_SLACK);
@@ -85,7 +85,7 @@ archsim_status archsim_lines_fill(archsim_lines *lines, archsim_error *err)
     lines->end = newline ? newline + 1 : lines->at;
     const char *stop = first && newline ? lines->at + strcspn(lines->at, "\r\n") : "";
     if (*stop == '\r' && *archsim_skip_blanks(stop) != '\n')
-        return archsim_bad_input(err, ((archsim_place){lines->place.file, 1}),
+        return archsim_bad_input(err, ((archsim_location){lines->location.file, 1}),
                                  "the lines end in a carriage return alone; save the file with "
                                  "Unix or Windows line ends");
     return ARCHSIM_OK;

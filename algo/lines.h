@@ -13,8 +13,8 @@ enum {
 
 /** Closed when zeroed. It keeps its buffer from one file to the next. */
 typedef struct {
-    const char *at, *end; /* whole lines that are still to be scanned; each ends in '\n' */
-    archsim_place place;  /* the caller counts the lines */
+    const char *at, *end;      /* whole lines that are still to be scanned; each ends in '\n' */
+    archsim_location location; /* the caller counts the lines */
     FILE *file;
     ARCHSIM_ARRAY(char) buffer;
 } archsim_lines;

@@ -24,14 +24,14 @@ static const archsim_algorithm_reader readers[] = {
 static archsim_status read_input(const archsim_algorithm_input *input, archsim_algorithm **out,
                                  archsim_error *err)
 {
-    archsim_place place = {.file = input->path};
+    archsim_location location = {.file = input->path};
     if (input->whole && strspn(input->bytes, " \t\r\n") == input->size)
-        return archsim_bad_input(err, place, "the file is empty");
+        return archsim_bad_input(err, location, "the file is empty");
     for (size_t i = 0; i < ARCHSIM_COUNT(readers); i++) {
         if (readers[i].recognises(input))
             return readers[i].read(input, out, err);
     }
-    archsim_error_set(err, place, "this is not an algorithm in a known format");
+    archsim_error_set(err, location, "this is not an algorithm in a known format");
     for (size_t i = 0; i < ARCHSIM_COUNT(readers); i++)
         archsim_error_append(err, "%s%s", i ? ", " : "; the formats are: ", readers[i].format);
     return ARCHSIM_ERR_INPUT;
@@ -80,7 +80,7 @@ static archsim_status not_found(const char *name, archsim_error *err)
     archsim_suggestion suggestion = {.wanted = name};
     for (size_t i = 0; archsim_algorithm_builtin(i); i++)
         archsim_suggestion_offer(&suggestion, archsim_algorithm_builtin(i));
-    archsim_error_set(err, (archsim_place){.file = name}, "no such file or built-in algorithm");
+    archsim_error_set(err, (archsim_location){.file = name}, "no such file or built-in algorithm");
     archsim_error_suggest(err, &suggestion);
     if (!suggestion.nearest)
         archsim_error_append(err, "; 'archsim show' lists the built-in ones");
@@ -101,7 +101,7 @@ static archsim_status load(const char *name, archsim_algorithm **out, archsim_er
     if (stat(name, &about) != 0)
         return not_found(name, err);
     if (S_ISDIR(about.st_mode))
-        return archsim_bad_input(err, (archsim_place){.file = name},
+        return archsim_bad_input(err, (archsim_location){.file = name},
                                  "this is a folder; for a trace, give a file that lists its "
                                  "ranks' files, one on each line");
     return S_ISREG(about.st_mode) ? read_regular_file(name, out, err) : read_pipe(name, out, err);

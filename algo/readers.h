@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_ALGO_READERS_H
 #define ARCHSIM_ALGO_READERS_H
 
-#include "core/model/algorithm.h"
+#include "core/algorithm/algorithm.h"
 
 /** A file about to be read. All of it is borrowed. */
 typedef struct {

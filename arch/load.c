@@ -30,7 +30,7 @@ static const reader *find_reader(const archsim_xml *root)
 
 static archsim_status fail_format(const archsim_xml *root, archsim_error *err)
 {
-    archsim_error_set(err, root->place, "a machine starts with ");
+    archsim_error_set(err, root->location, "a machine starts with ");
     for (size_t i = 0; i < ARCHSIM_COUNT(readers); i++)
         archsim_error_append(err, "<%s> (%s), ", readers[i].root, readers[i].format);
     archsim_error_append(err, "not <%s>", root->name);
@@ -132,7 +132,7 @@ archsim_status archsim_machine_read(archsim_machine_input *input, const char *na
     }
     ARCHSIM_TRY(check_include(input, err));
     if (strspn(input->bytes, " \t\r\n") == input->size)
-        return archsim_bad_input(err, (archsim_place){.file = input->path}, "the file is empty");
+        return archsim_bad_input(err, (archsim_location){.file = input->path}, "the file is empty");
     ARCHSIM_TRY(archsim_xml_parse(input->path, input->bytes, input->size, &machine->arena,
                                   &input->xml, err));
     const reader *format = find_reader(input->xml);
@@ -141,7 +141,7 @@ archsim_status archsim_machine_read(archsim_machine_input *input, const char *na
 
     const char *name = as ? as : archsim_xml_get(input->xml, "name");
     ARCHSIM_TRY(archsim_machine_add_part(machine, name ? name : stem(input->path, &machine->arena),
-                                         input->xml->place, &input->whole, err));
+                                         input->xml->location, &input->whole, err));
     if (!input->outer) {
         machine->builtin = input->built_in;
         machine->root = input->whole;

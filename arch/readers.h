@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_ARCH_READERS_H
 #define ARCHSIM_ARCH_READERS_H
 
-#include "core/model/machine.h"
+#include "core/machine/machine.h"
 
 /** A part that a file offers by name to the file that includes it. */
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
 typedef struct archsim_machine_input {
     archsim_machine *machine;
     const struct archsim_machine_input *outer; /* the file that includes it, or NULL */
-    archsim_place included_at;
+    archsim_location included_at;
     const char *path;
     bool built_in;
     const char *bytes;

@@ -205,7 +205,7 @@ archsim_status cli_load_runs(cli_call *call, archsim_error *err)
     for (size_t i = 2; i < call->arguments.operand_count; i++) {
         const char *path = call->arguments.operands[i];
         if (archsim_is_hdf5(path))
-            return archsim_bad_input(err, (archsim_place){.file = path},
+            return archsim_bad_input(err, (archsim_location){.file = path},
                                      "RUNS is a table; store a k-Wave output with 'archsim runs "
                                      "add', and leave RUNS out");
         ARCHSIM_TRY(archsim_runs_read(call->runs, path, err));

@@ -48,7 +48,7 @@ static archsim_status find_command(const char *name, const cli_command **found, 
     }
     if (*name == '-')
         return cli_bad_usage(err, "the command comes first, then options such as '%s'", name);
-    archsim_error_set(err, (archsim_place){0}, "no command '%s'", name);
+    archsim_error_set(err, (archsim_location){0}, "no command '%s'", name);
     archsim_error_suggest(err, &suggestion);
     return ARCHSIM_ERR_USAGE;
 }

@@ -40,7 +40,7 @@ static archsim_status add_value(expansion *state, const char *text, archsim_erro
 static bool read_number(const char *text, archsim_dimension dimension, double *number)
 {
     archsim_value value;
-    if (archsim_quantity_parse(text, dimension, (archsim_place){0}, &value, NULL) != ARCHSIM_OK)
+    if (archsim_quantity_parse(text, dimension, (archsim_location){0}, &value, NULL) != ARCHSIM_OK)
         return false;
     *number = archsim_value_real(value);
     return true;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/base/parallel.h"
-#include "core/base/table_cell.h"
+#include "core/text/table_cell.h"
 
 enum {
     MOST_OPTIONS = 64,
@@ -157,7 +157,7 @@ static archsim_status check_value(cli_given *given, archsim_error *err)
     const cli_option *option = given->option;
     if (option->kind == CLI_TEXT || read_value(option, given->text, &given->value))
         return ARCHSIM_OK;
-    archsim_error_set(err, (archsim_place){0}, "--%s takes ", option->name);
+    archsim_error_set(err, (archsim_location){0}, "--%s takes ", option->name);
     if (option->kind == CLI_WHOLE && option->most < INT32_MAX)
         archsim_error_append(err, "a whole number from %" PRId64 " to %" PRId64, option->least,
                              option->most);
@@ -202,7 +202,7 @@ static archsim_status refuse(const option_list *list, const char *word, archsim_
     archsim_suggestion suggestion = {.wanted = name};
     for (size_t i = 0; i < list->count; i++)
         archsim_suggestion_offer(&suggestion, list->items[i]->name);
-    archsim_error_set(err, (archsim_place){0}, "no option '--%s'", name);
+    archsim_error_set(err, (archsim_location){0}, "no option '--%s'", name);
     if (suggestion.nearest)
         archsim_error_append(err, "; did you mean '--%s'?", suggestion.nearest);
     return ARCHSIM_ERR_USAGE;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "core/base/arena.h"
-#include "core/base/units.h"
+#include "core/text/units.h"
 
 /** Tables of options end with a zeroed row. */
 typedef struct {

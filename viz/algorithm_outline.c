@@ -160,7 +160,7 @@ static void say_defer(outliner *o, archsim_item *item, const archsim_defer *defe
 
 static void say_pool(outliner *o, archsim_item *item, const archsim_step *step)
 {
-    const archsim_task_pool *pool = step->pool;
+    const archsim_pool_spec *pool = step->pool;
     say_expr(o, item, "tasks: ", step->value);
     say_text(o, item, "table ", pool->table ? pool->table->name : NULL);
     say_text(o, item, "index ", step->index);
@@ -175,16 +175,16 @@ static void say_pool(outliner *o, archsim_item *item, const archsim_step *step)
         say_text(o, item, "in ", o->algorithm->groups.items[step->group].name);
 }
 
-static void add_spells(outliner *o, archsim_item ***link, const char *word,
-                       const archsim_spell *spell)
+static void add_intervals(outliner *o, archsim_item ***link, const char *word,
+                          const archsim_load_interval *interval)
 {
-    for (; spell; spell = spell->next) {
+    for (; interval; interval = interval->next) {
         archsim_item *item = add_item(o, link, ARCHSIM_ITEM_NOTE, word, NULL);
-        say_expr(o, item, "jobs: ", spell->jobs);
-        say_expr(o, item, "where ", spell->where);
-        say_expr(o, item, "from ", spell->from);
-        say_expr(o, item, "to ", spell->to);
-        say_expr(o, item, "every ", spell->every);
+        say_expr(o, item, "jobs: ", interval->jobs);
+        say_expr(o, item, "where ", interval->where);
+        say_expr(o, item, "from ", interval->from);
+        say_expr(o, item, "to ", interval->to);
+        say_expr(o, item, "every ", interval->every);
     }
 }
 
@@ -261,7 +261,7 @@ static void add_steps(outliner *o, archsim_item ***link, const archsim_step *ste
         say_step(o, item, step);
         archsim_item **inner = &item->children;
         add_steps(o, &inner, step->body);
-        add_spells(o, &inner, "reclaim", step->pool ? step->pool->reclaims : NULL);
+        add_intervals(o, &inner, "reclaim", step->pool ? step->pool->reclaims : NULL);
         if (step->otherwise)
             add_children(o, add_item(o, link, ARCHSIM_ITEM_ELSE, "else", NULL), step->otherwise);
     }
@@ -299,7 +299,7 @@ static void outline_program(outliner *o, archsim_item *root)
     }
     add_steps(o, &link, algorithm->setup);
     add_data(o, &link);
-    add_spells(o, &link, "load", algorithm->loads);
+    add_intervals(o, &link, "load", algorithm->loads);
     archsim_item *const *first = link;
     o->next_procedure = &root->next;
     add_steps(o, &link, algorithm->program);

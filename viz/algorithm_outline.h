@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "core/model/algorithm.h"
+#include "core/algorithm/algorithm.h"
 
 enum {
     ARCHSIM_OUTLINE_TASKS = 60 /* the most items that stand for a graph's tasks */

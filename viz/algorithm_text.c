@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/base/curve.h"
+#include "core/curve/curve.h"
 #include "viz/algorithm_outline.h"
 #include "viz/escape.h"
 #include "viz/show.h"

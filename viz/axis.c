@@ -94,9 +94,9 @@ archsim_scale archsim_scale_over(archsim_axis_unit unit, bool log, double low, d
 
 double archsim_scale_place(const archsim_scale *scale, double value)
 {
-    double place = scale->log ? log(value / scale->low) / log(scale->high / scale->low)
-                              : (value - scale->low) / (scale->high - scale->low);
-    return fmin(fmax(place, 0), 1);
+    double position = scale->log ? log(value / scale->low) / log(scale->high / scale->low)
+                                 : (value - scale->low) / (scale->high - scale->low);
+    return fmin(fmax(position, 0), 1);
 }
 
 static archsim_dimension dimension_of(archsim_axis_unit unit)
@@ -111,7 +111,7 @@ archsim_axis_unit archsim_axis_unit_of(const char *text)
 {
     archsim_value value;
     for (archsim_axis_unit unit = ARCHSIM_OF_SECONDS; unit <= ARCHSIM_OF_JOULES; unit++) {
-        if (archsim_quantity_parse(text, dimension_of(unit), (archsim_place){0}, &value, NULL) ==
+        if (archsim_quantity_parse(text, dimension_of(unit), (archsim_location){0}, &value, NULL) ==
             ARCHSIM_OK)
             return unit;
     }

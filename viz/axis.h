@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "core/base/units.h"
+#include "core/text/units.h"
 
 typedef enum {
     ARCHSIM_OF_NUMBERS,

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/model/algorithm.h"
+#include "core/algorithm/algorithm.h"
 #include "viz/describe.h"
 #include "viz/log.h"
 #include "viz/mapping.h"

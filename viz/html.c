@@ -5,7 +5,7 @@
 
 #include "archsim/version.h"
 #include "core/base/builtin.h"
-#include "core/model/hardware.h"
+#include "core/machine/hardware.h"
 #include "viz/escape.h"
 #include "viz/gantt.h"
 #include "viz/show.h"

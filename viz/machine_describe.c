@@ -90,15 +90,15 @@ static double capacity_of(const archsim_bundle *bundle)
 /* What a fat tree's nodes can send, over what its narrowest tier can pass up. */
 static double oversubscription(const archsim_layout *layout)
 {
-    const archsim_network *network = &layout->fabric->network;
+    const archsim_network *network = &layout->interconnect->network;
     const archsim_bundle *access = layout->groups[0].access;
     double worst = 1, nodes = 1, ways = (double)network->up[0];
     for (int i = 1; access && network->topology->kind->tier && i < network->level_count; i++) {
         nodes *= (double)network->shape[i - 1];
         ways *= (double)network->up[i];
-        if (nodes < (double)network->seats)
+        if (nodes < (double)network->endpoints)
             worst = fmax(worst, nodes * (double)network->up[0] * capacity_of(access) /
-                                    (ways * capacity_of(&layout->fabric->levels[i])));
+                                    (ways * capacity_of(&layout->interconnect->levels[i])));
     }
     return worst;
 }
@@ -123,7 +123,7 @@ static void add_rules(archsim_document *document, const archsim_hardware *hardwa
     const archsim_layout *network = NULL;
     size_t networks = 0;
     for (size_t i = 0; i < machine->parts.count; i++) {
-        if (hardware->layouts[i] && hardware->layouts[i]->fabric && networks++ == 0)
+        if (hardware->layouts[i] && hardware->layouts[i]->interconnect && networks++ == 0)
             network = hardware->layouts[i];
     }
     archsim_add_paragraph(document, machine->about);
@@ -186,7 +186,7 @@ static size_t list_links(archsim_document *document, const archsim_hardware *har
         const archsim_layout *layout = hardware->layouts[i];
         for (size_t j = 0; layout && j < layout->part->links.count; j++) {
             const archsim_bundle *bundle = &layout->bundles[j];
-            if (!imposes_something(&bundle->spec) || (!layout->fabric && bundle->copies == 0))
+            if (!imposes_something(&bundle->spec) || (!layout->interconnect && bundle->copies == 0))
                 continue;
             count++;
             if (archsim_add_row(table))

@@ -141,7 +141,8 @@ static void add_topology(archsim_sketch *sketch, const archsim_box *box)
             line_between(sketch, box->inside[lowest], port_box(box, i), false);
     }
     for (size_t i = lowest + 1; i < layout->group_count; i++)
-        add_link(sketch, box->inside[i], box->inside[i - 1], &layout->fabric->levels[i - lowest]);
+        add_link(sketch, box->inside[i], box->inside[i - 1],
+                 &layout->interconnect->levels[i - lowest]);
 }
 
 static void add_wiring(archsim_sketch *sketch, archsim_box *box)
@@ -192,7 +193,7 @@ static archsim_box *unranked_top(const archsim_sketch *sketch)
         int score = box->degree + (box->layout->total[ARCHSIM_TALLY_MEMORIES] > 0 ? 2 : 0);
         if (!parent->framed && is_switch(box) && !parent->layout->is_node)
             score += 1000;
-        if (!parent->framed && parent->layout->fabric &&
+        if (!parent->framed && parent->layout->interconnect &&
             parent->inside[parent->layout->group_count - 1] == box)
             score += 2000;
         if (!parent->parent && (is_switch(box) || box->layout->total[ARCHSIM_TALLY_MEMORIES] > 0))
@@ -253,7 +254,7 @@ void archsim_sketch_lines(archsim_sketch *sketch)
 {
     for (size_t i = 0; i < sketch->boxes.count; i++) {
         archsim_box *box = sketch->boxes.items[i];
-        if (box->inside && box->layout->fabric)
+        if (box->inside && box->layout->interconnect)
             add_topology(sketch, box);
         else if (box->inside)
             add_wiring(sketch, box);
@@ -264,7 +265,7 @@ void archsim_sketch_lines(archsim_sketch *sketch)
         archsim_box *box = sketch->boxes.items[i];
         const archsim_layout *around = box->parent->layout;
         if (is_switch(box) && !box->many && box->degree == 2 && box->rank > 1 &&
-            !around->holds_nodes && !around->fabric && !around->part->host)
+            !around->holds_nodes && !around->interconnect && !around->part->host)
             absorb(sketch, box);
     }
 }

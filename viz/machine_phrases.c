@@ -103,7 +103,7 @@ const char *archsim_contents_phrase(archsim_document *document, const archsim_ha
 
 const char *archsim_topology_phrase(archsim_document *document, const archsim_layout *layout)
 {
-    const archsim_network *network = &layout->fabric->network;
+    const archsim_network *network = &layout->interconnect->network;
     const archsim_topology_kind *kind = network->topology->kind;
     const char *size = "";
     for (size_t i = 0; i < network->topology->dimensions && !kind->tier; i++)
@@ -117,12 +117,12 @@ const char *archsim_topology_phrase(archsim_document *document, const archsim_la
 
 const char *archsim_levels_phrase(archsim_document *document, const archsim_layout *layout)
 {
-    const archsim_fabric *fabric = layout->fabric;
+    const archsim_interconnect *interconnect = layout->interconnect;
     const char *text = "";
-    int end = fabric->network.level_count;
+    int end = interconnect->network.level_count;
     for (int first = 1, last = 1; first < end; first = ++last) {
-        const archsim_bundle *level = &fabric->levels[first];
-        while (last + 1 < end && fabric->levels[last + 1].link == level->link)
+        const archsim_bundle *level = &interconnect->levels[first];
+        while (last + 1 < end && interconnect->levels[last + 1].link == level->link)
             last++;
         if (!level->link)
             continue;

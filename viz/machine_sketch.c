@@ -45,7 +45,7 @@ static const char *offers_phrase(archsim_document *document, const archsim_eleme
 static const char *switch_detail(archsim_document *document, const archsim_layout *layout,
                                  size_t member)
 {
-    const archsim_fabric *fabric = layout->fabric;
+    const archsim_interconnect *interconnect = layout->interconnect;
     const archsim_topology *topology = layout->part->topology;
     const char *text = "";
     if (member + 1 == layout->group_count)
@@ -53,13 +53,13 @@ static const char *switch_detail(archsim_document *document, const archsim_layou
                               archsim_topology_phrase(document, layout));
     if (!topology->kind->tier)
         text = archsim_joined(document, text, "\n", archsim_levels_phrase(document, layout));
-    if (!fabric->backplane.link)
+    if (!interconnect->backplane.link)
         return text;
-    const char *name = fabric->backplane.link->name;
+    const char *name = interconnect->backplane.link->name;
     return archsim_joined(
         document, text, "\n",
         archsim_joined(document, name ? name : "backplane", ": ",
-                       archsim_link_phrase(document, &fabric->backplane.spec, 1)));
+                       archsim_link_phrase(document, &interconnect->backplane.spec, 1)));
 }
 
 static const char *closed_detail(const sketcher *s, const archsim_layout *layout)
@@ -113,7 +113,7 @@ static archsim_box *add_member(const sketcher *s, archsim_box *around, size_t me
         return NULL;
     /* What holds the whole machine needs no frame, and costs no depth. */
     bool is_all = !group->member->name && outer->group_count == 1 && !around->framed;
-    if (outer->fabric && member >= outer->part->topology->port_count) {
+    if (outer->interconnect && member >= outer->part->topology->port_count) {
         box->detail = switch_detail(s->document, outer, member);
         box->title = group->member->count ? box->title : "switch";
     } else if (count == (double)group->count || outer->part->host) {
@@ -145,7 +145,7 @@ static void share_boxes(const archsim_layout *layout, size_t *leader, double *co
     bool crowded = layout->group_count > MOST_MEMBERS;
     for (size_t i = 0; i < layout->group_count; i++) {
         const archsim_group *group = &layout->groups[i];
-        bool is_tier = layout->fabric && i >= layout->part->topology->port_count;
+        bool is_tier = layout->interconnect && i >= layout->part->topology->port_count;
         leader[i] = i;
         if ((crowded || group->member->suffix) && !is_tier && group->count > 0) {
             size_t at = 0;

@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_VIZ_MACHINE_VIEW_H
 #define ARCHSIM_VIZ_MACHINE_VIEW_H
 
-#include "core/model/hardware_layout.h"
+#include "core/machine/hardware_layout.h"
 #include "viz/document.h"
 
 /* machine_phrases.c: their texts live as long as the document. */

@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_VIZ_NUMBER_H
 #define ARCHSIM_VIZ_NUMBER_H
 
-#include "core/base/units.h"
+#include "core/text/units.h"
 
 /** In decimal, with zeros in front up to `least` digits; quicker than printf. Returns the end. */
 char *archsim_put_digits(char *text, uint64_t number, int least);

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "core/base/file.h"
-#include "core/base/words.h"
+#include "core/text/words.h"
 #include "viz/describe.h"
 #include "viz/mapping.h"
 #include "viz/show.h"
@@ -99,7 +99,7 @@ archsim_status archsim_format_of(archsim_report_kind kind, const char *path, arc
         return ARCHSIM_OK;
     }
     archsim_error_set(
-        err, (archsim_place){path, 0},
+        err, (archsim_location){path, 0},
         "%s cannot write this kind of file\nEnd the name in one of:", kinds[kind].name);
     for (size_t i = 0; i < ARCHSIM_COUNT(formats); i++) {
         if (find_format(kind, formats[i].extension) == (int)i)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "archsim/jobs.h"
-#include "core/base/stamp.h"
+#include "core/text/stamp.h"
 #include "viz/describe.h"
 #include "viz/number.h"
 #include "viz/tiles.h"
@@ -207,9 +207,10 @@ static void draw_jobs(const panel *p)
 /* changes[i] is how much the mean of column i exceeds that of the column before. */
 static void add_step(const panel *p, double *changes, double time_s, double cores)
 {
-    double place = HEAT_COLUMNS * (x_of(p, time_s) - p->left) / p->width, part = place - (int)place;
-    changes[(int)place] += cores * (1 - part);
-    changes[(int)place + 1] += cores * part;
+    double position = HEAT_COLUMNS * (x_of(p, time_s) - p->left) / p->width,
+           part = position - (int)position;
+    changes[(int)position] += cores * (1 - part);
+    changes[(int)position + 1] += cores * part;
 }
 
 static int heat_of(double share)

@@ -3,7 +3,7 @@
 #define ARCHSIM_VIZ_SHOW_H
 
 #include "archsim/output.h"
-#include "core/model/params.h"
+#include "core/expr/params.h"
 
 /* These check the parameters first. The options may be NULL. */
 archsim_status archsim_machine_write(const archsim_machine *machine,

@@ -158,14 +158,14 @@ double archsim_timeline_place(const archsim_timeline *timeline, double seconds)
         else
             end = middle;
     }
-    double place = seconds * timeline->places_per_s;
+    double position = seconds * timeline->places_per_s;
     if (begun > 0) {
         const archsim_fold *fold = &timeline->folds[begun - 1];
         double along = (seconds - fold->start_s) / (fold->end_s - fold->start_s);
-        place = along < 1 ? fold->from + along * (fold->to - fold->from)
-                          : fold->to + (seconds - fold->end_s) * timeline->places_per_s;
+        position = along < 1 ? fold->from + along * (fold->to - fold->from)
+                             : fold->to + (seconds - fold->end_s) * timeline->places_per_s;
     }
-    return fmin(fmax(place, 0), 1);
+    return fmin(fmax(position, 0), 1);
 }
 
 size_t archsim_timeline_paint(const archsim_timeline *timeline, const archsim_log_row *row)

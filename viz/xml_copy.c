@@ -3,10 +3,10 @@
 #include <libxml/parser.h>
 #include <stdlib.h>
 
+#include "core/algorithm/algorithm.h"
 #include "core/base/builtin.h"
 #include "core/base/file.h"
-#include "core/model/algorithm.h"
-#include "core/model/machine.h"
+#include "core/machine/machine.h"
 
 /* The bytes have been read once already, so only memory can fail. */
 static archsim_status parse(const char *bytes, size_t size, xmlDoc **out, archsim_error *err)

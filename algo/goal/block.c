@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 archsim_status archsim_label_store(archsim_goal_block *block, const archsim_label *label,
-                                   archsim_place place, archsim_error *err)
+                                   archsim_location location, archsim_error *err)
 {
     int64_t other = archsim_label_find(block, label->key);
     if (other >= 0)
-        return archsim_bad_input(err, place,
+        return archsim_bad_input(err, location,
                                  "the label '%.*s' is already used on line %d; choose another",
                                  label->length, label->text, block->steps.items[other].line);
     return archsim_map_put(&block->labels, label->key, (int64_t)block->steps.count)
@@ -36,7 +36,7 @@ static archsim_status join_early_edges(archsim_goal_block *block, const char *fi
         int64_t required = archsim_label_find(block, edge->required.key);
         const archsim_label *missing = successor < 0 ? &edge->successor : &edge->required;
         if (successor < 0 || required < 0)
-            return archsim_bad_input(err, ((archsim_place){file, edge->line}),
+            return archsim_bad_input(err, ((archsim_location){file, edge->line}),
                                      "no operation of this rank has the label '%.*s'; write "
                                      "'%.*s:' before one",
                                      missing->length, missing->text, missing->length,
@@ -84,7 +84,7 @@ static archsim_status check_cycles(archsim_goal_block *block, const archsim_goal
     }
     for (uint32_t i = 0; i < rank->step_count; i++)
         stuck = other[stuck];
-    return archsim_bad_input(err, ((archsim_place){file, rank->steps[stuck].line}),
+    return archsim_bad_input(err, ((archsim_location){file, rank->steps[stuck].line}),
                              "this operation requires the one on line %d, which in the end "
                              "requires this one; remove a dependency of the cycle",
                              rank->steps[other[stuck]].line);
@@ -132,11 +132,11 @@ static bool copy_graph(archsim_goal_block *block, archsim_arena *arena, archsim_
 archsim_status archsim_goal_block_close(archsim_goal_block *block, archsim_algorithm *algorithm,
                                         archsim_goal_rank *rank, archsim_error *err)
 {
-    ARCHSIM_TRY(join_early_edges(block, algorithm->place.file, err));
+    ARCHSIM_TRY(join_early_edges(block, algorithm->location.file, err));
     if (!copy_graph(block, &algorithm->arena, rank))
         return archsim_no_memory(err);
     if (block->may_have_cycle)
-        ARCHSIM_TRY(check_cycles(block, rank, algorithm->place.file, err));
+        ARCHSIM_TRY(check_cycles(block, rank, algorithm->location.file, err));
     block->steps.count = block->edges.count = block->early.count = block->counted = 0;
     block->may_have_cycle = false;
     archsim_map_clear(&block->labels);

@@ -45,17 +45,17 @@ static inline int64_t archsim_label_find(const archsim_goal_block *block, uint64
 }
 
 archsim_status archsim_label_store(archsim_goal_block *block, const archsim_label *label,
-                                   archsim_place place, archsim_error *err);
+                                   archsim_location location, archsim_error *err);
 
 /** Give the label to the step that is added next. */
 static inline archsim_status archsim_label_define(archsim_goal_block *block,
-                                                  const archsim_label *label, archsim_place place,
-                                                  archsim_error *err)
+                                                  const archsim_label *label,
+                                                  archsim_location location, archsim_error *err)
 {
     if (block->steps.count == 0)
         block->first_key = label->key;
     if (block->counted != block->steps.count || label->key != block->first_key + block->counted)
-        return archsim_label_store(block, label, place, err);
+        return archsim_label_store(block, label, location, err);
     block->counted++;
     return ARCHSIM_OK;
 }

@@ -26,7 +26,8 @@ typedef struct {
 } reader;
 
 #define fault(r, ...)                                                                              \
-    ((r)->status = archsim_bad_input((r)->err, (r)->lines.place, __VA_ARGS__), (const char *)NULL)
+    ((r)->status = archsim_bad_input((r)->err, (r)->lines.location, __VA_ARGS__),                  \
+     (const char *)NULL)
 
 static const char *const kind_names[ARCHSIM_GOAL_KINDS] = {"send", "recv", "calc"};
 
@@ -64,7 +65,7 @@ static const char *past_comment(reader *r, const char *at)
 static const char *skip_any(reader *r, const char *at)
 {
     for (at = archsim_skip_blanks(at); at[0] == '/' && at[1] == '*'; at = archsim_skip_blanks(at)) {
-        r->comment_line = r->lines.place.line;
+        r->comment_line = r->lines.location.line;
         at = past_comment(r, at + 2);
     }
     return at[0] == '/' && at[1] == '/' ? memchr(at, '\n', (size_t)(r->lines.end - at)) : at;
@@ -222,10 +223,10 @@ static inline const char *read_step(reader *r, const char *at)
     if (!archsim_array_reserve(&block->steps, block->steps.count + 1))
         return no_memory(r);
     archsim_goal_step *step = &block->steps.items[block->steps.count++];
-    *step = (archsim_goal_step){.line = r->lines.place.line, .kind = kind & 3};
+    *step = (archsim_goal_step){.line = r->lines.location.line, .kind = kind & 3};
     archsim_operation operation = {kind_names[kind],
                                    kind == ARCHSIM_GOAL_CALC ? ARCHSIM_COMPUTE : ARCHSIM_TRANSFER,
-                                   r->lines.place};
+                                   r->lines.location};
     if (archsim_import_operation(r->algorithm, operation, &r->goal->operations[kind], r->err))
         return no_memory(r);
     at = skip(r, at + 4);
@@ -246,11 +247,11 @@ static inline const char *read_dependency(reader *r, const char *at, const archs
         return expected(r, at, "the end of the line, with one dependency on each");
     int64_t successor = archsim_label_find(&r->block, label->key);
     int64_t required = archsim_label_find(&r->block, other.key);
-    bool stored =
-        successor >= 0 && required >= 0
-            ? archsim_goal_block_join(&r->block, successor, required, needs_start)
-            : archsim_goal_block_defer(
-                  &r->block, (archsim_early_edge){*label, other, r->lines.place.line, needs_start});
+    bool stored = successor >= 0 && required >= 0
+                      ? archsim_goal_block_join(&r->block, successor, required, needs_start)
+                      : archsim_goal_block_defer(
+                            &r->block, (archsim_early_edge){*label, other, r->lines.location.line,
+                                                            needs_start});
     return stored ? at : no_memory(r);
 }
 
@@ -292,7 +293,7 @@ static inline const char *read_statement(reader *r, const char *start)
         return read_dependency(r, needs_end ? skip(r, at + 8) : skip(r, at + 9), &label,
                                !needs_end);
     if (*at == ':') {
-        r->status = archsim_label_define(&r->block, &label, r->lines.place, r->err);
+        r->status = archsim_label_define(&r->block, &label, r->lines.location, r->err);
         if (r->status != ARCHSIM_OK)
             return NULL;
         start = skip(r, at + 1);
@@ -330,7 +331,7 @@ static const char *read_outside_block(reader *r, const char *at)
     if (!(at = scan_number(r, skip(r, at + 4), "a rank", r->goal->rank_count - 1, false, &number)))
         return NULL;
     r->rank = &r->goal->ranks[number];
-    r->rank_line = r->lines.place.line;
+    r->rank_line = r->lines.location.line;
     return r->rank->steps ? fault(r, "rank %" PRId64 " has two blocks; join them", number) : at;
 }
 
@@ -338,7 +339,7 @@ static archsim_status read_lines(reader *r)
 {
     const char *at = r->lines.at;
     for (const char *end = r->lines.end; at < end; at++) {
-        r->lines.place.line++;
+        r->lines.location.line++;
         if (r->comment_line)
             at = past_comment(r, at);
         for (at = skip(r, at); *at != '\n';) {
@@ -352,18 +353,18 @@ static archsim_status read_lines(reader *r)
 
 static archsim_status check_whole(const reader *r)
 {
-    archsim_place place = r->algorithm->place;
-    place.line = r->comment_line ? r->comment_line : r->rank ? r->rank_line : 0;
-    if (place.line)
-        return archsim_bad_input(r->err, place, "the file ends inside this %s; end it with '%s'",
+    archsim_location location = r->algorithm->location;
+    location.line = r->comment_line ? r->comment_line : r->rank ? r->rank_line : 0;
+    if (location.line)
+        return archsim_bad_input(r->err, location, "the file ends inside this %s; end it with '%s'",
                                  r->comment_line ? "comment" : "rank",
                                  r->comment_line ? "*/" : "}");
     if (r->step_count == 0)
-        return archsim_bad_input(r->err, place,
+        return archsim_bad_input(r->err, location,
                                  "the schedule is empty; give a rank a send, recv or calc");
     for (int32_t i = 0; i < r->goal->rank_count; i++) {
         if (!r->goal->ranks[i].steps)
-            return archsim_bad_input(r->err, place,
+            return archsim_bad_input(r->err, location,
                                      "rank %d of %d is missing; if it is idle, add 'rank %d { }'",
                                      i, r->goal->rank_count, i);
     }
@@ -373,7 +374,7 @@ static archsim_status check_whole(const reader *r)
 static archsim_status read_schedule(reader *r, archsim_algorithm_input input)
 {
     archsim_algorithm *algorithm = r->algorithm;
-    input.path = algorithm->place.file;
+    input.path = algorithm->location.file;
     ARCHSIM_TRY(archsim_lines_open(&r->lines, &input, r->err));
     do {
         ARCHSIM_TRY(archsim_lines_fill(&r->lines, r->err));

@@ -1,6 +1,6 @@
 /* The source that runs a GOAL schedule: a step is issued when all that it requires is met. */
 #include "algo/goal/goal.h"
-#include "core/engine/heap.h"
+#include "core/base/heap.h"
 
 enum {
     STEPS_AHEAD = 8,
@@ -27,7 +27,7 @@ static archsim_status issue(archsim_engine *engine, process *p, uint32_t number)
                                .token = number,
                                .lane = p->number,
                                .operation = goal->operations[step->kind],
-                               .file = p->algorithm->place.file,
+                               .file = p->algorithm->location.file,
                                .line = step->line,
                                .cpu = step->cpu,
                                .nic = step->nic,
@@ -120,27 +120,27 @@ static archsim_status step_done(archsim_engine *engine, archsim_waiter *waiter, 
     return issue_released(engine, p, end);
 }
 
-static archsim_status prepare(archsim_engine *engine, archsim_stage *stage, void **state)
+static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, void **state)
 {
     (void)engine;
-    const archsim_goal *goal = stage->algorithm->source_data;
+    const archsim_goal *goal = run->algorithm->source_data;
     process *processes =
-        archsim_arena_alloc(&stage->arena, (size_t)goal->rank_count, sizeof *processes);
-    uint32_t *released = archsim_arena_alloc(&stage->arena, goal->most_steps, sizeof *released);
+        archsim_arena_alloc(&run->arena, (size_t)goal->rank_count, sizeof *processes);
+    uint32_t *released = archsim_arena_alloc(&run->arena, goal->most_steps, sizeof *released);
     if (!processes || !released)
-        return archsim_no_memory(stage->err);
+        return archsim_no_memory(run->err);
     for (int32_t i = 0; i < goal->rank_count; i++) {
         const archsim_goal_rank *rank = &goal->ranks[i];
         processes[i] =
             (process){.waiter.done = step_done,
-                      .algorithm = stage->algorithm,
+                      .algorithm = run->algorithm,
                       .steps = rank->steps,
                       .successors = rank->successors,
-                      .met = archsim_arena_alloc(&stage->arena, rank->step_count, sizeof(uint32_t)),
+                      .met = archsim_arena_alloc(&run->arena, rank->step_count, sizeof(uint32_t)),
                       .released = released,
                       .number = i};
         if (!processes[i].met)
-            return archsim_no_memory(stage->err);
+            return archsim_no_memory(run->err);
     }
     *state = processes;
     return ARCHSIM_OK;

@@ -22,7 +22,7 @@ enum {
 };
 
 typedef struct {
-    archsim_place place;
+    archsim_location location;
     hid_t file;
     archsim_error *err;
 } reader;
@@ -90,7 +90,7 @@ static archsim_status read_numbers(const reader *in, const char *name, double *n
     herr_t read = H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers);
     H5Dclose(dataset);
     if (read < 0)
-        return archsim_bad_input(in->err, in->place,
+        return archsim_bad_input(in->err, in->location,
                                  "the dataset %s cannot be read as numbers; save the file again",
                                  name);
     return ARCHSIM_OK;
@@ -101,11 +101,11 @@ static archsim_status read_scalar(const reader *in, const char *name, double lea
 {
     double count = count_of(in, name), number = 0;
     if (count != 1)
-        return archsim_bad_input(in->err, in->place, "the dataset %s %s; save the file again", name,
-                                 count == 0 ? "is missing or damaged" : "is not one number");
+        return archsim_bad_input(in->err, in->location, "the dataset %s %s; save the file again",
+                                 name, count == 0 ? "is missing or damaged" : "is not one number");
     ARCHSIM_TRY(read_numbers(in, name, &number));
     if (!(number >= least && number <= most) || number != floor(number))
-        return archsim_bad_input(in->err, in->place,
+        return archsim_bad_input(in->err, in->location,
                                  "%s is %.15g, but must be a whole number from %.15g to %.15g",
                                  name, number, least, most);
     *value = (int64_t)number;
@@ -125,18 +125,18 @@ static archsim_status check_header(const reader *in, const char *wanted)
     attribute_text type = read_attribute(in, "file_type");
     bool is_input = strcmp(type.text, "input") == 0, is_output = strcmp(type.text, "output") == 0;
     if (!is_input && !is_output && strcmp(type.text, "checkpoint") != 0)
-        return archsim_bad_input(in->err, in->place,
+        return archsim_bad_input(in->err, in->location,
                                  "this HDF5 file is not a k-Wave %s file: it lacks k-Wave's "
                                  "file_type%s",
                                  wanted, *wanted == 'o' ? ", as after a run that was killed" : "");
     if (strcmp(type.text, wanted) != 0)
         return archsim_bad_input(
-            in->err, in->place, "this is a k-Wave %s file; give the run's %s file%s", type.text,
+            in->err, in->location, "this is a k-Wave %s file; give the run's %s file%s", type.text,
             wanted, is_output ? ", or store this with 'archsim runs add'" : "");
     long major = strtol(read_attribute(in, "major_version").text, NULL, 10);
     long minor = strtol(read_attribute(in, "minor_version").text, NULL, 10);
     if (major > 1 || minor > NEWEST_MINOR_VERSION)
-        return archsim_bad_input(in->err, in->place,
+        return archsim_bad_input(in->err, in->location,
                                  "the file has version %ld.%ld; archsim reads 1.0 to 1.%d", major,
                                  minor, NEWEST_MINOR_VERSION);
     return ARCHSIM_OK;
@@ -167,7 +167,7 @@ static archsim_status read_scalars(const reader *in, archsim_kwave_problem *prob
     int64_t axisymmetric;
     ARCHSIM_TRY(read_optional(in, "axisymmetric_flag", 1, &axisymmetric));
     if (axisymmetric)
-        return archsim_bad_input(in->err, in->place,
+        return archsim_bad_input(in->err, in->location,
                                  "this is an axisymmetric simulation, whose transforms archsim "
                                  "does not model; time it with the solver's --benchmark");
     ARCHSIM_TRY(read_scalar(in, "Nx", 2, LONGEST_SIDE, &problem->nx));
@@ -192,7 +192,7 @@ static archsim_status read_medium(const reader *in, archsim_kwave_problem *probl
     for (size_t i = 0; i < ARCHSIM_COUNT(arrays); i++) {
         double count = arrays[i].used ? count_of(in, arrays[i].name) : 1;
         if (count == 0)
-            return archsim_bad_input(in->err, in->place,
+            return archsim_bad_input(in->err, in->location,
                                      "the dataset %s is missing or damaged; save the file again",
                                      arrays[i].name);
         problem->heterogeneous |= count > 1;
@@ -206,7 +206,7 @@ static archsim_status count_cuboid_points(const reader *in, double *points)
     const char *name = "sensor_mask_corners";
     double count = count_of(in, name);
     if (count == 0 || fmod(count, CORNER_NUMBERS) != 0 || count > CORNER_NUMBERS * MOST_CUBOIDS)
-        return archsim_bad_input(in->err, in->place,
+        return archsim_bad_input(in->err, in->location,
                                  "%s must hold %d numbers for each of 1 to %d cuboids", name,
                                  CORNER_NUMBERS, MOST_CUBOIDS);
     double *corners = calloc((size_t)count, sizeof *corners);
@@ -252,7 +252,7 @@ static archsim_status read_time(const reader *in, const char *name, double *seco
     char *end;
     *seconds = strtod(found.text, &end);
     if (end == found.text || end[strspn(end, " s")] || !(*seconds >= 0) || isinf(*seconds))
-        return archsim_bad_input(in->err, in->place,
+        return archsim_bad_input(in->err, in->location,
                                  "the attribute %s is '%s', not a time; add the run's console log "
                                  "instead",
                                  name, found.text);
@@ -283,7 +283,7 @@ static archsim_status read_output(const reader *in, void *result)
     ARCHSIM_TRY(read_scalars(in, &run->problem));
     attribute_text creator = read_attribute(in, "created_by");
     if (!archsim_kwave_read_signature(creator.text, run))
-        return archsim_bad_input(in->err, in->place,
+        return archsim_bad_input(in->err, in->location,
                                  "it was created by '%s', which is not k-Wave's OpenMP, CUDA or "
                                  "MPI solver",
                                  creator.text);
@@ -304,20 +304,21 @@ static archsim_status read_output(const reader *in, void *result)
 
 static archsim_status open_file(reader *in)
 {
-    const char *path = in->place.file;
+    const char *path = in->location.file;
     FILE *file = fopen(path, "rbe");
     if (!file)
         return archsim_file_fail(path, "open", in->err);
     fclose(file);
     if (!archsim_is_hdf5(path))
-        return archsim_bad_input(in->err, in->place, "this is not an HDF5 file, as k-Wave's are");
+        return archsim_bad_input(in->err, in->location,
+                                 "this is not an HDF5 file, as k-Wave's are");
     /* Clusters' file systems often lack locks, and a reader needs none. */
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_file_locking(access, false, true);
     in->file = H5Fopen(path, H5F_ACC_RDONLY, access);
     H5Pclose(access);
     if (in->file < 0)
-        return archsim_bad_input(in->err, in->place,
+        return archsim_bad_input(in->err, in->location,
                                  "the HDF5 file is truncated or damaged, by a copy or a job that "
                                  "was cut short; make it again");
     return ARCHSIM_OK;

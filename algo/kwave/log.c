@@ -30,7 +30,7 @@ typedef struct {
 } draft;
 
 typedef struct {
-    archsim_place place;
+    archsim_location location;
     archsim_error *err;
     draft current;
     ARCHSIM_ARRAY(archsim_kwave_run) runs;
@@ -98,7 +98,7 @@ bool archsim_kwave_is_log(const char *bytes, size_t size)
 
 static archsim_status refuse(const parser *log, const char *value, const char *wanted)
 {
-    return archsim_bad_input(log->err, log->place,
+    return archsim_bad_input(log->err, log->location,
                              "'%s' is not %s; restore the line, or cut this run out of the log",
                              value, wanted);
 }
@@ -136,7 +136,7 @@ static archsim_status read_phase(parser *log, const char *value)
         return refuse(log, value, "a time");
     draft *current = &log->current;
     if (current->phase_count == PHASES)
-        return archsim_bad_input(log->err, log->place,
+        return archsim_bad_input(log->err, log->location,
                                  "a fifth 'Elapsed time' in one run; if several runs wrote to this "
                                  "log at once, add their output files instead");
     current->phase_s[current->phase_count++] = seconds;
@@ -199,7 +199,7 @@ static archsim_status end_run(parser *log)
 static archsim_status read_line(parser *log, lines *all)
 {
     char *text = all->text;
-    archsim_kwave_run next = {.problem = archsim_kwave_unstated(), .line = log->place.line};
+    archsim_kwave_run next = {.problem = archsim_kwave_unstated(), .line = log->location.line};
     if (is_heading(all, &next)) {
         ARCHSIM_TRY(end_run(log));
         log->current = (draft){.run = next, .boxed = all->boxed};
@@ -222,18 +222,18 @@ static archsim_status read_line(parser *log, lines *all)
 static archsim_status read_lines(parser *log, lines all)
 {
     while (next_line(&all)) {
-        log->place.line = all.number;
+        log->location.line = all.number;
         ARCHSIM_TRY(read_line(log, &all));
     }
     ARCHSIM_TRY(end_run(log));
-    log->place.line = 0;
+    log->location.line = 0;
     if (log->runs.count > 0)
         return ARCHSIM_OK;
     if (log->axisymmetric > 0)
-        return archsim_bad_input(log->err, log->place,
+        return archsim_bad_input(log->err, log->location,
                                  "the log holds only axisymmetric runs, whose transforms archsim "
                                  "does not model");
-    return archsim_bad_input(log->err, log->place,
+    return archsim_bad_input(log->err, log->location,
                              "the log holds no finished run: it is truncated, or the solver "
                              "failed or is still running");
 }
@@ -241,7 +241,7 @@ static archsim_status read_lines(parser *log, lines all)
 archsim_status archsim_kwave_parse_log(const char *path, const char *bytes, size_t size,
                                        archsim_kwave_log *log, archsim_error *err)
 {
-    parser state = {.place.file = path, .err = err};
+    parser state = {.location.file = path, .err = err};
     archsim_status status = read_lines(&state, (lines){.at = bytes, .end = bytes + size});
     *log = (archsim_kwave_log){0};
     if (status == ARCHSIM_OK)

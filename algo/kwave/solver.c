@@ -6,7 +6,7 @@
 #include "algo/kwave/problem.h"
 #include "algo/readers.h"
 #include "core/engine/source.h"
-#include "core/model/hardware.h"
+#include "core/machine/hardware.h"
 
 #define SOURCES "sources"
 
@@ -41,14 +41,14 @@ static bool respell_default(archsim_algorithm *solver, const char *name, int64_t
     return opening != NULL;
 }
 
-static archsim_status hold_sources(archsim_algorithm *solver, double bytes, archsim_place place,
-                                   archsim_error *err)
+static archsim_status hold_sources(archsim_algorithm *solver, double bytes,
+                                   archsim_location location, archsim_error *err)
 {
-    archsim_data data = {.name = SOURCES, .place = place};
+    archsim_data data = {.name = SOURCES, .location = location};
     const char *share = archsim_arena_printf(&solver->arena, "%.0fB / procs", bytes);
     if (!share)
         return archsim_no_memory(err);
-    ARCHSIM_TRY(archsim_expr_compile(share, solver->params.scope, &ARCHSIM_SIZE, place,
+    ARCHSIM_TRY(archsim_expr_compile(share, solver->params.scope, &ARCHSIM_SIZE, location,
                                      &solver->arena, &data.amount.count, err));
     return archsim_array_push(&solver->data, data) ? ARCHSIM_OK : archsim_no_memory(err);
 }
@@ -56,9 +56,9 @@ static archsim_status hold_sources(archsim_algorithm *solver, double bytes, arch
 static archsim_status adopt(archsim_algorithm *solver, const archsim_kwave_problem *problem,
                             const char *path, archsim_error *err)
 {
-    archsim_place place = {.file = archsim_arena_text(&solver->arena, path)};
-    if (!place.file ||
-        !archsim_array_push(&solver->files, (archsim_algorithm_file){.path = place.file}))
+    archsim_location location = {.file = archsim_arena_text(&solver->arena, path)};
+    if (!location.file ||
+        !archsim_array_push(&solver->files, (archsim_algorithm_file){.path = location.file}))
         return archsim_no_memory(err);
     for (int fact = 0; fact < ARCHSIM_KWAVE_FACTS; fact++) {
         size_t index;
@@ -67,11 +67,11 @@ static archsim_status adopt(archsim_algorithm *solver, const archsim_kwave_probl
         int64_t value = archsim_kwave_fact(problem, fact);
         param->from_input = true;
         param->value =
-            archsim_expr_constant(archsim_integer(value), ARCHSIM_NUMBER, place, &solver->arena);
+            archsim_expr_constant(archsim_integer(value), ARCHSIM_NUMBER, location, &solver->arena);
         if (!param->value || !respell_default(solver, param->name, value))
             return archsim_no_memory(err);
     }
-    return hold_sources(solver, problem->source_bytes, place, err);
+    return hold_sources(solver, problem->source_bytes, location, err);
 }
 
 archsim_status archsim_kwave_load(const char *path, const char *solver, archsim_algorithm **out,

@@ -3,7 +3,7 @@
 #define ARCHSIM_ALGO_MESH_IMPORT_H
 
 #include "algo/mesh/scan.h"
-#include "core/mesh/model.h"
+#include "core/mapping/mesh/model.h"
 
 typedef ARCHSIM_ARRAY(int32_t) archsim_indices;
 

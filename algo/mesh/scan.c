@@ -40,10 +40,10 @@ bool archsim_scan_fault(archsim_mesh_scanner *scanner, const char *format, ...)
     /* NOLINTNEXTLINE(clang-analyzer-valist.*): it misses va_start in a run's later files */
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    archsim_place place = {scanner->path, 1};
+    archsim_location location = {scanner->path, 1};
     for (const char *at = scanner->start; at < scanner->at && at + 1 < scanner->end; at++)
-        place.line += *at == '\n';
-    scanner->status = archsim_bad_input(scanner->err, place, "%s", text);
+        location.line += *at == '\n';
+    scanner->status = archsim_bad_input(scanner->err, location, "%s", text);
     if (scanner->has_binary)
         archsim_error_append(scanner->err, " (at byte %td)", scanner->at - scanner->start);
     return false;

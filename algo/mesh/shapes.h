@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_ALGO_MESH_SHAPES_H
 #define ARCHSIM_ALGO_MESH_SHAPES_H
 
-#include "core/mesh/model.h"
+#include "core/mapping/mesh/model.h"
 
 enum {
     ARCHSIM_GMSH_TYPES = 138, /* the highest known, and one */

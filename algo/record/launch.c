@@ -10,7 +10,7 @@
 #include "algo/record/exchange.h"
 #include "core/base/array.h"
 #include "core/base/file.h"
-#include "core/base/words.h"
+#include "core/text/words.h"
 
 #define LIBRARY "libarchsim-trace.so"
 #define OPEN_MPI_SYMBOL "ompi_mpi_comm_world" /* in a library that was built for it */

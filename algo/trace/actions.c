@@ -83,11 +83,11 @@ static const unsigned char fields_by_letter[32] = {
     FIELD('c', COUNTS), FIELD('k', COUNTS), FIELD('*', COUNTS), FIELD('n', UNUSED),
     FIELD('u', UNUSED), FIELD('x', COUNTS), FIELD(0, COUNTS)};
 
-archsim_action_parser archsim_parser_for(archsim_trace *trace, const archsim_place *place,
+archsim_action_parser archsim_parser_for(archsim_trace *trace, const archsim_location *location,
                                          archsim_error *err)
 {
     return (archsim_action_parser){.trace = trace,
-                                   .place = place,
+                                   .location = location,
                                    .limits = {[ARCHSIM_FIELD_TO] = trace->rank_count,
                                               [ARCHSIM_FIELD_FROM] = trace->rank_count,
                                               [ARCHSIM_FIELD_TAG] = (int64_t)INT32_MAX + 1,
@@ -112,7 +112,7 @@ static int32_t members(const archsim_action_parser *parser)
 static archsim_status report_usage(const archsim_action_parser *parser, const char *fault)
 {
     const archsim_action_kind *kind = parser->action.kind;
-    archsim_error_set(parser->err, *parser->place, "%s has too %s arguments; write: RANK %s%s%s",
+    archsim_error_set(parser->err, *parser->location, "%s has too %s arguments; write: RANK %s%s%s",
                       kind->name, fault, kind->name, *kind->usage ? " " : "", kind->usage);
     if (kind->uneven)
         archsim_error_append(parser->err, ", where counts is %d numbers, one for each rank",
@@ -123,13 +123,14 @@ static archsim_status report_usage(const archsim_action_parser *parser, const ch
 static archsim_status report_argument(const archsim_action_parser *parser, const char *word,
                                       const char *wanted)
 {
-    return archsim_bad_input(parser->err, *parser->place, "%s needs %s where it has %s",
+    return archsim_bad_input(parser->err, *parser->location, "%s needs %s where it has %s",
                              parser->action.kind->name, wanted, archsim_quote_word(word).text);
 }
 
 static archsim_status report_rank(const archsim_action_parser *parser, const char *word)
 {
-    archsim_error_set(parser->err, *parser->place, "there is no rank %s: the last in the %s is %d",
+    archsim_error_set(parser->err, *parser->location,
+                      "there is no rank %s: the last in the %s is %d",
                       archsim_quote_word(word).text, parser->rank->group_size ? "group" : "trace",
                       members(parser) - 1);
     if (*word != '-' && !parser->rank->group_size)
@@ -155,7 +156,7 @@ static archsim_status read_number(const archsim_action_parser *parser, const cha
         end = word + negative + length;
         archsim_value value;
         if (!(archsim_is_blank(*end) || ends_line(*end)) ||
-            archsim_quantity_parse(text, ARCHSIM_NUMBER, *parser->place, &value, NULL))
+            archsim_quantity_parse(text, ARCHSIM_NUMBER, *parser->location, &value, NULL))
             return report_argument(parser, word, "a number");
         *number = negative ? -archsim_value_real(value) : archsim_value_real(value);
     }
@@ -223,7 +224,7 @@ static archsim_status check_special(archsim_action_parser *parser, const char *w
                                    "a type (0 double, 1 int, 2 char, 4 long, 5 float, 6 byte)");
         *number = ARCHSIM_TRACE_BYTE;
         if (!parser->derived_type.file)
-            parser->derived_type = *parser->place;
+            parser->derived_type = *parser->location;
         return ARCHSIM_OK;
     case ARCHSIM_FIELD_UNUSED:
         *number = 0;
@@ -272,7 +273,7 @@ static const archsim_action_kind *find_kind_slowly(const archsim_action_parser *
     archsim_suggestion suggestion = {.wanted = word};
     for (size_t i = 0; i < ARCHSIM_ACTION_KINDS; i++)
         archsim_suggestion_offer(&suggestion, archsim_action_kinds[i].name);
-    archsim_error_set(parser->err, *parser->place,
+    archsim_error_set(parser->err, *parser->location,
                       "an action such as compute, send or recv must follow the rank, not %s",
                       archsim_quote_word(at).text);
     archsim_error_suggest(parser->err, &suggestion);

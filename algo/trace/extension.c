@@ -20,8 +20,9 @@ static bool has_ended(const line *l)
 static archsim_status report_usage(const line *l)
 {
     const archsim_action_kind *kind = l->parser->action.kind;
-    return archsim_bad_input(l->err, *l->parser->place, "%s cannot take %s here; write: RANK %s %s",
-                             kind->name, archsim_quote_word(l->at).text, kind->name, kind->usage);
+    return archsim_bad_input(l->err, *l->parser->location,
+                             "%s cannot take %s here; write: RANK %s %s", kind->name,
+                             archsim_quote_word(l->at).text, kind->name, kind->usage);
 }
 
 static archsim_status read_whole(line *l, int64_t *whole)
@@ -43,7 +44,7 @@ static archsim_status add_member(const line *l, int64_t rank, int32_t *ranks, in
     archsim_trace *trace = l->parser->trace;
     uint64_t key = member_key((int64_t)trace->groups.count, rank);
     if (rank >= trace->rank_count || archsim_map_find(&trace->members, key) >= 0)
-        return archsim_bad_input(l->err, *l->parser->place,
+        return archsim_bad_input(l->err, *l->parser->location,
                                  "rank %" PRId64 " cannot join this group: its members are "
                                  "different ranks from 0 to %d",
                                  rank, trace->rank_count - 1);
@@ -57,7 +58,7 @@ static archsim_status read_group(line *l, int64_t name)
 {
     archsim_trace *trace = l->parser->trace;
     if (name == 0 || archsim_map_find(&trace->group_numbers, (uint64_t)name) >= 0)
-        return archsim_bad_input(l->err, *l->parser->place,
+        return archsim_bad_input(l->err, *l->parser->location,
                                  "there is already a group %" PRId64 "; choose another number",
                                  name);
     int32_t *ranks =
@@ -85,7 +86,7 @@ static archsim_status use_group(const line *l, int64_t name)
     int64_t member =
         name == 0 ? l->rank : archsim_map_find(&trace->members, member_key(number, l->rank));
     if (member < 0)
-        return archsim_bad_input(l->err, *parser->place,
+        return archsim_bad_input(l->err, *parser->location,
                                  "rank %d is in no group %" PRId64 "; an earlier line must list "
                                  "it: RANK group %" PRId64 " rank...",
                                  l->rank, name, name);
@@ -104,8 +105,8 @@ static archsim_status warn_of_calls(line *l, int64_t calls)
     int length = (int)strcspn(l->at, "\r\n");
     const char *warning =
         archsim_arena_printf(&l->algorithm->arena, "%s:%d: not modelled: %.*s, %" PRId64 " time%s",
-                             l->parser->place->file, l->parser->place->line, length, l->at, calls,
-                             calls == 1 ? "" : "s");
+                             l->parser->location->file, l->parser->location->line, length, l->at,
+                             calls, calls == 1 ? "" : "s");
     l->at = strchrnul(l->at, '\n');
     return warning && archsim_array_push(&l->algorithm->warnings, warning)
                ? ARCHSIM_OK
@@ -126,7 +127,7 @@ static archsim_status read_line(line *l)
     default:
         if (first == ARCHSIM_TRACE_VERSION)
             return ARCHSIM_OK;
-        return archsim_bad_input(l->err, *l->parser->place,
+        return archsim_bad_input(l->err, *l->parser->location,
                                  "the trace has format version %" PRId64 ", and this archsim reads "
                                  "version %d",
                                  first, ARCHSIM_TRACE_VERSION);

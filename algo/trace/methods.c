@@ -12,9 +12,9 @@ archsim_status archsim_trace_offer_methods(archsim_algorithm *algorithm,
     const char **choices = archsim_arena_alloc(&algorithm->arena, count + 1, sizeof *choices);
     archsim_param param = {.name = archsim_collective_name(kind),
                            .about = "Its algorithm",
-                           .place = algorithm->place,
+                           .location = algorithm->location,
                            .value = archsim_expr_constant(archsim_integer(0), ARCHSIM_NUMBER,
-                                                          algorithm->place, &algorithm->arena),
+                                                          algorithm->location, &algorithm->arena),
                            .whole = true,
                            .choices = choices};
     if (!choices || !param.value)
@@ -28,15 +28,15 @@ archsim_status archsim_trace_offer_methods(archsim_algorithm *algorithm,
     return archsim_params_add(&algorithm->params, &param, &algorithm->arena, err);
 }
 
-archsim_status archsim_trace_method(const archsim_stage *stage, archsim_collective_kind kind,
+archsim_status archsim_trace_method(const archsim_run_context *run, archsim_collective_kind kind,
                                     const archsim_collective_method **method)
 {
-    const archsim_trace *trace = stage->algorithm->source_data;
+    const archsim_trace *trace = run->algorithm->source_data;
     int slot = trace->method_slots[kind];
-    size_t choice = (size_t)archsim_value_real(stage->globals[slot]);
+    size_t choice = (size_t)archsim_value_real(run->globals[slot]);
     *method = NULL;
     if (choice == 0)
         return ARCHSIM_OK;
-    const archsim_param *param = &stage->algorithm->params.list.items[slot];
-    return archsim_collective_find(kind, param->choices[choice], param->place, method, stage->err);
+    const archsim_param *param = &run->algorithm->params.list.items[slot];
+    return archsim_collective_find(kind, param->choices[choice], param->location, method, run->err);
 }

@@ -18,7 +18,7 @@ static inline archsim_status archsim_action_pack(const archsim_action_parser *pa
     archsim_stream *stream = &rank->stream;
     ARCHSIM_TRY(archsim_stream_reserve(&parser->trace->spool, stream, parser->err));
     unsigned given = parser->given;
-    int lines = parser->place->line - rank->line;
+    int lines = parser->location->line - rank->line;
     rank->line += lines;
     unsigned char *tail = stream->tail, *at = tail + stream->used;
     at[0] = (unsigned char)(parser->action.kind - archsim_action_kinds);

@@ -86,7 +86,7 @@ static inline archsim_status each_line(reader *r, const archsim_algorithm_input 
     do {
         ARCHSIM_TRY(archsim_lines_fill(lines, r->err));
         for (const char *at = lines->at, *end = lines->end; at < end; at++) {
-            lines->place.line++;
+            lines->location.line++;
             if (!archsim_is_digit(*at))
                 at = archsim_skip_blanks(at);
             if (*at != '\n' && *at != '#')
@@ -107,7 +107,7 @@ static archsim_status list_file(reader *r, const char **at)
         return ARCHSIM_OK;
     archsim_algorithm_file file = {.path = archsim_arena_text(&algorithm->arena, path)};
     bool stored = file.path && archsim_names_add(&r->listed, file.path) >= 0 &&
-                  archsim_array_push(&r->listed_lines, r->lines.place.line) &&
+                  archsim_array_push(&r->listed_lines, r->lines.location.line) &&
                   archsim_array_push(&algorithm->files, file);
     return stored ? ARCHSIM_OK : archsim_no_memory(r->err);
 }
@@ -123,7 +123,7 @@ static inline archsim_status each_action(reader *r, const archsim_algorithm_inpu
     if (status != ARCHSIM_ERR_IO || is_file(path))
         return status;
     return archsim_fail_at(r->err, status,
-                           (archsim_place){r->index_path, r->listed_lines.items[number]},
+                           (archsim_location){r->index_path, r->listed_lines.items[number]},
                            "there is no file '%s'; the listed traces all lie beside this list, or "
                            "all in the working folder",
                            path);
@@ -133,11 +133,11 @@ static inline archsim_status read_rank(reader *r, const char **at, int64_t *rank
 {
     const char *end = archsim_scan_digits(*at, rank);
     if (!end || (unsigned char)*end > ' ')
-        return archsim_bad_input(r->err, r->lines.place,
+        return archsim_bad_input(r->err, r->lines.location,
                                  "a line of a trace starts with its rank, not with %s",
                                  archsim_quote_word(*at).text);
     if (*rank >= ARCHSIM_MAX_THREADS)
-        return archsim_fail_at(r->err, ARCHSIM_ERR_LIMIT, r->lines.place,
+        return archsim_fail_at(r->err, ARCHSIM_ERR_LIMIT, r->lines.location,
                                "rank %" PRId64 " is past the limit of %d ranks", *rank,
                                ARCHSIM_MAX_THREADS);
     *at = archsim_skip_blanks(end + (*end == ' '));
@@ -155,17 +155,17 @@ static archsim_status count_rank(reader *r, const char **at)
 
 static inline archsim_status choose_rank(reader *r, const char **at)
 {
-    const char *file = r->lines.place.file;
+    const char *file = r->lines.location.file;
     int64_t number;
     ARCHSIM_TRY(read_rank(r, at, &number));
     if (number >= r->trace->rank_count)
-        return archsim_bad_input(r->err, r->lines.place,
+        return archsim_bad_input(r->err, r->lines.location,
                                  "this is rank %" PRId64 ", but %s lists only %d files; list one "
                                  "for each rank, from rank 0",
                                  number, r->index_path, r->trace->rank_count);
     archsim_trace_rank *rank = r->parser.rank = &r->trace->ranks[number];
     if (rank->file != file && rank->file)
-        return archsim_bad_input(r->err, r->lines.place,
+        return archsim_bad_input(r->err, r->lines.location,
                                  "rank %" PRId64 " also has actions in %s; keep them in one file",
                                  number, rank->file);
     rank->file = file;
@@ -174,7 +174,7 @@ static inline archsim_status choose_rank(reader *r, const char **at)
 
 static archsim_status name_operations(reader *r, const archsim_action_kind *kind)
 {
-    archsim_operation operation = {kind->name, ARCHSIM_TRANSFER, r->lines.place};
+    archsim_operation operation = {kind->name, ARCHSIM_TRANSFER, r->lines.location};
     if (kind->verb == ARCHSIM_VERB_COMPUTE || kind->verb == ARCHSIM_VERB_SLEEP)
         operation.kind = kind->verb == ARCHSIM_VERB_COMPUTE ? ARCHSIM_COMPUTE : ARCHSIM_WAIT;
     ARCHSIM_TRY(archsim_import_operation(
@@ -184,7 +184,7 @@ static archsim_status name_operations(reader *r, const archsim_action_kind *kind
     if (kind->verb != ARCHSIM_VERB_COLLECTIVE || !(r->parser.given & 1U << ARCHSIM_FIELD_AMOUNT) ||
         r->parser.action.fields[ARCHSIM_FIELD_AMOUNT] == 0)
         return ARCHSIM_OK;
-    operation = (archsim_operation){"reduction", ARCHSIM_COMPUTE, r->lines.place};
+    operation = (archsim_operation){"reduction", ARCHSIM_COMPUTE, r->lines.location};
     return archsim_import_operation(r->algorithm, operation, &r->trace->reduction, r->err);
 }
 
@@ -205,26 +205,26 @@ static archsim_status check_whole(const reader *r)
 {
     for (int32_t rank = 0; rank < r->trace->rank_count; rank++) {
         if (!r->trace->ranks[rank].file)
-            return archsim_bad_input(r->err, r->algorithm->place,
+            return archsim_bad_input(r->err, r->algorithm->location,
                                      "rank %d of %d has no actions; if it is idle, add '%d init'",
                                      rank, r->trace->rank_count, rank);
     }
     if (r->algorithm->operations.count == 0)
-        return archsim_bad_input(r->err, r->algorithm->place,
+        return archsim_bad_input(r->err, r->algorithm->location,
                                  "the trace is empty; it needs lines such as '0 compute 1e9'");
     return ARCHSIM_OK;
 }
 
 static archsim_status warn_of_derived_types(reader *r)
 {
-    archsim_place place = r->parser.derived_type;
-    if (!place.file)
+    archsim_location location = r->parser.derived_type;
+    if (!location.file)
         return ARCHSIM_OK;
     const char *warning = archsim_arena_printf(
         &r->algorithm->arena,
         "%s:%d: the type -1 is a derived one, whose size the trace does not state, so each element "
         "counts as a byte; write such sizes in bytes, with the type 6",
-        place.file, place.line);
+        location.file, location.line);
     return warning && archsim_array_push(&r->algorithm->warnings, warning)
                ? ARCHSIM_OK
                : archsim_no_memory(r->err);
@@ -234,7 +234,7 @@ static archsim_status read_trace(reader *r, archsim_algorithm_input input)
 {
     archsim_algorithm *algorithm = r->algorithm;
     archsim_trace *trace = r->trace;
-    r->index_path = input.path = algorithm->place.file;
+    r->index_path = input.path = algorithm->location.file;
     if (!holds_actions(&input)) {
         r->folder_length = folder_length_for(&input);
         ARCHSIM_TRY(each_line(r, &input, list_file));
@@ -244,16 +244,16 @@ static archsim_status read_trace(reader *r, archsim_algorithm_input input)
         trace->rank_count = (int32_t)file_count;
     else
         ARCHSIM_TRY(each_action(r, &input, 0, count_rank));
-    if (file_count <= 1 && trace->rank_count - r->lines.place.line > MOST_MISSING_RANKS)
-        return archsim_bad_input(r->err, algorithm->place,
+    if (file_count <= 1 && trace->rank_count - r->lines.location.line > MOST_MISSING_RANKS)
+        return archsim_bad_input(r->err, algorithm->location,
                                  "the ranks go up to %d, but there are only %d lines; number the "
                                  "ranks from 0, without gaps",
-                                 trace->rank_count - 1, r->lines.place.line);
+                                 trace->rank_count - 1, r->lines.location.line);
     trace->ranks =
         archsim_arena_alloc(&algorithm->arena, (size_t)trace->rank_count, sizeof *trace->ranks);
     if (!trace->ranks)
         return archsim_no_memory(r->err);
-    r->parser = archsim_parser_for(trace, &r->lines.place, r->err);
+    r->parser = archsim_parser_for(trace, &r->lines.location, r->err);
     r->parser.algorithm = algorithm;
     for (size_t i = 0; i == 0 || i < file_count; i++)
         ARCHSIM_TRY(each_action(r, &input, i, read_action));

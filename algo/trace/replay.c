@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "algo/trace/packing.h"
+#include "core/base/free_list.h"
+#include "core/base/heap.h"
 #include "core/base/map.h"
-#include "core/engine/heap.h"
-#include "core/engine/ring.h"
-#include "core/engine/spares.h"
+#include "core/base/ring.h"
 
 typedef struct {
     archsim_waiter waiter;
@@ -22,7 +22,7 @@ typedef struct {
     bool overlaps;   /* its next collective does not block */
     int64_t started; /* non-blocking actions so far */
     /* The group that it uses. */
-    archsim_team *team;
+    archsim_comm *comm;
     const int32_t *peers; /* NULL for all ranks */
     int32_t member, context;
 } process;
@@ -41,11 +41,11 @@ typedef struct {
 
 typedef struct replay {
     archsim_engine *engine;
-    archsim_stage *stage;
+    archsim_run_context *run;
     const archsim_trace *trace;
-    archsim_team *world;
-    archsim_team **teams; /* for each of the trace's groups */
-    archsim_spares handle_spares, sizes_spares;
+    archsim_comm *world;
+    archsim_comm **comms; /* for each of the trace's groups */
+    archsim_free_list free_handles, free_sizes;
     process processes[];
 } replay;
 
@@ -64,11 +64,11 @@ static archsim_status handle_done(archsim_engine *engine, archsim_waiter *waiter
     h->ended = true;
     process *p = h->owner;
     if (h->pair_bytes)
-        archsim_spares_give(&p->replay->sizes_spares, h->pair_bytes);
+        archsim_free_list_give(&p->replay->free_sizes, h->pair_bytes);
     if (!h->awaited)
         return ARCHSIM_OK;
     bool forgotten = h->forgotten;
-    archsim_spares_give(&p->replay->handle_spares, h);
+    archsim_free_list_give(&p->replay->free_handles, h);
     return forgotten ? ARCHSIM_OK : operation_done(engine, &p->waiter, token);
 }
 
@@ -116,7 +116,7 @@ static archsim_status compute(process *p, int32_t operation, double flops)
 
 static inline handle *open_handle(process *p, int32_t from, int32_t to, int32_t tag)
 {
-    handle *h = archsim_spares_take(&p->replay->handle_spares, &p->replay->stage->arena, sizeof *h);
+    handle *h = archsim_free_list_take(&p->replay->free_handles, &p->replay->run->arena, sizeof *h);
     if (!h)
         return NULL;
     *h = (handle){.waiter.done = handle_done,
@@ -143,7 +143,7 @@ static inline archsim_status communicate(process *p, bool sends)
         handle *h = open_handle(p, sends ? p->member : envelope.peer,
                                 sends ? envelope.peer : p->member, (int32_t)envelope.tag);
         if (!h)
-            return archsim_no_memory(r->stage->err);
+            return archsim_no_memory(r->run->err);
         request.waiter = &h->waiter;
     } else {
         p->awaited++;
@@ -161,7 +161,7 @@ static void await(process *p, handle *h)
     archsim_ring_remove(&p->handles, &h->ring);
     h->awaited = true;
     if (h->ended)
-        archsim_spares_give(&p->replay->handle_spares, h);
+        archsim_free_list_give(&p->replay->free_handles, h);
     else
         p->awaited += !h->forgotten;
 }
@@ -181,7 +181,7 @@ static archsim_status await_numbered(process *p, bool forgets)
         }
     }
     archsim_request request = request_of(p);
-    return archsim_bad_input(p->replay->stage->err, ((archsim_place){request.file, request.line}),
+    return archsim_bad_input(p->replay->run->err, ((archsim_location){request.file, request.line}),
                              "rank %d has no open action number %.15g; its isends, irecvs and "
                              "overlaps count from 0, and each is awaited once",
                              p->number, number);
@@ -190,9 +190,9 @@ static archsim_status await_numbered(process *p, bool forgets)
 static void use_group(process *p, size_t number, int32_t member)
 {
     const replay *r = p->replay;
-    p->team = number ? r->teams[number - 1] : r->world;
+    p->comm = number ? r->comms[number - 1] : r->world;
     p->peers = number ? r->trace->groups.items[number - 1].ranks : NULL;
-    p->context = number ? archsim_team_context(p->team) : 0;
+    p->context = number ? archsim_comm_context(p->comm) : 0;
     p->member = member;
 }
 
@@ -225,7 +225,7 @@ static archsim_status wait_or_test(process *p, bool waits)
         whole(p, ARCHSIM_FIELD_TO) == ARCHSIM_NO_RANK)
         return ARCHSIM_OK;
     archsim_request request = request_of(p);
-    return archsim_bad_input(p->replay->stage->err, ((archsim_place){request.file, request.line}),
+    return archsim_bad_input(p->replay->run->err, ((archsim_location){request.file, request.line}),
                              "rank %d has no isend or irecv to wait for here; write: RANK wait "
                              "src dst tag, after one with that sender, receiver and tag",
                              p->number);
@@ -239,17 +239,17 @@ static archsim_status bytes_for_peer(void *context, int32_t peer, double *bytes)
 
 static archsim_status read_pair_sizes(process *p, size_t count, archsim_pair_sizes *pairs)
 {
-    archsim_stage *stage = p->replay->stage;
+    archsim_run_context *run = p->replay->run;
     if (!p->pair_bytes)
         p->pair_bytes =
-            archsim_spares_take(&p->replay->sizes_spares, &stage->arena,
-                                (size_t)p->replay->trace->rank_count * sizeof *p->pair_bytes);
+            archsim_free_list_take(&p->replay->free_sizes, &run->arena,
+                                   (size_t)p->replay->trace->rank_count * sizeof *p->pair_bytes);
     if (!p->pair_bytes)
-        return archsim_no_memory(stage->err);
+        return archsim_no_memory(run->err);
     for (size_t i = 0; i < count; i++) {
         archsim_figure size;
         if (p->cursor.at == p->cursor.end)
-            ARCHSIM_TRY(archsim_cursor_fill(&p->cursor, stage->err));
+            ARCHSIM_TRY(archsim_cursor_fill(&p->cursor, run->err));
         p->cursor.at = archsim_unpack(p->cursor.at, &size);
         p->pair_bytes[i] = in_bytes(p, size);
     }
@@ -262,7 +262,7 @@ static archsim_status read_pair_sizes(process *p, size_t count, archsim_pair_siz
 
 static archsim_status enter_collective(process *p, const archsim_action_kind *kind)
 {
-    archsim_collective collective = {.team = p->team,
+    archsim_collective collective = {.comm = p->comm,
                                      .member = p->member,
                                      .root = whole(p, ARCHSIM_FIELD_TO),
                                      .kind = kind->collective,
@@ -270,7 +270,7 @@ static archsim_status enter_collective(process *p, const archsim_action_kind *ki
                                      .bytes = in_bytes(p, p->action.fields[ARCHSIM_FIELD_SIZE]),
                                      .uneven = kind->uneven};
     if (!kind->uneven)
-        ARCHSIM_TRY(archsim_trace_method(p->replay->stage, kind->collective, &collective.method));
+        ARCHSIM_TRY(archsim_trace_method(p->replay->run, kind->collective, &collective.method));
     if (whole(p, ARCHSIM_FIELD_COUNTS) > 0)
         ARCHSIM_TRY(read_pair_sizes(p, (size_t)whole(p, ARCHSIM_FIELD_COUNTS), &collective.pairs));
     archsim_request request = request_of(p);
@@ -279,7 +279,7 @@ static archsim_status enter_collective(process *p, const archsim_action_kind *ki
     if (p->overlaps) {
         handle *h = open_handle(p, ARCHSIM_NO_RANK, ARCHSIM_NO_RANK, 0);
         if (!h)
-            return archsim_no_memory(p->replay->stage->err);
+            return archsim_no_memory(p->replay->run->err);
         request.waiter = &h->waiter;
         h->pair_bytes = p->pair_bytes; /* they must outlast the rank's next collective */
         p->pair_bytes = NULL;
@@ -338,7 +338,7 @@ static archsim_status advance(process *p)
         return compute(p, p->replay->trace->reduction, flops);
     while (p->awaited == 0) {
         if (p->cursor.at == p->cursor.end)
-            ARCHSIM_TRY(archsim_cursor_fill(&p->cursor, p->replay->stage->err));
+            ARCHSIM_TRY(archsim_cursor_fill(&p->cursor, p->replay->run->err));
         if (p->cursor.at == p->cursor.end)
             break;
         archsim_action_unpack(&p->cursor, &p->action, &p->line);
@@ -347,31 +347,31 @@ static archsim_status advance(process *p)
     return ARCHSIM_OK;
 }
 
-static archsim_status prepare(archsim_engine *engine, archsim_stage *stage, void **state)
+static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, void **state)
 {
-    const archsim_trace *trace = stage->algorithm->source_data;
-    replay *r = archsim_arena_alloc(&stage->arena, 1,
+    const archsim_trace *trace = run->algorithm->source_data;
+    replay *r = archsim_arena_alloc(&run->arena, 1,
                                     sizeof *r + (size_t)trace->rank_count * sizeof(process));
     if (!r)
-        return archsim_no_memory(stage->err);
-    *r = (replay){engine, stage, trace,
-                  .world = archsim_team_create(engine, NULL, trace->rank_count)};
+        return archsim_no_memory(run->err);
+    *r =
+        (replay){engine, run, trace, .world = archsim_comm_create(engine, NULL, trace->rank_count)};
     for (int32_t rank = 0; rank < trace->rank_count; rank++)
         r->processes[rank] =
             (process){.waiter.done = operation_done,
                       .replay = r,
                       .number = rank,
-                      .team = r->world,
+                      .comm = r->world,
                       .member = rank,
                       .cursor = {.spool = &trace->spool, .stream = &trace->ranks[rank].stream}};
     *state = r;
-    r->teams = archsim_arena_alloc(&stage->arena, trace->groups.count, sizeof *r->teams);
-    bool made = r->world && r->teams;
+    r->comms = archsim_arena_alloc(&run->arena, trace->groups.count, sizeof *r->comms);
+    bool made = r->world && r->comms;
     for (size_t i = 0; made && i < trace->groups.count; i++) {
         const archsim_trace_group *group = &trace->groups.items[i];
-        made = (r->teams[i] = archsim_team_create(engine, group->ranks, group->size));
+        made = (r->comms[i] = archsim_comm_create(engine, group->ranks, group->size));
     }
-    return made ? ARCHSIM_OK : archsim_no_memory(stage->err);
+    return made ? ARCHSIM_OK : archsim_no_memory(run->err);
 }
 
 static archsim_status start(archsim_engine *engine, void *state)

@@ -119,18 +119,18 @@ typedef struct {
 /** Parses lines. Start it with archsim_parser_for; release it with free(counts.items). */
 typedef struct {
     archsim_trace *trace;
-    const archsim_place *place;
+    const archsim_location *location;
     archsim_trace_rank *rank;
     archsim_action action;
-    archsim_place derived_type; /* where the first stood */
-    unsigned given;             /* a bit for each field that the line has */
+    archsim_location derived_type; /* where the first stood */
+    unsigned given;                /* a bit for each field that the line has */
     ARCHSIM_ARRAY(archsim_figure) counts;
     int64_t limits[ARCHSIM_FIELDS]; /* whole numbers below these need no second look */
     archsim_algorithm *algorithm;
     archsim_error *err;
 } archsim_action_parser;
 
-archsim_action_parser archsim_parser_for(archsim_trace *trace, const archsim_place *place,
+archsim_action_parser archsim_parser_for(archsim_trace *trace, const archsim_location *location,
                                          archsim_error *err);
 
 /** Parse what follows a line's rank, add it to the rank's stream, and move towards its end. */
@@ -144,7 +144,7 @@ archsim_status archsim_trace_offer_methods(archsim_algorithm *algorithm,
                                            archsim_collective_kind kind, archsim_error *err);
 
 /** What that parameter chooses in a run; NULL for the default. */
-archsim_status archsim_trace_method(const archsim_stage *stage, archsim_collective_kind kind,
+archsim_status archsim_trace_method(const archsim_run_context *run, archsim_collective_kind kind,
                                     const archsim_collective_method **method);
 
 extern const archsim_source_kind archsim_trace_source;

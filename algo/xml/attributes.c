@@ -4,14 +4,14 @@
 
 #include "algo/xml/reader.h"
 #include "core/base/file.h"
-#include "core/base/words.h"
+#include "core/text/words.h"
 
 archsim_status archsim_reader_check(archsim_reader *reader, const archsim_xml *element,
                                     const char *attributes, const char *children)
 {
     ARCHSIM_TRY(archsim_xml_check(element, attributes, children, reader->err));
     if (*element->text)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "<%s> holds the stray text '%.40s'; a comment is written "
                                  "<!-- like this -->",
                                  element->name, element->text);
@@ -25,7 +25,7 @@ archsim_status archsim_reader_text(archsim_reader *reader, const archsim_xml *el
     if (!text)
         return ARCHSIM_OK;
     if (!*text && strcmp(attribute, "about") != 0)
-        return archsim_bad_input(reader->err, element->place, "'%s' of <%s> is empty", attribute,
+        return archsim_bad_input(reader->err, element->location, "'%s' of <%s> is empty", attribute,
                                  element->name);
     *out = archsim_arena_text(reader->arena, text);
     return *out ? ARCHSIM_OK : archsim_no_memory(reader->err);
@@ -52,7 +52,7 @@ archsim_status archsim_reader_expr(archsim_reader *reader, const archsim_xml *el
     char label[48];
     snprintf(label, sizeof label, "<statement %zu>", reader->statements);
     archsim_scope scope = {.outer = reader->scope, .name = label, .bank = ARCHSIM_AMBIGUOUS};
-    ARCHSIM_TRY(archsim_expr_compile(text, &scope, dimension, element->place, reader->arena, out,
+    ARCHSIM_TRY(archsim_expr_compile(text, &scope, dimension, element->location, reader->arena, out,
                                      reader->err));
     reader->locals_read |= archsim_expr_locals(*out);
     return archsim_expr_count_terms(*out, &reader->inserted_terms, reader->err);
@@ -78,7 +78,7 @@ static archsim_status read_type(archsim_reader *reader, const archsim_xml *eleme
                                 archsim_type *type)
 {
     const char *name = archsim_xml_get(element, "type");
-    return name ? archsim_type_parse(name, element->place, type, reader->err) : ARCHSIM_OK;
+    return name ? archsim_type_parse(name, element->location, type, reader->err) : ARCHSIM_OK;
 }
 
 archsim_status archsim_reader_amount(archsim_reader *reader, const archsim_xml *element,
@@ -88,7 +88,7 @@ archsim_status archsim_reader_amount(archsim_reader *reader, const archsim_xml *
     bool typed = archsim_xml_get(element, "type");
     bool counted = archsim_xml_get(element, "count");
     if (typed != counted || (sized && typed) || (required && !sized && !typed))
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "<%s> needs either a size, as in size=\"8MB\", or both a type and "
                                  "a count, as in type=\"double\" count=\"1e6\"",
                                  element->name);
@@ -104,7 +104,7 @@ static archsim_status exclude(archsim_reader *reader, const archsim_xml *element
     for (size_t i = 0; archsim_xml_get(element, attribute) && i < element->attribute_count; i++) {
         const char *other = element->attributes[i].name;
         if (archsim_words_find(others, other) >= 0)
-            return archsim_bad_input(reader->err, element->place,
+            return archsim_bad_input(reader->err, element->location,
                                      "<compute> has both '%s' and '%s'; its cost is a time, or a "
                                      "block, or operations and bytes",
                                      attribute, other);
@@ -116,12 +116,12 @@ static archsim_status use_block(archsim_reader *reader, const archsim_xml *eleme
                                 const char *name, archsim_cost *cost)
 {
     size_t index;
-    ARCHSIM_TRY(
-        archsim_reader_lookup(reader, &reader->block_names, "block", name, element->place, &index));
+    ARCHSIM_TRY(archsim_reader_lookup(reader, &reader->block_names, "block", name,
+                                      element->location, &index));
     cost->block = reader->algorithm->blocks.items[index];
     for (size_t i = 0; !cost->count && i < cost->block->series_count; i++) {
         if (cost->block->series[i].curve)
-            return archsim_bad_input(reader->err, element->place,
+            return archsim_bad_input(reader->err, element->location,
                                      "block '%s' was measured at several counts, so say which: "
                                      "add count=",
                                      name);
@@ -146,7 +146,7 @@ archsim_status archsim_reader_cost(archsim_reader *reader, const archsim_xml *el
     if (cost->time)
         return ARCHSIM_OK;
     if (!cost->count && (!cost->bytes || archsim_xml_get(element, "op")))
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "<compute> needs a cost: time=, block=, a count= of operations, "
                                  "or bytes=");
     cost->op = cost->count ? "flop" : NULL;
@@ -156,7 +156,7 @@ archsim_status archsim_reader_cost(archsim_reader *reader, const archsim_xml *el
 }
 
 archsim_status archsim_reader_lookup(archsim_reader *reader, const archsim_names *names,
-                                     const char *what, const char *name, archsim_place place,
+                                     const char *what, const char *name, archsim_location location,
                                      size_t *index)
 {
     int64_t found = archsim_names_find(names, name);
@@ -166,7 +166,7 @@ archsim_status archsim_reader_lookup(archsim_reader *reader, const archsim_names
     archsim_suggestion suggestion = {.wanted = name};
     for (size_t i = 0; i < names->list.count; i++)
         archsim_suggestion_offer(&suggestion, names->list.items[i]);
-    archsim_error_set(reader->err, place, "there is no %s '%s'", what, name);
+    archsim_error_set(reader->err, location, "there is no %s '%s'", what, name);
     archsim_error_suggest(reader->err, &suggestion);
     if (!suggestion.nearest && names != &reader->operation_names)
         archsim_error_append(reader->err, "; declare it before this line");
@@ -181,7 +181,7 @@ archsim_status archsim_reader_declare(archsim_reader *reader, archsim_names *nam
     if (archsim_names_add(names, *name) < 0)
         return archsim_no_memory(reader->err);
     if (names->list.count == count)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "the name '%s' is taken; give this <%s> another", *name,
                                  element->name);
     return ARCHSIM_OK;
@@ -192,12 +192,12 @@ archsim_status archsim_reader_table(archsim_reader *reader, const archsim_xml *e
 {
     archsim_error *err = reader->err;
     archsim_algorithm_file kept = {
-        .path = archsim_path_beside(element->place.file, file, reader->arena)};
+        .path = archsim_path_beside(element->location.file, file, reader->arena)};
     if (!kept.path || !archsim_array_push(&reader->algorithm->files, kept))
         return archsim_no_memory(err);
     archsim_status status = archsim_table_open(kept.path, known, out, err);
     if (status == ARCHSIM_ERR_IO && err)
-        archsim_error_set(err, element->place, "%s", err->message);
+        archsim_error_set(err, element->location, "%s", err->message);
     return status;
 }
 
@@ -205,7 +205,7 @@ archsim_status archsim_reader_data(archsim_reader *reader, const archsim_xml *el
 {
     ARCHSIM_TRY(
         archsim_reader_check(reader, element, "name on " ARCHSIM_AMOUNT_ATTRIBUTES " about", ""));
-    archsim_data data = {.name = "data", .place = element->place};
+    archsim_data data = {.name = "data", .location = element->location};
     ARCHSIM_TRY(archsim_reader_text(reader, element, "name", &data.name));
     ARCHSIM_TRY(archsim_reader_text(reader, element, "on", &data.on));
     ARCHSIM_TRY(archsim_reader_amount(reader, element, true, &data.amount));

@@ -5,8 +5,8 @@
 #include <strings.h>
 
 #include "algo/xml/reader.h"
-#include "core/base/curve.h"
-#include "core/base/table.h"
+#include "core/curve/curve.h"
+#include "core/text/table.h"
 
 typedef struct {
     archsim_reader *reader;
@@ -19,10 +19,11 @@ typedef struct {
     int block, count, seconds, element;
 } columns;
 
-static archsim_status add_timing(block_reader *in, archsim_block_timing timing, archsim_place place)
+static archsim_status add_timing(block_reader *in, archsim_block_timing timing,
+                                 archsim_location location)
 {
     if (timing.seconds < 0 || timing.count < 0)
-        return archsim_bad_input(in->reader->err, place, "a time or a count is negative");
+        return archsim_bad_input(in->reader->err, location, "a time or a count is negative");
     return archsim_array_push(&in->timings, timing) ? ARCHSIM_OK
                                                     : archsim_no_memory(in->reader->err);
 }
@@ -33,11 +34,12 @@ static archsim_status read_count(archsim_reader *reader, const archsim_xml *elem
     if (!text)
         return ARCHSIM_OK;
     const archsim_expr *expr;
-    ARCHSIM_TRY(archsim_expr_compile(text, NULL, &ARCHSIM_NUMBER, element->place, &reader->scratch,
-                                     &expr, reader->err));
+    ARCHSIM_TRY(archsim_expr_compile(text, NULL, &ARCHSIM_NUMBER, element->location,
+                                     &reader->scratch, &expr, reader->err));
     ARCHSIM_TRY(archsim_expr_amount(expr, &(archsim_env){0}, count, reader->err));
     if (*count == 0)
-        return archsim_bad_input(reader->err, element->place, "a measured count must be above 0");
+        return archsim_bad_input(reader->err, element->location,
+                                 "a measured count must be above 0");
     return ARCHSIM_OK;
 }
 
@@ -58,10 +60,11 @@ static archsim_status read_measured(block_reader *in, const archsim_xml *element
     ARCHSIM_TRY(archsim_reader_text(in->reader, element, "on", &timing.on));
     ARCHSIM_TRY(read_count(in->reader, element, &timing.count));
     if (!*element->text)
-        return archsim_bad_input(err, element->place,
+        return archsim_bad_input(err, element->location,
                                  "<measured> holds no times; write them between its tags, as in "
                                  "<measured>2.1ms 2.0ms</measured>");
-    archsim_scanner scanner = {.text = element->text, .at = element->text, .place = element->place};
+    archsim_scanner scanner = {
+        .text = element->text, .at = element->text, .location = element->location};
     while (*scanner.at) {
         const char *start = scanner.at;
         archsim_value value;
@@ -70,18 +73,18 @@ static archsim_status read_measured(block_reader *in, const archsim_xml *element
         if (!archsim_dimension_equal(dimension, ARCHSIM_TIME))
             return *scanner.at == ',' && isdigit((unsigned char)scanner.at[1])
                        ? archsim_scan_unexpected(&scanner, err)
-                       : archsim_bad_input(err, element->place,
+                       : archsim_bad_input(err, element->location,
                                            "'%.*s' is not a time; give each repeat a unit such as "
                                            "s, ms or us",
                                            (int)(scanner.at - start), start);
         timing.seconds = archsim_value_real(value);
         if (reads_as_sum(start, scanner.at))
             return archsim_bad_input(
-                err, element->place,
+                err, element->location,
                 "'%.20s' may be one time or two; write it in one unit, or put a "
                 "comma between repeats",
                 start);
-        ARCHSIM_TRY(add_timing(in, timing, element->place));
+        ARCHSIM_TRY(add_timing(in, timing, element->location));
         scanner.at += strspn(scanner.at, " ,;");
         archsim_scan_blanks(&scanner);
     }
@@ -107,7 +110,7 @@ static archsim_status read_row(block_reader *in, archsim_table *table, const col
 {
     archsim_error *err = in->reader->err;
     if (at->block >= 0 && !*cell(table, at->block))
-        return archsim_bad_input(err, archsim_table_place(table), "this row names no block");
+        return archsim_bad_input(err, archsim_table_location(table), "this row names no block");
     if (at->block >= 0 && strcasecmp(cell(table, at->block), in->block->name) != 0)
         return intern(&in->reader->passed_blocks, cell(table, at->block), &in->reader->scratch)
                    ? ARCHSIM_OK
@@ -120,7 +123,8 @@ static archsim_status read_row(block_reader *in, archsim_table *table, const col
     archsim_block_timing timing = {
         intern(&in->elements, cell(table, at->element), in->reader->arena),
         archsim_value_real(count), archsim_value_real(seconds)};
-    return timing.on ? add_timing(in, timing, archsim_table_place(table)) : archsim_no_memory(err);
+    return timing.on ? add_timing(in, timing, archsim_table_location(table))
+                     : archsim_no_memory(err);
 }
 
 static archsim_status read_rows(block_reader *in, archsim_table *table)
@@ -151,7 +155,7 @@ static archsim_status read_table(block_reader *in, const archsim_xml *element, c
     archsim_table *table;
     ARCHSIM_TRY(
         archsim_reader_table(in->reader, element, file, "block count seconds time", &table));
-    const char *path = archsim_table_place(table).file;
+    const char *path = archsim_table_location(table).file;
     archsim_status status = read_rows(in, table);
     archsim_table_destroy(table);
     if (status != ARCHSIM_OK || in->timings.count > 0)
@@ -159,7 +163,8 @@ static archsim_status read_table(block_reader *in, const archsim_xml *element, c
     archsim_suggestion suggestion = {.wanted = in->block->name};
     for (size_t i = 0; i < in->reader->passed_blocks.list.count; i++)
         archsim_suggestion_offer(&suggestion, in->reader->passed_blocks.list.items[i]);
-    archsim_error_set(err, element->place, "%s has no rows for block '%s'", path, in->block->name);
+    archsim_error_set(err, element->location, "%s has no rows for block '%s'", path,
+                      in->block->name);
     archsim_error_suggest(err, &suggestion);
     return ARCHSIM_ERR_INPUT;
 }
@@ -170,7 +175,7 @@ static archsim_status read_timings(block_reader *in, const archsim_xml *element)
     const char *method = archsim_xml_get(element, "method");
     const char *file = archsim_xml_get(element, "file");
     if (method)
-        ARCHSIM_TRY(archsim_curve_method_check(method, element->place, reader->err));
+        ARCHSIM_TRY(archsim_curve_method_check(method, element->location, reader->err));
     if (file)
         ARCHSIM_TRY(read_table(in, element, file));
     for (const archsim_xml *child = element->children; child; child = child->next)
@@ -185,7 +190,7 @@ archsim_status archsim_reader_block(archsim_reader *reader, const archsim_xml *e
     archsim_block *block = archsim_arena_alloc(reader->arena, 1, sizeof *block);
     if (!block || !archsim_array_push(&reader->algorithm->blocks, block))
         return archsim_no_memory(reader->err);
-    block->place = element->place;
+    block->location = element->location;
     block->index = reader->algorithm->blocks.count - 1;
     ARCHSIM_TRY(archsim_reader_declare(reader, &reader->block_names, element, &block->name));
 
@@ -234,7 +239,7 @@ archsim_status archsim_reader_warn_of_rows(archsim_reader *reader)
             continue;
         const char *meant = find_block(reader, name, compare_letters);
         if (meant)
-            return archsim_bad_input(reader->err, reader->algorithm->place,
+            return archsim_bad_input(reader->err, reader->algorithm->location,
                                      "a table has timings of '%s', which no <block> takes; call "
                                      "them '%s', or give them a <block> of their own",
                                      name, meant);
@@ -244,7 +249,7 @@ archsim_status archsim_reader_warn_of_rows(archsim_reader *reader)
         return ARCHSIM_OK;
     const char *warning =
         archsim_arena_printf(reader->arena, "%s: no <block> takes the timings of %.200s",
-                             reader->algorithm->place.file, unused.message);
+                             reader->algorithm->location.file, unused.message);
     return warning && archsim_array_push(&reader->algorithm->warnings, warning)
                ? ARCHSIM_OK
                : archsim_no_memory(reader->err);

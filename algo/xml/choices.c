@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "algo/xml/reader.h"
-#include "core/base/words.h"
+#include "core/text/words.h"
 
 int archsim_reader_choosing_param(const archsim_reader *reader, const char *name)
 {
@@ -18,7 +18,8 @@ int archsim_reader_choosing_param(const archsim_reader *reader, const char *name
 }
 
 static archsim_status find_row(const char *(*name_of)(int row), const char *attribute,
-                               const char *name, archsim_place place, int *row, archsim_error *err)
+                               const char *name, archsim_location location, int *row,
+                               archsim_error *err)
 {
     archsim_error names = {""};
     for (*row = 0; name_of(*row); ++*row) {
@@ -26,7 +27,7 @@ static archsim_status find_row(const char *(*name_of)(int row), const char *attr
             return ARCHSIM_OK;
         archsim_error_append(&names, "%s%s", *row ? " " : "", name_of(*row));
     }
-    archsim_error_set(err, place, "'%s' is not a choice for %s=", name, attribute);
+    archsim_error_set(err, location, "'%s' is not a choice for %s=", name, attribute);
     archsim_words_suggest(names.message, name, err);
     return ARCHSIM_ERR_INPUT;
 }
@@ -39,7 +40,8 @@ archsim_status archsim_reader_chosen(archsim_reader *reader, const archsim_xml *
     if (!chosen->text)
         return ARCHSIM_OK;
     chosen->param = archsim_reader_choosing_param(reader, chosen->text);
-    archsim_param written = {.place = element->place, .choices = &chosen->text, .choice_count = 1};
+    archsim_param written = {
+        .location = element->location, .choices = &chosen->text, .choice_count = 1};
     const archsim_param *param =
         chosen->param < 0 ? &written : &reader->algorithm->params.list.items[chosen->param];
     int *rows = archsim_arena_alloc(reader->arena, param->choice_count, sizeof *rows);
@@ -47,8 +49,8 @@ archsim_status archsim_reader_chosen(archsim_reader *reader, const archsim_xml *
         return archsim_no_memory(reader->err);
     chosen->rows = rows;
     for (size_t i = 0; i < param->choice_count; i++)
-        ARCHSIM_TRY(
-            find_row(name_of, attribute, param->choices[i], param->place, &rows[i], reader->err));
+        ARCHSIM_TRY(find_row(name_of, attribute, param->choices[i], param->location, &rows[i],
+                             reader->err));
     return ARCHSIM_OK;
 }
 
@@ -59,7 +61,7 @@ archsim_status archsim_reader_defer(archsim_reader *reader, const archsim_xml *e
         archsim_reader_chosen(reader, element, "defer", archsim_deferral_name, &defer->policy));
     ARCHSIM_TRY(archsim_reader_expr(reader, element, "delay", &ARCHSIM_TIME, &defer->delay));
     if (defer->delay && !defer->policy.text)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "delay= has no effect by itself; add defer=\"delay\"");
     reader->algorithm->defers |= defer->policy.text != NULL;
     return ARCHSIM_OK;

@@ -6,7 +6,7 @@
 #include "algo/xml/reader.h"
 #include "core/base/builtin.h"
 #include "core/base/file.h"
-#include "core/base/words.h"
+#include "core/text/words.h"
 
 /* A file being read, and the one that includes it. */
 typedef struct open_file {
@@ -32,7 +32,7 @@ bool archsim_xml_algorithm_recognises(const archsim_algorithm_input *input)
 static archsim_status check_root(archsim_reader *reader, const archsim_xml *root)
 {
     if (strcmp(root->name, "algorithm") != 0)
-        return archsim_bad_input(reader->err, root->place, "expected <algorithm>, not <%s>%s",
+        return archsim_bad_input(reader->err, root->location, "expected <algorithm>, not <%s>%s",
                                  root->name,
                                  archsim_words_find("machine platform topology", root->name) >= 0
                                      ? "; swap the machine and the algorithm"
@@ -43,7 +43,7 @@ static archsim_status check_root(archsim_reader *reader, const archsim_xml *root
                              "transfer data"));
     const char *version = archsim_xml_get(root, "version");
     if (version && strcmp(version, "1") != 0)
-        return archsim_bad_input(reader->err, root->place,
+        return archsim_bad_input(reader->err, root->location,
                                  "the file has format version %s, and this archsim reads version 1",
                                  version);
     return ARCHSIM_OK;
@@ -89,14 +89,14 @@ static bool was_read(const archsim_algorithm *algorithm, const char *path)
 }
 
 static archsim_status check_include(archsim_reader *reader, const open_file *file,
-                                    archsim_place place)
+                                    archsim_location location)
 {
     for (const open_file *outer = file->outer; outer; outer = outer->outer) {
         if (same_file(outer->path, file->path))
-            return archsim_bad_input(reader->err, place,
+            return archsim_bad_input(reader->err, location,
                                      "%s includes itself; remove this <include>", file->path);
     }
-    return archsim_include_check(reader->algorithm->files.count + 1, file->depth, place,
+    return archsim_include_check(reader->algorithm->files.count + 1, file->depth, location,
                                  reader->err);
 }
 
@@ -107,7 +107,7 @@ static archsim_status read_include(archsim_reader *reader, const archsim_xml *el
     ARCHSIM_TRY(archsim_reader_check(reader, element, "file about", ""));
     ARCHSIM_TRY(archsim_reader_need_text(reader, element, "file", &name));
     archsim_algorithm_file file = {
-        .path = archsim_path_beside(element->place.file, name, reader->arena)};
+        .path = archsim_path_beside(element->location.file, name, reader->arena)};
     if (!file.path)
         return archsim_no_memory(reader->err);
     const archsim_builtin *row = outer->built_in || access(file.path, F_OK) != 0
@@ -116,7 +116,7 @@ static archsim_status read_include(archsim_reader *reader, const archsim_xml *el
     if (row)
         file = (archsim_algorithm_file){row->file, row->bytes, row->size, true};
     open_file inner = {reader, outer, file.path, row != NULL, outer->depth + 1};
-    ARCHSIM_TRY(check_include(reader, &inner, element->place));
+    ARCHSIM_TRY(check_include(reader, &inner, element->location));
     if (was_read(reader->algorithm, file.path)) {
         file.bytes = NULL;
         return archsim_array_push(&reader->algorithm->files, file) ? ARCHSIM_OK
@@ -126,7 +126,7 @@ static archsim_status read_include(archsim_reader *reader, const archsim_xml *el
     const archsim_xml *root;
     archsim_status status = keep_file(reader, &file);
     if (status == ARCHSIM_ERR_IO && reader->err)
-        archsim_error_set(reader->err, element->place, "%s", reader->err->message);
+        archsim_error_set(reader->err, element->location, "%s", reader->err->message);
     return status == ARCHSIM_OK ? read_declarations(&inner, &file, &root) : status;
 }
 
@@ -137,11 +137,11 @@ static archsim_status read_declaration(archsim_reader *reader, const archsim_xml
     bool is_task = archsim_words_find("compute transfer", name) >= 0;
     bool is_process = strcmp(name, "process") == 0;
     if (is_process && reader->process)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "a second <process>; write one, and tell its ranks apart with "
                                  "<if test=\"rank == 0\">");
     if ((is_task && reader->process) || (is_process && reader->algorithm->tasks.count > 0))
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "an algorithm is either a <process> or a graph of <compute> and "
                                  "<transfer>, not both");
     reader->scope = reader->algorithm->params.scope;
@@ -173,17 +173,17 @@ static archsim_status finish(archsim_reader *reader)
 {
     archsim_algorithm *algorithm = reader->algorithm;
     if (algorithm->operations.count == 0)
-        return archsim_bad_input(reader->err, algorithm->place,
+        return archsim_bad_input(reader->err, algorithm->location,
                                  "the algorithm is empty; give it a <process> that does something, "
                                  "or <compute> and <transfer> operations");
     for (size_t i = 0; i < algorithm->data.count; i++) {
         const archsim_data *data = &algorithm->data.items[i];
         if (reader->process && data->on)
-            return archsim_bad_input(reader->err, data->place,
+            return archsim_bad_input(reader->err, data->location,
                                      "a process's data lies in its own memory; remove on=");
         if (!reader->process && !data->on)
             return archsim_bad_input(
-                reader->err, data->place,
+                reader->err, data->location,
                 "in a graph, <data> needs on= to name its memory or its operation");
     }
     ARCHSIM_TRY(archsim_reader_warn_of_rows(reader));
@@ -194,13 +194,13 @@ static archsim_status finish(archsim_reader *reader)
 static archsim_status read_algorithm(archsim_reader *reader, const archsim_algorithm_input *input)
 {
     archsim_algorithm *algorithm = reader->algorithm;
-    archsim_algorithm_file file = {algorithm->place.file, input->whole ? input->bytes : NULL,
+    archsim_algorithm_file file = {algorithm->location.file, input->whole ? input->bytes : NULL,
                                    input->size, input->built_in};
     const archsim_xml *root;
     open_file outermost = {.reader = reader, .path = file.path, .built_in = input->built_in};
     ARCHSIM_TRY(keep_file(reader, &file));
     ARCHSIM_TRY(read_declarations(&outermost, &file, &root));
-    algorithm->place = root->place;
+    algorithm->location = root->location;
     ARCHSIM_TRY(archsim_reader_text(reader, root, "name", &algorithm->name));
     ARCHSIM_TRY(archsim_reader_text(reader, root, "about", &algorithm->about));
     return finish(reader);
@@ -210,7 +210,7 @@ archsim_status archsim_xml_algorithm_read(const archsim_algorithm_input *input,
                                           archsim_algorithm **out, archsim_error *err)
 {
     ARCHSIM_TRY(archsim_algorithm_create(basename(input->path),
-                                         (archsim_place){.file = input->path}, out, err));
+                                         (archsim_location){.file = input->path}, out, err));
     archsim_reader reader = {.algorithm = *out, .arena = &(*out)->arena, .err = err};
     archsim_status status = read_algorithm(&reader, input);
     archsim_names_clear(&reader.operation_names);

@@ -3,7 +3,7 @@
 
 #include "algo/graph.h"
 #include "algo/xml/reader.h"
-#include "core/base/words.h"
+#include "core/text/words.h"
 
 static archsim_status read_name(archsim_reader *reader, const archsim_xml *element,
                                 const char **name)
@@ -28,7 +28,7 @@ static archsim_status read_compute(archsim_reader *reader, const archsim_xml *el
     ARCHSIM_TRY(archsim_reader_text(reader, element, "needs", &task->needs));
     ARCHSIM_TRY(archsim_reader_expr(reader, element, "memory", &ARCHSIM_SIZE, &task->memory));
     if (task->on && task->needs)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "<compute> has both 'on' and 'needs'; name an element, or leave "
                                  "archsim to choose one of a kind");
     reader->algorithm->unplaced |= !task->on;
@@ -52,7 +52,7 @@ archsim_status archsim_reader_task(archsim_reader *reader, const archsim_xml *el
     bool computes = strcmp(element->name, "compute") == 0;
     archsim_task task = {0};
     archsim_operation operation = {.kind = computes ? ARCHSIM_COMPUTE : ARCHSIM_TRANSFER,
-                                   .place = element->place};
+                                   .location = element->location};
     reader->statements++;
     ARCHSIM_TRY((computes ? read_compute : read_transfer)(reader, element, &task));
     ARCHSIM_TRY(archsim_reader_expr(reader, element, "start", &ARCHSIM_TIME, &task.start));
@@ -84,7 +84,7 @@ static archsim_status link_task(archsim_reader *reader, size_t index)
     for (size_t i = 0; i < task->after_count; i++) {
         size_t found;
         ARCHSIM_TRY(archsim_reader_lookup(reader, &reader->operation_names, "operation", names[i],
-                                          reader->algorithm->operations.items[index].place,
+                                          reader->algorithm->operations.items[index].location,
                                           &found));
         after[i] = (int32_t)found;
     }

@@ -28,17 +28,18 @@ archsim_status archsim_program_add_operation(archsim_program_reader *program,
     const char *name = own ? archsim_arena_printf(reader->arena, "%s%s", prefix, own) : NULL;
     for (;;) {
         int64_t index = name ? archsim_names_add(&reader->operation_names, name) : -1;
-        archsim_operation fresh = {name, kind, element->place};
+        archsim_operation fresh = {name, kind, element->location};
         if (index < 0 || ((size_t)index == reader->algorithm->operations.count &&
                           !archsim_array_push(&reader->algorithm->operations, fresh)))
             return archsim_no_memory(reader->err);
         const archsim_operation *operation = &reader->algorithm->operations.items[index];
-        if (operation->kind == kind && (named || operation->place.line == element->place.line)) {
+        if (operation->kind == kind &&
+            (named || operation->location.line == element->location.line)) {
             step->name = operation->name;
             step->operation = (int32_t)index;
             return ARCHSIM_OK;
         }
-        name = archsim_arena_printf(reader->arena, "%s (line %d)", name, element->place.line);
+        name = archsim_arena_printf(reader->arena, "%s (line %d)", name, element->location.line);
     }
 }
 
@@ -68,7 +69,7 @@ archsim_status archsim_program_group(archsim_program_reader *program, const arch
         return ARCHSIM_OK;
     size_t index;
     ARCHSIM_TRY(archsim_reader_lookup(program->reader, &program->group_names, "group", group,
-                                      element->place, &index));
+                                      element->location, &index));
     step->group = (int)index;
     return ARCHSIM_OK;
 }
@@ -80,7 +81,7 @@ static archsim_status refuse_power_of_rank(archsim_reader *reader, const archsim
     for (const char *at = strstr(text, "rank"); at; at = strstr(at, "rank")) {
         at += strlen("rank");
         if (at[strspn(at, " ")] == '^')
-            return archsim_bad_input(reader->err, step->place,
+            return archsim_bad_input(reader->err, step->location,
                                      "in '%.200s', ^ raises to a power; write xor(rank, 1) for an "
                                      "exclusive or, or else pow(rank, 2)",
                                      text);
@@ -115,7 +116,7 @@ archsim_status archsim_program_receive(archsim_program_reader *program, const ar
 {
     archsim_reader *reader = program->reader;
     if (archsim_xml_get(element, "size") || archsim_xml_get(element, "count"))
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "a message's size stands on its <send> alone; remove it here");
     ARCHSIM_TRY(archsim_reader_check(reader, element, "name from tag group about", ""));
     ARCHSIM_TRY(archsim_reader_expr(reader, element, "from", &ARCHSIM_NUMBER, &step->value));
@@ -130,12 +131,12 @@ static archsim_status read_method(archsim_reader *reader, const archsim_xml *ele
         return ARCHSIM_OK;
     step->method_param = archsim_reader_choosing_param(reader, name);
     if (step->method_param < 0)
-        return archsim_collective_find(step->collective, name, element->place, &step->method,
+        return archsim_collective_find(step->collective, name, element->location, &step->method,
                                        reader->err);
     const archsim_param *param = &reader->algorithm->params.list.items[step->method_param];
     for (size_t i = 0; i < param->choice_count; i++) {
         const archsim_collective_method *method;
-        ARCHSIM_TRY(archsim_collective_find(step->collective, param->choices[i], param->place,
+        ARCHSIM_TRY(archsim_collective_find(step->collective, param->choices[i], param->location,
                                             &method, reader->err));
     }
     return ARCHSIM_OK;

@@ -6,13 +6,13 @@
 typedef struct {
     archsim_program_reader *program;
     archsim_step *step;
-    archsim_task_pool *pool;
+    archsim_pool_spec *pool;
     const archsim_step **link;
     const archsim_scope *outer_scope; /* without the task's own values */
 } pool_reader;
 
-archsim_status archsim_program_spell(archsim_program_reader *program, const archsim_xml *element,
-                                     const archsim_spell ***link)
+archsim_status archsim_program_interval(archsim_program_reader *program, const archsim_xml *element,
+                                        const archsim_load_interval ***link)
 {
     archsim_reader *reader = program->reader;
     ARCHSIM_TRY(archsim_reader_check(reader, element,
@@ -20,18 +20,18 @@ archsim_status archsim_program_spell(archsim_program_reader *program, const arch
                                          ? "where jobs from to every about"
                                          : "where from to every about",
                                      ""));
-    archsim_spell *spell = archsim_arena_alloc(reader->arena, 1, sizeof *spell);
-    if (!spell)
+    archsim_load_interval *interval = archsim_arena_alloc(reader->arena, 1, sizeof *interval);
+    if (!interval)
         return archsim_no_memory(reader->err);
-    spell->place = element->place;
+    interval->location = element->location;
     reader->statements++;
-    ARCHSIM_TRY(archsim_reader_expr(reader, element, "where", &ARCHSIM_NUMBER, &spell->where));
-    ARCHSIM_TRY(archsim_reader_expr(reader, element, "jobs", &ARCHSIM_NUMBER, &spell->jobs));
-    ARCHSIM_TRY(archsim_reader_expr(reader, element, "from", &ARCHSIM_TIME, &spell->from));
-    ARCHSIM_TRY(archsim_reader_expr(reader, element, "to", &ARCHSIM_TIME, &spell->to));
-    ARCHSIM_TRY(archsim_reader_expr(reader, element, "every", &ARCHSIM_TIME, &spell->every));
-    **link = spell;
-    *link = &spell->next;
+    ARCHSIM_TRY(archsim_reader_expr(reader, element, "where", &ARCHSIM_NUMBER, &interval->where));
+    ARCHSIM_TRY(archsim_reader_expr(reader, element, "jobs", &ARCHSIM_NUMBER, &interval->jobs));
+    ARCHSIM_TRY(archsim_reader_expr(reader, element, "from", &ARCHSIM_TIME, &interval->from));
+    ARCHSIM_TRY(archsim_reader_expr(reader, element, "to", &ARCHSIM_TIME, &interval->to));
+    ARCHSIM_TRY(archsim_reader_expr(reader, element, "every", &ARCHSIM_TIME, &interval->every));
+    **link = interval;
+    *link = &interval->next;
     return ARCHSIM_OK;
 }
 
@@ -40,7 +40,7 @@ static archsim_status add_part(pool_reader *in, const archsim_xml *element, arch
                                const char *word, archsim_step **out)
 {
     archsim_reader *reader = in->program->reader;
-    ARCHSIM_TRY(archsim_program_new_step(in->program, kind, element->place, out));
+    ARCHSIM_TRY(archsim_program_new_step(in->program, kind, element->location, out));
     if (kind != ARCHSIM_STEP_CONTROL)
         ARCHSIM_TRY(archsim_reader_text(reader, element, "name", &(*out)->own_name));
     (*out)->name = (*out)->own_name;
@@ -85,7 +85,7 @@ static archsim_status read_part(pool_reader *in, const archsim_xml *element)
         if (!archsim_xml_is(element, parts[i].name))
             continue;
         if (*parts[i].slot)
-            return archsim_bad_input(in->program->reader->err, element->place,
+            return archsim_bad_input(in->program->reader->err, element->location,
                                      "a pool has one <%s>; add this one's to the first",
                                      element->name);
         archsim_step *part;
@@ -100,7 +100,7 @@ static archsim_status read_part(pool_reader *in, const archsim_xml *element)
 static archsim_status read_settings(pool_reader *in, const archsim_xml *element)
 {
     archsim_reader *reader = in->program->reader;
-    archsim_task_pool *pool = in->pool;
+    archsim_pool_spec *pool = in->pool;
     const struct {
         const char *name;
         const archsim_expr **value;
@@ -119,10 +119,10 @@ static archsim_status read_settings(pool_reader *in, const archsim_xml *element)
     ARCHSIM_TRY(archsim_reader_expr(reader, element, "period", &ARCHSIM_TIME, &pool->period));
     ARCHSIM_TRY(
         archsim_reader_chosen(reader, element, "policy", archsim_task_policy_name, &pool->policy));
-    const archsim_spell **reclaims = &pool->reclaims;
+    const archsim_load_interval **reclaims = &pool->reclaims;
     for (const archsim_xml *child = element->children; child; child = child->next) {
         if (archsim_xml_is(child, "reclaim"))
-            ARCHSIM_TRY(archsim_program_spell(in->program, child, &reclaims));
+            ARCHSIM_TRY(archsim_program_interval(in->program, child, &reclaims));
     }
     return ARCHSIM_OK;
 }
@@ -130,25 +130,25 @@ static archsim_status read_settings(pool_reader *in, const archsim_xml *element)
 static archsim_status name_task_values(pool_reader *in, const archsim_xml *element)
 {
     archsim_reader *reader = in->program->reader;
-    archsim_task_pool *pool = in->pool;
+    archsim_pool_spec *pool = in->pool;
     ARCHSIM_TRY(archsim_reader_text(reader, element, "index", &in->step->index));
     if (in->step->index) {
-        ARCHSIM_TRY(archsim_program_check_name(in->program, in->step->index, element->place));
+        ARCHSIM_TRY(archsim_program_check_name(in->program, in->step->index, element->location));
         ARCHSIM_TRY(archsim_program_add_local(in->program, in->step->index, ARCHSIM_NUMBER,
-                                              element->place, &pool->index_slot));
+                                              element->location, &pool->index_slot));
     }
     const char *name = archsim_xml_get(element, "table");
     if (!name)
         return ARCHSIM_OK;
     size_t number;
     ARCHSIM_TRY(archsim_reader_lookup(reader, &reader->table_names, "table of <tasks>", name,
-                                      element->place, &number));
+                                      element->location, &number));
     pool->table = reader->tables.items[number];
     for (size_t i = 0; i < pool->table->column_count; i++)
         ARCHSIM_TRY(archsim_program_add_local(
             in->program,
             archsim_arena_printf(&reader->scratch, "%s.%s", name, pool->table->columns[i]),
-            pool->table->dimensions[i], element->place, &pool->column_slots[i]));
+            pool->table->dimensions[i], element->location, &pool->column_slots[i]));
     return ARCHSIM_OK;
 }
 
@@ -160,10 +160,10 @@ static archsim_status read_parts(pool_reader *in, const archsim_xml *element)
     for (const archsim_xml *child = element->children; child; child = child->next)
         ARCHSIM_TRY(read_part(in, child));
     if (!in->pool->task)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "a <pool> needs a <compute> that says what a task costs");
     if (!in->step->value && !in->pool->table)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "a <pool> needs tasks= to say how many it has, or a table=");
     archsim_step *control;
     ARCHSIM_TRY(add_part(in, element, ARCHSIM_STEP_CONTROL, "control", &control));

@@ -7,11 +7,11 @@
 static archsim_status read_setup_let(archsim_program_reader *program, const archsim_xml *element,
                                      archsim_step **out)
 {
-    ARCHSIM_TRY(archsim_program_new_step(program, ARCHSIM_STEP_LET, element->place, out));
+    ARCHSIM_TRY(archsim_program_new_step(program, ARCHSIM_STEP_LET, element->location, out));
     ARCHSIM_TRY(archsim_program_let(program, element, *out));
     archsim_scope entry = *program->reader->scope;
     if (archsim_expr_compile(archsim_expr_text((*out)->value), program->group_scope, NULL,
-                             element->place, program->reader->arena, &entry.alias,
+                             element->location, program->reader->arena, &entry.alias,
                              NULL) == ARCHSIM_OK)
         entry.bank = ARCHSIM_ALIAS;
     return archsim_scope_push(&program->group_scope, entry, &program->reader->scratch,
@@ -28,7 +28,7 @@ static archsim_status read_membership(archsim_program_reader *program, const arc
     if (*out && (archsim_expr_is_random(*out) ||
                  archsim_expr_locals(*out) & ~((uint64_t)1 << ARCHSIM_LOCAL_RANK)))
         return archsim_bad_input(
-            reader->err, element->place,
+            reader->err, element->location,
             "a group's '%s' must follow from rank and the parameters, not from "
             "another group or a random draw",
             attribute);
@@ -40,7 +40,7 @@ static archsim_status add_group_local(archsim_program_reader *program, const arc
 {
     const char *name =
         archsim_arena_printf(&program->reader->scratch, "%s.%s", group->name, member);
-    ARCHSIM_TRY(archsim_program_add_local(program, name, ARCHSIM_NUMBER, group->place, slot));
+    ARCHSIM_TRY(archsim_program_add_local(program, name, ARCHSIM_NUMBER, group->location, slot));
     return archsim_scope_push(&program->group_scope, *program->reader->scope,
                               &program->reader->scratch, program->reader->err);
 }
@@ -48,10 +48,10 @@ static archsim_status add_group_local(archsim_program_reader *program, const arc
 static archsim_status read_group(archsim_program_reader *program, const archsim_xml *element)
 {
     archsim_reader *reader = program->reader;
-    archsim_group group = {.place = element->place};
+    archsim_group group = {.location = element->location};
     ARCHSIM_TRY(archsim_reader_check(reader, element, "name where color about", ""));
     ARCHSIM_TRY(archsim_reader_declare(reader, &program->group_names, element, &group.name));
-    ARCHSIM_TRY(archsim_name_check(group.name, element->place, reader->err));
+    ARCHSIM_TRY(archsim_name_check(group.name, element->location, reader->err));
     ARCHSIM_TRY(read_membership(program, element, "where", &group.where));
     ARCHSIM_TRY(read_membership(program, element, "color", &group.color));
     ARCHSIM_TRY(add_group_local(program, &group, "rank", &group.rank_slot));
@@ -66,7 +66,7 @@ static archsim_status read_top_level(archsim_program_reader *program, const arch
     archsim_reader *reader = program->reader;
     const archsim_step **setup = &reader->algorithm->setup;
     const archsim_step **body = &reader->algorithm->program;
-    const archsim_spell **loads = &reader->algorithm->loads;
+    const archsim_load_interval **loads = &reader->algorithm->loads;
     for (const archsim_xml *child = process->children; child; child = archsim_program_next(child)) {
         program->process_scope = reader->scope;
         if (archsim_xml_is(child, "data") || archsim_xml_is(child, "group")) {
@@ -75,7 +75,7 @@ static archsim_status read_top_level(archsim_program_reader *program, const arch
             continue;
         }
         if (archsim_xml_is(child, "load")) {
-            ARCHSIM_TRY(archsim_program_spell(program, child, &loads));
+            ARCHSIM_TRY(archsim_program_interval(program, child, &loads));
             continue;
         }
         bool is_let = archsim_xml_is(child, "let");
@@ -102,7 +102,7 @@ static archsim_status read_process_attributes(archsim_reader *reader, const arch
     if (!algorithm->procs)
         return ARCHSIM_OK;
     if (algorithm->all_threads)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "threads=\"all\" means one process; remove count=");
     bool *follows = archsim_arena_alloc(&reader->scratch, algorithm->params.list.count, 1);
     if (!follows)
@@ -112,7 +112,7 @@ static archsim_status read_process_attributes(archsim_reader *reader, const arch
     if (archsim_expr_is_random(algorithm->procs) ||
         archsim_expr_reads_marked(algorithm->procs, follows))
         return archsim_bad_input(
-            reader->err, element->place,
+            reader->err, element->location,
             "count sets procs, so it cannot follow from procs or from a random "
             "draw");
     return ARCHSIM_OK;
@@ -130,7 +130,7 @@ static archsim_status read_tally(archsim_reader *reader, const archsim_xml *elem
     }
     if (algorithm->tallied || !suggestion.wanted)
         return ARCHSIM_OK;
-    archsim_error_set(reader->err, element->place, "there is no operation '%s' to tally",
+    archsim_error_set(reader->err, element->location, "there is no operation '%s' to tally",
                       suggestion.wanted);
     archsim_error_suggest(reader->err, &suggestion);
     return ARCHSIM_ERR_INPUT;
@@ -145,7 +145,7 @@ archsim_status archsim_reader_process(archsim_reader *reader, const archsim_xml 
     const archsim_scope *hidden = archsim_scope_find(reader->scope, "rank");
     if (hidden && hidden->bank == ARCHSIM_GLOBAL)
         return archsim_bad_input(reader->err,
-                                 reader->algorithm->params.list.items[hidden->slot].place,
+                                 reader->algorithm->params.list.items[hidden->slot].location,
                                  "'rank' is each process's own number; choose another name");
 
     archsim_program_reader program = {.reader = reader,

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "core/base/words.h"
+#include "core/text/words.h"
 
 enum {
     MAX_DEPTH = 200,
@@ -16,12 +16,13 @@ static uint64_t bit(int slot)
 }
 
 /* A slot that is set before the program starts must be one that no earlier statement uses. */
-static archsim_status take_slot(archsim_program_reader *program, archsim_place place, int *slot)
+static archsim_status take_slot(archsim_program_reader *program, archsim_location location,
+                                int *slot)
 {
     bool for_good = program->depth == 0;
     uint64_t unavailable = program->slots_taken | (for_good ? program->slots_touched : 0);
     if (unavailable == UINT64_MAX)
-        return archsim_fail_at(program->reader->err, ARCHSIM_ERR_LIMIT, place,
+        return archsim_fail_at(program->reader->err, ARCHSIM_ERR_LIMIT, location,
                                "more than %d lets, arguments and indices are in use at once; move "
                                "those that do not read rank out of <process>",
                                ARCHSIM_MAX_LOCALS - ARCHSIM_GIVEN_LOCALS);
@@ -36,10 +37,10 @@ static archsim_status take_slot(archsim_program_reader *program, archsim_place p
 }
 
 archsim_status archsim_program_add_local(archsim_program_reader *program, const char *name,
-                                         archsim_dimension dimension, archsim_place place,
+                                         archsim_dimension dimension, archsim_location location,
                                          int *slot)
 {
-    ARCHSIM_TRY(take_slot(program, place, slot));
+    ARCHSIM_TRY(take_slot(program, location, slot));
     archsim_scope entry = {
         .name = name, .bank = ARCHSIM_LOCAL, .slot = *slot, .dimension = dimension};
     return archsim_scope_push(&program->reader->scope, entry, &program->reader->scratch,
@@ -48,33 +49,37 @@ archsim_status archsim_program_add_local(archsim_program_reader *program, const 
 
 /* A let that hid another name would look like an assignment, and would not be one. */
 archsim_status archsim_program_check_name(archsim_program_reader *program, const char *name,
-                                          archsim_place place)
+                                          archsim_location location)
 {
     archsim_reader *reader = program->reader;
-    ARCHSIM_TRY(archsim_name_check(name, place, reader->err));
+    ARCHSIM_TRY(archsim_name_check(name, location, reader->err));
     const archsim_scope *found = archsim_scope_find(reader->scope, name);
     if (archsim_words_find("rank peer procs cores threads", name) >= 0 ||
         (found && found != archsim_scope_find(program->frame.base, name) &&
          found->bank != ARCHSIM_CONSTANT && found->bank != ARCHSIM_AMBIGUOUS))
         return archsim_bad_input(
-            reader->err, place,
+            reader->err, location,
             "'%s' already has a value, which cannot change; choose another name", name);
     return ARCHSIM_OK;
 }
 
 archsim_status archsim_program_new_step(archsim_program_reader *program, archsim_step_kind kind,
-                                        archsim_place place, archsim_step **out)
+                                        archsim_location location, archsim_step **out)
 {
     archsim_reader *reader = program->reader;
     reader->statements++;
     if (program->frame.procedure && ++program->inserted > MAX_INSERTED)
-        return archsim_fail_at(reader->err, ARCHSIM_ERR_LIMIT, place,
+        return archsim_fail_at(reader->err, ARCHSIM_ERR_LIMIT, location,
                                "calls insert more than %d statements; use <repeat>", MAX_INSERTED);
     *out = archsim_arena_alloc(reader->arena, 1, sizeof **out);
     if (!*out)
         return archsim_no_memory(reader->err);
-    **out = (archsim_step){
-        .kind = kind, .place = place, .slot = -1, .operation = -1, .group = -1, .method_param = -1};
+    **out = (archsim_step){.kind = kind,
+                           .location = location,
+                           .slot = -1,
+                           .operation = -1,
+                           .group = -1,
+                           .method_param = -1};
     return ARCHSIM_OK;
 }
 
@@ -92,7 +97,7 @@ static archsim_status check_container(archsim_program_reader *program, const arc
     for (const archsim_xml *child = element->children; child; child = child->next) {
         if (archsim_xml_is(child, "data") || archsim_xml_is(child, "group") ||
             archsim_xml_is(child, "load"))
-            return archsim_bad_input(program->reader->err, child->place,
+            return archsim_bad_input(program->reader->err, child->location,
                                      "<%s> must stand directly in <process>", child->name);
     }
     return archsim_reader_check(program->reader, element, attributes, ARCHSIM_STATEMENT_ELEMENTS);
@@ -133,7 +138,7 @@ static archsim_status read_parallel(archsim_program_reader *program, const archs
     const archsim_step **link = &step->body;
     for (const archsim_xml *child = element->children; child; child = archsim_program_next(child)) {
         if (archsim_xml_is(child, "let") || archsim_xml_is(child, "clock"))
-            return archsim_bad_input(program->reader->err, child->place,
+            return archsim_bad_input(program->reader->err, child->location,
                                      "a <%s> cannot be a branch; put it before the <parallel>, or "
                                      "in a <sequence>",
                                      child->name);
@@ -161,8 +166,9 @@ static archsim_status read_repeat(archsim_program_reader *program, const archsim
 
     const archsim_scope *scope = reader->scope;
     int slot;
-    ARCHSIM_TRY(archsim_program_check_name(program, index, element->place));
-    ARCHSIM_TRY(archsim_program_add_local(program, index, ARCHSIM_NUMBER, element->place, &slot));
+    ARCHSIM_TRY(archsim_program_check_name(program, index, element->location));
+    ARCHSIM_TRY(
+        archsim_program_add_local(program, index, ARCHSIM_NUMBER, element->location, &slot));
     ARCHSIM_TRY(read_body(program, element, &step->body));
     reader->scope = scope;
     program->slots_taken &= ~bit(slot);
@@ -197,7 +203,7 @@ static archsim_status read_if(archsim_program_reader *program, const archsim_xml
 static archsim_status bind_let(archsim_program_reader *program, archsim_step *step)
 {
     return archsim_program_add_local(program, step->name, archsim_expr_dimension(step->value),
-                                     step->place, &step->slot);
+                                     step->location, &step->slot);
 }
 
 archsim_status archsim_program_let(archsim_program_reader *program, const archsim_xml *element,
@@ -206,7 +212,7 @@ archsim_status archsim_program_let(archsim_program_reader *program, const archsi
     archsim_reader *reader = program->reader;
     ARCHSIM_TRY(archsim_reader_check(reader, element, "name value about", ""));
     ARCHSIM_TRY(archsim_reader_need_text(reader, element, "name", &step->name));
-    ARCHSIM_TRY(archsim_program_check_name(program, step->name, element->place));
+    ARCHSIM_TRY(archsim_program_check_name(program, step->name, element->location));
     ARCHSIM_TRY(archsim_reader_need_expr(reader, element, "value", NULL, &step->value));
     return bind_let(program, step);
 }
@@ -217,13 +223,14 @@ static archsim_status read_clock(archsim_program_reader *program, const archsim_
 {
     archsim_reader *reader = program->reader;
     if (program->depth == 1)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "a <clock> cannot stand directly in <process>; put it, and what "
                                  "reads it, in a <sequence>");
     ARCHSIM_TRY(archsim_reader_check(reader, element, "name about", ""));
     ARCHSIM_TRY(archsim_reader_need_text(reader, element, "name", &step->name));
-    ARCHSIM_TRY(archsim_program_check_name(program, step->name, element->place));
-    return archsim_program_add_local(program, step->name, ARCHSIM_TIME, step->place, &step->slot);
+    ARCHSIM_TRY(archsim_program_check_name(program, step->name, element->location));
+    return archsim_program_add_local(program, step->name, ARCHSIM_TIME, step->location,
+                                     &step->slot);
 }
 
 /* An argument is a let that the caller's scope computes, unless it is a bare constant or name. */
@@ -235,7 +242,7 @@ static archsim_status bind_argument(archsim_program_reader *program, const archs
     const archsim_scope *outer = reader->scope;
     uint64_t read_before = reader->locals_read;
     archsim_step *let;
-    ARCHSIM_TRY(archsim_program_new_step(program, ARCHSIM_STEP_LET, call->place, &let));
+    ARCHSIM_TRY(archsim_program_new_step(program, ARCHSIM_STEP_LET, call->location, &let));
     ARCHSIM_TRY(archsim_reader_need_expr(reader, call, name, NULL, &let->value));
     if (archsim_expr_is_bare(let->value)) {
         reader->locals_read = read_before;
@@ -285,8 +292,8 @@ static archsim_status insert_procedure(archsim_program_reader *program, const ch
     procedure->being_called = false;
     program->frame = outer;
     if (status == ARCHSIM_ERR_INPUT)
-        archsim_error_append(reader->err, "\n  in %s, called at %s:%d", name, call->place.file,
-                             call->place.line);
+        archsim_error_append(reader->err, "\n  in %s, called at %s:%d", name, call->location.file,
+                             call->location.line);
     return status;
 }
 
@@ -298,10 +305,10 @@ static archsim_status read_call(archsim_program_reader *program, const archsim_x
     size_t index;
     ARCHSIM_TRY(archsim_xml_require(element, "procedure", &name, reader->err));
     ARCHSIM_TRY(archsim_reader_lookup(reader, &reader->procedure_names, "procedure", name,
-                                      element->place, &index));
+                                      element->location, &index));
     archsim_procedure *procedure = &reader->procedures.items[index];
     if (procedure->being_called)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "procedure '%s' calls itself; use <repeat>", name);
     ARCHSIM_TRY(archsim_reader_check(reader, element, procedure->call_attributes, ""));
 
@@ -343,13 +350,13 @@ archsim_status archsim_program_step(archsim_program_reader *program, const archs
 {
     archsim_reader *reader = program->reader;
     if (program->depth == MAX_DEPTH)
-        return archsim_fail_at(reader->err, ARCHSIM_ERR_LIMIT, element->place,
+        return archsim_fail_at(reader->err, ARCHSIM_ERR_LIMIT, element->location,
                                "statements and calls nest more than %d deep", MAX_DEPTH);
     for (size_t i = 0; i < ARCHSIM_COUNT(statements); i++) {
         int position = archsim_words_find(statements[i].names, element->name);
         if (position < 0)
             continue;
-        ARCHSIM_TRY(archsim_program_new_step(program, statements[i].kind, element->place, out));
+        ARCHSIM_TRY(archsim_program_new_step(program, statements[i].kind, element->location, out));
         ARCHSIM_TRY(archsim_reader_text(reader, element, "name", &(*out)->name));
         (*out)->own_name = (*out)->name;
         (*out)->collective = (archsim_collective_kind)position;
@@ -358,7 +365,7 @@ archsim_status archsim_program_step(archsim_program_reader *program, const archs
         program->depth--;
         return ARCHSIM_OK;
     }
-    return archsim_bad_input(reader->err, element->place,
+    return archsim_bad_input(reader->err, element->location,
                              "<else> must come straight after an </if>");
 }
 
@@ -374,7 +381,7 @@ archsim_status archsim_reader_procedure(archsim_reader *reader, const archsim_xm
     for (size_t i = 0; i < procedure.argument_count; i++) {
         const char *argument = procedure.arguments[i];
         if (archsim_words_find("procedure name about rank peer procs", argument) >= 0)
-            return archsim_bad_input(reader->err, element->place,
+            return archsim_bad_input(reader->err, element->location,
                                      "an argument cannot be called '%s', which has a meaning "
                                      "already; choose another name",
                                      argument);

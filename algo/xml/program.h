@@ -40,26 +40,26 @@ archsim_status archsim_program_step(archsim_program_reader *program, const archs
 const archsim_xml *archsim_program_next(const archsim_xml *element);
 
 archsim_status archsim_program_new_step(archsim_program_reader *program, archsim_step_kind kind,
-                                        archsim_place place, archsim_step **out);
+                                        archsim_location location, archsim_step **out);
 archsim_status archsim_program_let(archsim_program_reader *program, const archsim_xml *element,
                                    archsim_step *step);
 
 /** Give a name a free slot, and put it in scope. */
 archsim_status archsim_program_add_local(archsim_program_reader *program, const char *name,
-                                         archsim_dimension dimension, archsim_place place,
+                                         archsim_dimension dimension, archsim_location location,
                                          int *slot);
 
 /** Refuse a name for a local value that would hide another. */
 archsim_status archsim_program_check_name(archsim_program_reader *program, const char *name,
-                                          archsim_place place);
+                                          archsim_location location);
 
 /* pool.c */
 archsim_status archsim_program_pool(archsim_program_reader *program, const archsim_xml *element,
                                     archsim_step *step);
 
 /** Add a <load> or a <reclaim> at the end of a list, and move *link past it. */
-archsim_status archsim_program_spell(archsim_program_reader *program, const archsim_xml *element,
-                                     const archsim_spell ***link);
+archsim_status archsim_program_interval(archsim_program_reader *program, const archsim_xml *element,
+                                        const archsim_load_interval ***link);
 
 /* operations.c */
 archsim_status archsim_program_add_operation(archsim_program_reader *program,

@@ -2,9 +2,9 @@
 #ifndef ARCHSIM_ALGO_XML_READER_H
 #define ARCHSIM_ALGO_XML_READER_H
 
+#include "core/algorithm/algorithm.h"
 #include "core/base/map.h"
-#include "core/base/table.h"
-#include "core/model/algorithm.h"
+#include "core/text/table.h"
 
 #define ARCHSIM_COST_ATTRIBUTES "time block count op type bytes working_set serial"
 #define ARCHSIM_AMOUNT_ATTRIBUTES "size type count"
@@ -63,7 +63,7 @@ archsim_status archsim_reader_cost(archsim_reader *reader, const archsim_xml *el
 
 /** The number of a declared name; `what` is "block" or the like, for the message. */
 archsim_status archsim_reader_lookup(archsim_reader *reader, const archsim_names *names,
-                                     const char *what, const char *name, archsim_place place,
+                                     const char *what, const char *name, archsim_location location,
                                      size_t *index);
 
 /** Number the element's `name`, which must be new. */

@@ -24,7 +24,7 @@ static archsim_status read_row(archsim_table *file, const column *columns, size_
         ARCHSIM_TRY(
             archsim_table_quantity(file, at->position, at->dimension, at->unit, &value, err));
         if (archsim_value_real(value) < 0)
-            return archsim_bad_input(err, archsim_table_place(file), "the task's %s is negative",
+            return archsim_bad_input(err, archsim_table_location(file), "the task's %s is negative",
                                      archsim_table_name(file, at->position));
         if (!archsim_array_push(cells, archsim_value_real(value)))
             return archsim_no_memory(err);
@@ -77,7 +77,7 @@ static archsim_status read_rows(archsim_table *file, archsim_task_table *table, 
         }
         labelled = has_total_label(file);
         if (table->row_count == ARCHSIM_MAX_POOL_TASKS)
-            return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, archsim_table_place(file),
+            return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, archsim_table_location(file),
                                    "a pool may have at most %d tasks", ARCHSIM_MAX_POOL_TASKS);
         ARCHSIM_TRY(read_row(file, columns, table->column_count, cells, err));
     }
@@ -91,7 +91,7 @@ archsim_status archsim_reader_tasks(archsim_reader *reader, const archsim_xml *e
         return archsim_no_memory(reader->err);
     ARCHSIM_TRY(archsim_reader_check(reader, element, "name file about", ""));
     ARCHSIM_TRY(archsim_reader_declare(reader, &reader->table_names, element, &table->name));
-    ARCHSIM_TRY(archsim_name_check(table->name, element->place, reader->err));
+    ARCHSIM_TRY(archsim_name_check(table->name, element->location, reader->err));
     ARCHSIM_TRY(archsim_reader_need_text(reader, element, "file", &name));
     archsim_table *file;
     ARCHSIM_TRY(
@@ -100,7 +100,7 @@ archsim_status archsim_reader_tasks(archsim_reader *reader, const archsim_xml *e
     archsim_status status = read_rows(file, table, &cells, reader->err);
     archsim_table_destroy(file);
     if (status == ARCHSIM_OK && table->row_count == 0)
-        status = archsim_bad_input(reader->err, element->place,
+        status = archsim_bad_input(reader->err, element->location,
                                    "%s has no rows; give each task one", name);
     if (status == ARCHSIM_OK) {
         table->cells = archsim_arena_copy(reader->arena, cells.items, cells.count, sizeof(double));

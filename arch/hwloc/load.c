@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "arch/hwloc/import.h"
-#include "core/base/words.h"
+#include "core/text/words.h"
 
 enum {
     MOST_BITS = 1 << 16, /* of a set; libhwloc allocates up to the highest index, for each object */
@@ -31,7 +31,7 @@ static archsim_status check_index(const archsim_xml *object, const char *name, a
     const char *index;
     ARCHSIM_TRY(archsim_xml_require(object, "os_index", &index, err));
     if (strtoull(index, NULL, 10) >= MOST_BITS)
-        return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, object->place,
+        return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, object->location,
                                "os_index=\"%.40s\" must be under %d", index, MOST_BITS);
     return ARCHSIM_OK;
 }
@@ -60,7 +60,7 @@ static archsim_status check_object(const archsim_xml *object, int format, archsi
         ARCHSIM_TRY(archsim_xml_require(object, sets[i], &set, err));
         if (!is_mask(set))
             return archsim_bad_input(
-                err, object->place,
+                err, object->location,
                 "%s=\"%.40s\" must be a mask such as 0x000000ff, of at most %d bits", sets[i], set,
                 MOST_BITS);
     }
@@ -106,7 +106,7 @@ static archsim_status write_topology(const archsim_xml *root, FILE *file, archsi
     const char *version = archsim_xml_get(root, "version");
     int format = version ? (int)strtol(version, NULL, 10) : 1;
     if (format < 1 || format > 3)
-        return archsim_bad_input(err, root->place,
+        return archsim_bad_input(err, root->location,
                                  "this topology has format %s, and archsim reads 1 to 3; export it "
                                  "with lstopo --export-xml-flags v2",
                                  version);
@@ -115,7 +115,7 @@ static archsim_status write_topology(const archsim_xml *root, FILE *file, archsi
         top = top->next;
     const char *type = top ? archsim_xml_get(top, "type") : NULL;
     if (!type || archsim_words_find("Machine System", type) < 0)
-        return archsim_bad_input(err, root->place,
+        return archsim_bad_input(err, root->location,
                                  "an hwloc topology starts with <object type=\"Machine\">; one of "
                                  "archsim's own goes inside <machine>");
     fprintf(file, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<topology%s>\n",
@@ -141,7 +141,7 @@ archsim_status archsim_hwloc_load(const archsim_xml *root, hwloc_topology_t topo
         (size >= INT_MAX || hwloc_topology_set_xmlbuffer(topology, text, (int)size + 1) != 0 ||
          hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_ALL) != 0 ||
          hwloc_topology_load(topology) != 0))
-        status = archsim_bad_input(err, root->place,
+        status = archsim_bad_input(err, root->location,
                                    "hwloc refuses this topology; export it again with lstopo, or "
                                    "set HWLOC_XML_VERBOSE=1 to see why");
     free(text);

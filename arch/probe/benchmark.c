@@ -41,7 +41,7 @@ static const struct benchmark {
 typedef struct {
     archsim_probe *probe;
     archsim_benchmark_tables *tables;
-    archsim_place place;
+    archsim_location location;
     const struct benchmark *benchmark; /* NULL outside a table that is of use */
     archsim_benchmark_table table;
     size_t column, columns; /* 0 until the header */
@@ -71,11 +71,11 @@ static archsim_status open_table(reader *r, const char *title)
             return archsim_no_memory(r->err);
         return r->unused.list.count == known
                    ? ARCHSIM_OK
-                   : archsim_probe_remark(r->probe, r->err, "%s:%d: not used: %.80s", r->place.file,
-                                          r->place.line, title);
+                   : archsim_probe_remark(r->probe, r->err, "%s:%d: not used: %.80s",
+                                          r->location.file, r->location.line, title);
     }
     r->table = (archsim_benchmark_table){r->benchmark->pattern, r->benchmark->ranks,
-                                         .line = r->place.line};
+                                         .line = r->location.line};
     r->column = r->columns = 0;
     return ARCHSIM_OK;
 }
@@ -84,8 +84,8 @@ static archsim_status read_ranks(const reader *r, const char *text, int64_t *ran
 {
     *ranks = strtoll(text, NULL, 10);
     if (*ranks < 1 || *ranks > MOST_RANKS)
-        return archsim_bad_input(r->err, r->place, "the number of processes must be from 1 to %d",
-                                 MOST_RANKS);
+        return archsim_bad_input(r->err, r->location,
+                                 "the number of processes must be from 1 to %d", MOST_RANKS);
     return ARCHSIM_OK;
 }
 
@@ -123,16 +123,17 @@ static archsim_status read_header(reader *r, char *const *words, size_t count)
         if (strcmp(words[r->column], r->benchmark->column) == 0)
             return ARCHSIM_OK;
     }
-    return archsim_bad_input(r->err, r->place, "this table has no column %s", r->benchmark->column);
+    return archsim_bad_input(r->err, r->location, "this table has no column %s",
+                             r->benchmark->column);
 }
 
 static archsim_status read_number(const reader *r, const char *word, double *number)
 {
     archsim_value value;
     if (word[strspn(word, "0123456789.eE+")] ||
-        archsim_quantity_parse(word, ARCHSIM_NUMBER, r->place, &value, NULL) != ARCHSIM_OK ||
+        archsim_quantity_parse(word, ARCHSIM_NUMBER, r->location, &value, NULL) != ARCHSIM_OK ||
         (*number = archsim_value_real(value)) > 1e15)
-        return archsim_bad_input(r->err, r->place,
+        return archsim_bad_input(r->err, r->location,
                                  "'%.40s' must be a number such as 12.5; give the "
                                  "benchmark's output as it was printed",
                                  word);
@@ -146,12 +147,12 @@ static archsim_status add_row(reader *r, double bytes, double figure)
     if (figure == 0 || (bytes == 0 && r->table.pattern != ARCHSIM_PING_PONG))
         return ARCHSIM_OK;
     if (curve->count > 0 && bytes <= curve->points[curve->count - 1].bytes)
-        return archsim_bad_input(r->err, r->place,
+        return archsim_bad_input(r->err, r->location,
                                  "the sizes of a table must rise; if two jobs wrote "
                                  "to this file, give each its own");
     if (curve->count == ARCHSIM_MOST_SIZES)
-        return archsim_fail_at(r->err, ARCHSIM_ERR_LIMIT, r->place, "a table has at most %d sizes",
-                               ARCHSIM_MOST_SIZES);
+        return archsim_fail_at(r->err, ARCHSIM_ERR_LIMIT, r->location,
+                               "a table has at most %d sizes", ARCHSIM_MOST_SIZES);
     reading kind = r->benchmark->reading;
     double seconds = kind == MICROSECONDS        ? 1e-6 * figure
                      : kind == MESSAGES_A_SECOND ? 1 / figure
@@ -168,14 +169,14 @@ static archsim_status read_row(reader *r, char *const *words, size_t count)
         if (after(words[i], "out-of-mem") || after(words[i], "time-out") ||
             after(words[i], "int-overflow"))
             return archsim_probe_remark(r->probe, r->err, "%s:%d: no time for %.20s bytes: %.*s",
-                                        r->place.file, r->place.line, words[0],
+                                        r->location.file, r->location.line, words[0],
                                         (int)strcspn(words[i], ".;"), words[i]);
     }
     if (column == 0)
-        return archsim_bad_input(r->err, r->place,
+        return archsim_bad_input(r->err, r->location,
                                  "the header, which starts with #bytes, must come before this row");
     if (count <= column || count < r->columns)
-        return archsim_bad_input(r->err, r->place,
+        return archsim_bad_input(r->err, r->location,
                                  "this row is cut short; remove it, or run the benchmark again");
     double bytes, figure;
     ARCHSIM_TRY(read_number(r, words[0], &bytes));
@@ -209,14 +210,14 @@ static archsim_status read_text(reader *r, char *text)
     if (after(text, "\xef\xbb\xbf"))
         text += 3;
     for (char *line; (line = strsep(&text, "\n"));) {
-        r->place.line++;
+        r->location.line++;
         ARCHSIM_TRY(read_line(r, line));
     }
     ARCHSIM_TRY(close_table(r));
     if (r->tables->count > 0 || r->unused.list.count > 0)
         return ARCHSIM_OK;
     return archsim_bad_input(
-        r->err, (archsim_place){.file = r->place.file},
+        r->err, (archsim_location){.file = r->location.file},
         "there are no results here; give what IMB-MPI1 or an OSU benchmark printed, "
         "as plain text, with its '# Benchmarking' or '# OSU' lines");
 }
@@ -227,11 +228,11 @@ archsim_status archsim_benchmark_read(archsim_probe *probe, const char *path,
     char *text;
     size_t size;
     ARCHSIM_TRY(archsim_file_read(path, &text, &size, err));
-    reader r = {.probe = probe, .tables = tables, .place.file = path, .err = err};
+    reader r = {.probe = probe, .tables = tables, .location.file = path, .err = err};
     archsim_status status =
         strlen(text) == size
             ? read_text(&r, text)
-            : archsim_bad_input(err, r.place,
+            : archsim_bad_input(err, r.location,
                                 "this file has zero bytes in it; save it as plain text in UTF-8");
     archsim_names_clear(&r.unused);
     free(text);

@@ -70,7 +70,7 @@ static archsim_status use_table(archsim_probe *probe, const job *run,
 {
     int64_t ranks = table->ranks ? table->ranks : run->nodes * per_node;
     if (ranks == 0)
-        return archsim_bad_input(err, ((archsim_place){run->path, table->line}),
+        return archsim_bad_input(err, ((archsim_location){run->path, table->line}),
                                  "this table does not say how many processes ran; put --nodes N "
                                  "before the file, and give --per-node");
     archsim_message_path *path = ranks <= per_node ? &probe->local : &probe->network;

@@ -79,7 +79,7 @@ static archsim_status find_node(archsim_probe *probe, const archsim_probe_option
                             "; state the benchmarks' --nodes or --per-node",
                             MOST_PER_NODE, per_node);
     if (options->topology && per_node > probe->cores)
-        return archsim_bad_input(err, (archsim_place){.file = options->topology},
+        return archsim_bad_input(err, (archsim_location){.file = options->topology},
                                  "this node has %d cores, and the benchmarks ran %" PRId64
                                  " ranks on each; check --nodes and --per-node",
                                  probe->cores, per_node);

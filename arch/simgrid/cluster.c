@@ -22,7 +22,7 @@ typedef struct {
 
 static archsim_status fail_parameters(const cluster *c, const char *form)
 {
-    return archsim_bad_input(c->platform->err, c->element->place,
+    return archsim_bad_input(c->platform->err, c->element->location,
                              "topo_parameters must be %s, all above 0", form);
 }
 
@@ -49,7 +49,8 @@ static archsim_status read_parameters(cluster *c, size_t lists, const char *form
 
 static archsim_status constant(const cluster *c, double number, const archsim_expr **out)
 {
-    return archsim_platform_constant(c->platform, c->element->place, number, ARCHSIM_NUMBER, out);
+    return archsim_platform_constant(c->platform, c->element->location, number, ARCHSIM_NUMBER,
+                                     out);
 }
 
 static archsim_status constants(const cluster *c, const double *numbers, size_t count,
@@ -86,7 +87,7 @@ static archsim_status add_backplane(const cluster *c, const char *name, double b
                                     double latency_s)
 {
     archsim_link link = {.name = name,
-                         .place = c->element->place,
+                         .location = c->element->location,
                          .level = ARCHSIM_LEVEL_SWITCH,
                          .duplex = ARCHSIM_HALF_DUPLEX};
     if (bytes_s <= 0 && latency_s <= 0)
@@ -155,7 +156,7 @@ static archsim_status shape_dragonfly(cluster *c)
     c->room *= c->lists[3][0];
     for (int level = 0; level <= 3; level++)
         ARCHSIM_TRY(add_level(c, level, 1, level > 0 ? c->lists[3 - level][1] : 1));
-    return archsim_platform_warn(c->platform, c->element->place,
+    return archsim_platform_warn(c->platform, c->element->location,
                                  "SimGrid's dragonfly routes can skip a hop; archsim's cross every "
                                  "link on the way, so times can differ");
 }
@@ -182,9 +183,9 @@ static archsim_status add_hosts(cluster *c)
         c->topology.loops_at_switch = !torus;
     }
 
-    archsim_member member = {.place = element->place};
+    archsim_member member = {.location = element->location};
     size_t first = platform->ranges.count;
-    ARCHSIM_TRY(archsim_platform_host_part(platform, &kind, element->place, &member.part));
+    ARCHSIM_TRY(archsim_platform_host_part(platform, &kind, element->location, &member.part));
     ARCHSIM_TRY(archsim_platform_radical(platform, element));
     c->topology.port_count = platform->ranges.count - first;
     archsim_endpoint *ports =
@@ -192,7 +193,7 @@ static archsim_status add_hosts(cluster *c)
     if (!(c->topology.ports = ports))
         return archsim_no_memory(platform->err);
     ARCHSIM_TRY(archsim_part_endpoint(member.part, kind.limiter_bytes_s > 0 ? "nic" : "ram", NULL,
-                                      element->place, platform->arena, ports, platform->err));
+                                      element->location, platform->arena, ports, platform->err));
     for (size_t i = 0; i < c->topology.port_count; i++) {
         const archsim_host_range *range = &platform->ranges.items[first + i];
         double count = (double)(range->last - range->first + 1);
@@ -228,8 +229,8 @@ archsim_status archsim_platform_cluster(archsim_platform *platform, const archsi
     cluster c = {.platform = platform,
                  .element = element,
                  .part = zone->part,
-                 .topology = {.kind = rows[row].kind, .place = element->place},
-                 .link = {.place = element->place}};
+                 .topology = {.kind = rows[row].kind, .location = element->location},
+                 .link = {.location = element->location}};
     ARCHSIM_TRY(
         archsim_platform_need(platform, element, "bw", ARCHSIM_SIMGRID_BANDWIDTH, &c.bytes_s));
     ARCHSIM_TRY(
@@ -243,7 +244,7 @@ archsim_status archsim_platform_cluster(archsim_platform *platform, const archsi
         ARCHSIM_TRY(add_backplane(&c, "limiter", c.limiter_bytes_s, 0));
     if (c.hosts != c.room)
         return archsim_bad_input(
-            platform->err, element->place,
+            platform->err, element->location,
             "topo_parameters make room for %.0f hosts, but the radical lists %.0f", c.room,
             c.hosts);
     zone->gateway = c.topology.switch_name;

@@ -14,7 +14,7 @@ archsim_status archsim_platform_host_kind(const archsim_platform *platform,
         archsim_platform_value(platform, element, "pstate", ARCHSIM_SIMGRID_COUNT, &pstate));
     for (int64_t i = 0; i < (int64_t)pstate; i++) {
         if (!(speed = strchr(speed, ',')))
-            return archsim_bad_input(platform->err, element->place,
+            return archsim_bad_input(platform->err, element->location,
                                      "pstate %.0f is past the last speed; they count from 0",
                                      pstate);
         speed++;
@@ -24,7 +24,7 @@ archsim_status archsim_platform_host_kind(const archsim_platform *platform,
     ARCHSIM_TRY(
         archsim_platform_value(platform, element, "core", ARCHSIM_SIMGRID_COUNT, &kind->cores));
     if (kind->flop_per_s <= 0 || kind->cores <= 0)
-        return archsim_bad_input(platform->err, element->place,
+        return archsim_bad_input(platform->err, element->location,
                                  "a host's speed and its number of cores must be above 0");
     return archsim_platform_wattage(platform, element, (int64_t)pstate, kind);
 }
@@ -34,12 +34,12 @@ static archsim_status add_inner_link(const archsim_platform *platform, archsim_p
                                      const char *to, double bytes_s, double latency_s,
                                      archsim_link link)
 {
-    link.place = host->place;
+    link.location = host->location;
     link.duplex = ARCHSIM_HALF_DUPLEX;
     ARCHSIM_TRY(archsim_platform_speeds(platform, bytes_s, latency_s, &link));
-    ARCHSIM_TRY(archsim_part_endpoint(host, "ram", NULL, link.place, platform->arena, &link.from,
+    ARCHSIM_TRY(archsim_part_endpoint(host, "ram", NULL, link.location, platform->arena, &link.from,
                                       platform->err));
-    ARCHSIM_TRY(archsim_part_endpoint(host, to, NULL, link.place, platform->arena, &link.to,
+    ARCHSIM_TRY(archsim_part_endpoint(host, to, NULL, link.location, platform->arena, &link.to,
                                       platform->err));
     return archsim_part_add_link(platform->machine, host, &link, platform->err);
 }
@@ -47,24 +47,24 @@ static archsim_status add_inner_link(const archsim_platform *platform, archsim_p
 static archsim_status fill_host(const archsim_platform *platform, const archsim_host_kind *kind,
                                 archsim_part *host)
 {
-    archsim_place place = host->place;
+    archsim_location location = host->location;
     archsim_operation_rate *flop = archsim_arena_alloc(platform->arena, 1, sizeof *flop);
     if (!flop)
         return archsim_no_memory(platform->err);
     flop->name = "flop";
     archsim_member members[] = {
-        {.name = "ram", .place = place, .role = ARCHSIM_MEMORY},
+        {.name = "ram", .location = location, .role = ARCHSIM_MEMORY},
         {.name = "core",
-         .place = place,
+         .location = location,
          .role = ARCHSIM_ARITHMETIC,
          .operations = flop,
          .operation_count = 1},
-        {.name = "nic", .place = place, .role = ARCHSIM_SWITCH},
+        {.name = "nic", .location = location, .role = ARCHSIM_SWITCH},
     };
     ARCHSIM_TRY(
-        archsim_platform_constant(platform, place, kind->flop_per_s, ARCHSIM_RATE, &flop->rate));
-    ARCHSIM_TRY(
-        archsim_platform_constant(platform, place, kind->cores, ARCHSIM_NUMBER, &members[1].count));
+        archsim_platform_constant(platform, location, kind->flop_per_s, ARCHSIM_RATE, &flop->rate));
+    ARCHSIM_TRY(archsim_platform_constant(platform, location, kind->cores, ARCHSIM_NUMBER,
+                                          &members[1].count));
     bool limited = kind->limiter_bytes_s > 0;
     for (size_t i = 0; i < (limited ? 3 : 2); i++)
         ARCHSIM_TRY(archsim_part_add_member(platform->machine, host, &members[i], platform->err));
@@ -76,7 +76,7 @@ static archsim_status fill_host(const archsim_platform *platform, const archsim_
 }
 
 archsim_status archsim_platform_host_part(archsim_platform *platform, const archsim_host_kind *kind,
-                                          archsim_place place, const archsim_part **part)
+                                          archsim_location location, const archsim_part **part)
 {
     uint64_t key = archsim_hash_bytes(0, kind, sizeof *kind);
     int64_t known = archsim_map_find(&platform->host_kinds, key);
@@ -85,7 +85,8 @@ archsim_status archsim_platform_host_part(archsim_platform *platform, const arch
         return ARCHSIM_OK;
     }
     archsim_part *host;
-    ARCHSIM_TRY(archsim_machine_add_part(platform->machine, "host", place, &host, platform->err));
+    ARCHSIM_TRY(
+        archsim_machine_add_part(platform->machine, "host", location, &host, platform->err));
     if (!archsim_map_put(&platform->host_kinds, key, (int64_t)host->number))
         return archsim_no_memory(platform->err);
     host->is_node = true;
@@ -96,16 +97,16 @@ archsim_status archsim_platform_host_part(archsim_platform *platform, const arch
 
 archsim_status archsim_platform_add_point(archsim_platform *platform, archsim_part *zone,
                                           const char *name, const archsim_host_kind *kind,
-                                          archsim_place place)
+                                          archsim_location location)
 {
-    archsim_member member = {.name = name, .place = place, .role = ARCHSIM_SWITCH};
+    archsim_member member = {.name = name, .location = location, .role = ARCHSIM_SWITCH};
     if (name && archsim_names_find(&platform->point_names, name) >= 0)
-        return archsim_bad_input(platform->err, place,
+        return archsim_bad_input(platform->err, location,
                                  "there is already a host or router called '%s'", name);
     if (!name || archsim_names_add(&platform->point_names, name) < 0)
         return archsim_no_memory(platform->err);
     if (kind)
-        ARCHSIM_TRY(archsim_platform_host_part(platform, kind, place, &member.part));
+        ARCHSIM_TRY(archsim_platform_host_part(platform, kind, location, &member.part));
     return archsim_part_add_member(platform->machine, zone, &member, platform->err);
 }
 
@@ -120,7 +121,7 @@ static const char *read_radical_number(const char *text, int64_t *number)
 
 archsim_status archsim_platform_radical(archsim_platform *platform, const archsim_xml *element)
 {
-    archsim_host_range range = {.place = element->place};
+    archsim_host_range range = {.location = element->location};
     const char *radical;
     ARCHSIM_TRY(archsim_xml_require(element, "radical", &radical, platform->err));
     ARCHSIM_TRY(archsim_xml_require(element, "prefix", &range.prefix, platform->err));
@@ -131,7 +132,7 @@ archsim_status archsim_platform_radical(archsim_platform *platform, const archsi
         if (at && *at == '-')
             at = read_radical_number(at + 1, &range.last);
         if (!at || (*at && *at != ',') || range.last < range.first)
-            return archsim_bad_input(platform->err, element->place,
+            return archsim_bad_input(platform->err, element->location,
                                      "radical=\"%.60s\" must list numbers and rising ranges, such "
                                      "as 0-9,12",
                                      radical);
@@ -165,8 +166,8 @@ archsim_status archsim_platform_check_ranges(archsim_platform *platform)
         const archsim_host_range *range = &ranges[i];
         if (compare_names(range - 1, range) == 0 && range[-1].last >= range->first)
             return archsim_bad_input(
-                platform->err, range->place, "the host '%s%lld%s' is also declared on line %d",
-                range->prefix, (long long)range->first, range->suffix, range[-1].place.line);
+                platform->err, range->location, "the host '%s%lld%s' is also declared on line %d",
+                range->prefix, (long long)range->first, range->suffix, range[-1].location.line);
     }
     return ARCHSIM_OK;
 }

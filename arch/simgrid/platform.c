@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "core/base/words.h"
+#include "core/text/words.h"
 
 #define UNMODELLED                                                                                 \
     "prop storage storage_type trace trace_connect random bypassRoute bypassZoneRoute "            \
@@ -28,7 +28,7 @@ static archsim_status read_config(archsim_platform *platform, const archsim_xml 
                                               &host->loopback_s));
         else
             ARCHSIM_TRY(archsim_platform_warn(
-                platform, prop->place,
+                platform, prop->location,
                 archsim_arena_printf(
                     platform->arena,
                     "the setting '%s' is ignored: archsim has its own timing rules", id)));
@@ -50,7 +50,8 @@ static archsim_status read_point(archsim_platform *platform, const archsim_xml *
     ARCHSIM_TRY(archsim_xml_require(element, "id", &name, platform->err));
     if (is_host)
         ARCHSIM_TRY(archsim_platform_host_kind(platform, element, &kind));
-    return archsim_platform_add_point(platform, zone, name, is_host ? &kind : NULL, element->place);
+    return archsim_platform_add_point(platform, zone, name, is_host ? &kind : NULL,
+                                      element->location);
 }
 
 static archsim_status read_zone(archsim_platform *platform, const archsim_xml *element,
@@ -67,7 +68,7 @@ static archsim_status read_zone(archsim_platform *platform, const archsim_xml *e
     else if (is_none || strcasecmp(routing, "Full") == 0)
         zone->routing = ARCHSIM_LISTED_ONLY;
     else
-        return archsim_bad_input(platform->err, element->place,
+        return archsim_bad_input(platform->err, element->location,
                                  "routing=\"%s\" is not modelled; use Full, Floyd, Dijkstra, "
                                  "Cluster or None",
                                  routing);
@@ -87,24 +88,24 @@ static archsim_status add_zone(archsim_platform *platform, const archsim_xml *el
     archsim_zone zone = {0};
     ARCHSIM_TRY(archsim_xml_require(element, "id", &name, platform->err));
     if (depth >= ARCHSIM_MAX_NESTING)
-        return archsim_fail_at(platform->err, ARCHSIM_ERR_LIMIT, element->place,
+        return archsim_fail_at(platform->err, ARCHSIM_ERR_LIMIT, element->location,
                                "zones nest more than %d deep", ARCHSIM_MAX_NESTING);
-    ARCHSIM_TRY(archsim_machine_add_part(platform->machine, name, element->place, &zone.part,
+    ARCHSIM_TRY(archsim_machine_add_part(platform->machine, name, element->location, &zone.part,
                                          platform->err));
     ARCHSIM_TRY(archsim_xml_is(element, "cluster")
                     ? archsim_platform_cluster(platform, element, &zone)
                     : read_zone(platform, element, zone.part, depth + 1));
     if (archsim_names_find(&platform->zone_names, name) >= 0)
-        return archsim_bad_input(platform->err, element->place,
+        return archsim_bad_input(platform->err, element->location,
                                  "there is already a zone or cluster called '%s'", name);
     if (archsim_names_add(&platform->zone_names, name) < 0 ||
         !archsim_array_push(&platform->zones, zone))
         return archsim_no_memory(platform->err);
     zone.part->host = around;
     zone.part->host_member = around->members.count;
-    return archsim_part_add_member(platform->machine, around,
-                                   &(archsim_member){.part = zone.part, .place = element->place},
-                                   platform->err);
+    return archsim_part_add_member(
+        platform->machine, around,
+        &(archsim_member){.part = zone.part, .location = element->location}, platform->err);
 }
 
 static archsim_status read_children(archsim_platform *platform, const archsim_xml *element,
@@ -129,7 +130,7 @@ static archsim_status read_platform(archsim_platform *platform, const archsim_xm
 {
     const char *version = archsim_xml_get(root, "version");
     if (version && version[0] != '4')
-        return archsim_bad_input(platform->err, root->place,
+        return archsim_bad_input(platform->err, root->location,
                                  "this platform has version %s, and archsim reads 4 and 4.1; "
                                  "SimGrid's simgrid_update_xml converts older ones",
                                  version);
@@ -137,7 +138,7 @@ static archsim_status read_platform(archsim_platform *platform, const archsim_xm
         archsim_platform_check(platform, root, "version", "config zone cluster AS " UNMODELLED));
     ARCHSIM_TRY(read_children(platform, root, platform->whole, 0));
     if (platform->host_kinds.count == 0)
-        return archsim_bad_input(platform->err, root->place,
+        return archsim_bad_input(platform->err, root->location,
                                  "the platform has no host; is this a deployment file?");
     return archsim_platform_check_ranges(platform);
 }
@@ -153,7 +154,7 @@ archsim_status archsim_read_simgrid_platform(archsim_machine_input *input, archs
     machine->hosts_singly = !input->outer;
     archsim_status status = read_platform(&platform, input->xml);
     if (status == ARCHSIM_OK && !input->outer)
-        status = archsim_platform_constant(&platform, input->xml->place, 0, ARCHSIM_SIZE,
+        status = archsim_platform_constant(&platform, input->xml->location, 0, ARCHSIM_SIZE,
                                            &machine->timing.eager);
     archsim_map_clear(&platform.host_kinds);
     archsim_names_clear(&platform.link_names);

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const char *prefix, *suffix;
     int64_t first, last;
-    archsim_place place;
+    archsim_location location;
 } archsim_host_range;
 
 typedef struct {
@@ -70,9 +70,9 @@ archsim_status archsim_platform_need(const archsim_platform *platform, const arc
                                      const char *attribute, archsim_simgrid_unit unit,
                                      double *value);
 
-archsim_status archsim_platform_constant(const archsim_platform *platform, archsim_place place,
-                                         double value, archsim_dimension dimension,
-                                         const archsim_expr **out);
+archsim_status archsim_platform_constant(const archsim_platform *platform,
+                                         archsim_location location, double value,
+                                         archsim_dimension dimension, const archsim_expr **out);
 
 /** A bandwidth of 0 is no limit. */
 archsim_status archsim_platform_speeds(const archsim_platform *platform, double bytes_s,
@@ -83,7 +83,7 @@ archsim_status archsim_platform_policy(const archsim_platform *platform, const a
                                        const char *attribute, archsim_link *link);
 
 /** Give each warning once, at its first place. */
-archsim_status archsim_platform_warn(archsim_platform *platform, archsim_place place,
+archsim_status archsim_platform_warn(archsim_platform *platform, archsim_location location,
                                      const char *text);
 
 /** archsim_xml_check; then refuse the attributes, and warn of the children, that are not modelled.
@@ -97,12 +97,12 @@ archsim_status archsim_platform_check(archsim_platform *platform, const archsim_
 archsim_status archsim_platform_host_kind(const archsim_platform *platform,
                                           const archsim_xml *element, archsim_host_kind *kind);
 archsim_status archsim_platform_host_part(archsim_platform *platform, const archsim_host_kind *kind,
-                                          archsim_place place, const archsim_part **part);
+                                          archsim_location location, const archsim_part **part);
 
 /** Add a host, or with NULL for its kind, a router. */
 archsim_status archsim_platform_add_point(archsim_platform *platform, archsim_part *zone,
                                           const char *name, const archsim_host_kind *kind,
-                                          archsim_place place);
+                                          archsim_location location);
 
 /** Append the ranges of an element's radical to platform->ranges. */
 archsim_status archsim_platform_radical(archsim_platform *platform, const archsim_xml *element);

@@ -1,6 +1,6 @@
 /* <link>, <route>, <zoneRoute>, and the links of a zone whose routing is "Cluster". */
 #include "arch/simgrid/platform.h"
-#include "core/base/words.h"
+#include "core/text/words.h"
 
 enum {
     MAX_CABINET_HOSTS = 100000
@@ -10,8 +10,8 @@ static archsim_status add_link(archsim_platform *platform, archsim_link *link, d
                                double latency_s)
 {
     if (link->name && archsim_names_find(&platform->link_names, link->name) >= 0)
-        return archsim_bad_input(platform->err, link->place, "there is already a link called '%s'",
-                                 link->name);
+        return archsim_bad_input(platform->err, link->location,
+                                 "there is already a link called '%s'", link->name);
     if (!link->name || archsim_names_add(&platform->link_names, link->name) < 0)
         return archsim_no_memory(platform->err);
     ARCHSIM_TRY(archsim_platform_speeds(platform, bytes_s, latency_s, link));
@@ -25,7 +25,7 @@ static const archsim_link *last_link(const archsim_platform *platform)
 
 archsim_status archsim_platform_link(archsim_platform *platform, const archsim_xml *element)
 {
-    archsim_link link = {.place = element->place, .duplex = ARCHSIM_HALF_DUPLEX};
+    archsim_link link = {.location = element->location, .duplex = ARCHSIM_HALF_DUPLEX};
     double bytes_s;
     double latency_s = 0;
     ARCHSIM_TRY(archsim_platform_check(
@@ -40,10 +40,10 @@ archsim_status archsim_platform_link(archsim_platform *platform, const archsim_x
     return add_link(platform, &link, bytes_s, latency_s);
 }
 
-static archsim_status fail_unknown(const archsim_platform *platform, archsim_place place,
+static archsim_status fail_unknown(const archsim_platform *platform, archsim_location location,
                                    const char *what, const char *name, const archsim_names *known)
 {
-    archsim_error_set(platform->err, place, "no %s called '%s' is declared before this", what,
+    archsim_error_set(platform->err, location, "no %s called '%s' is declared before this", what,
                       name);
     archsim_names_suggest(known, name, platform->err);
     return ARCHSIM_ERR_INPUT;
@@ -66,7 +66,7 @@ static archsim_status find_link(const archsim_platform *platform, const archsim_
     }
     via->link = number < 0 ? NULL : platform->whole->links.items[number];
     if (!via->link || (half && via->link->duplex != ARCHSIM_FULL_DUPLEX))
-        return fail_unknown(platform, element->place, "link", name, &platform->link_names);
+        return fail_unknown(platform, element->location, "link", name, &platform->link_names);
     *is_whole_duplex = !half && via->link->duplex == ARCHSIM_FULL_DUPLEX;
     return ARCHSIM_OK;
 }
@@ -81,7 +81,7 @@ static archsim_status read_via(const archsim_platform *platform, const archsim_x
         archsim_xml_choice(element, "direction", "NONE UP DOWN", &direction, platform->err));
     ARCHSIM_TRY(find_link(platform, element, "id", there, &duplex));
     if (duplex && direction == 0)
-        return archsim_bad_input(platform->err, element->place,
+        return archsim_bad_input(platform->err, element->location,
                                  "'%s' is split-duplex; add direction=\"UP\" or \"DOWN\"",
                                  there->link->name);
     there->backward |= duplex && direction == 2;
@@ -103,14 +103,14 @@ static archsim_status find_gateway(const archsim_platform *platform, const archs
     const char *name = inner->gateway;
     if (archsim_xml_get(element, attribute) || !name)
         ARCHSIM_TRY(archsim_xml_require(element, attribute, &name, platform->err));
-    archsim_status status = archsim_part_endpoint(inner->part, name, NULL, element->place,
+    archsim_status status = archsim_part_endpoint(inner->part, name, NULL, element->location,
                                                   platform->arena, end, platform->err);
     if (status == ARCHSIM_ERR_INPUT) {
         const char *far = archsim_xml_get(element, side ? "src" : "dst");
         const archsim_zone *other = far ? find_zone(platform, far) : NULL;
-        if (other && archsim_part_endpoint(other->part, name, NULL, element->place, platform->arena,
-                                           end, NULL) == ARCHSIM_OK)
-            return archsim_bad_input(platform->err, element->place,
+        if (other && archsim_part_endpoint(other->part, name, NULL, element->location,
+                                           platform->arena, end, NULL) == ARCHSIM_OK)
+            return archsim_bad_input(platform->err, element->location,
                                      "the gateway '%s' lies in '%s', not in '%s'; swap gw_src and "
                                      "gw_dst",
                                      name, far, inner->part->name);
@@ -134,12 +134,13 @@ static archsim_status find_end(const archsim_platform *platform, const archsim_x
     if (inner && inner->part->host == zone)
         return find_gateway(platform, element, side, inner, end);
     if (!archsim_xml_is(element, "route") && archsim_member_find(&zone->plain, name) < 0)
-        return inner ? archsim_bad_input(platform->err, element->place,
-                                         "'%s' is not directly inside '%s', so this route cannot "
-                                         "end there",
-                                         name, zone->name)
-                     : fail_unknown(platform, element->place, "zone", name, &platform->zone_names);
-    return archsim_part_endpoint(zone, name, NULL, element->place, platform->arena, end,
+        return inner
+                   ? archsim_bad_input(platform->err, element->location,
+                                       "'%s' is not directly inside '%s', so this route cannot "
+                                       "end there",
+                                       name, zone->name)
+                   : fail_unknown(platform, element->location, "zone", name, &platform->zone_names);
+    return archsim_part_endpoint(zone, name, NULL, element->location, platform->arena, end,
                                  platform->err);
 }
 
@@ -153,7 +154,7 @@ archsim_status archsim_platform_route(archsim_platform *platform, const archsim_
                                       archsim_part *zone)
 {
     int symmetry = 0;
-    archsim_listed_route route = {.place = element->place};
+    archsim_listed_route route = {.location = element->location};
     ARCHSIM_TRY(
         archsim_xml_check(element, "src dst gw_src gw_dst symmetrical", "link_ctn", platform->err));
     ARCHSIM_TRY(
@@ -187,26 +188,26 @@ typedef struct {
 } star;
 
 static archsim_status join(const star *s, const char *from, const char *to, archsim_via via,
-                           archsim_place place)
+                           archsim_location location)
 {
     const archsim_platform *platform = s->platform;
-    archsim_listed_route route = {.place = place,
+    archsim_listed_route route = {.location = location,
                                   .via = archsim_arena_copy(platform->arena, &via, 1, sizeof via),
                                   .via_count = via.link != NULL};
     if (!route.via)
         return archsim_no_memory(platform->err);
-    ARCHSIM_TRY(archsim_part_endpoint(s->zone, from, NULL, place, platform->arena, &route.from,
+    ARCHSIM_TRY(archsim_part_endpoint(s->zone, from, NULL, location, platform->arena, &route.from,
                                       platform->err));
-    ARCHSIM_TRY(
-        archsim_part_endpoint(s->zone, to, NULL, place, platform->arena, &route.to, platform->err));
+    ARCHSIM_TRY(archsim_part_endpoint(s->zone, to, NULL, location, platform->arena, &route.to,
+                                      platform->err));
     return add_route(platform, s->zone, route);
 }
 
 static archsim_status attach(const star *s, const char *name, archsim_via up, archsim_via down,
-                             archsim_place place)
+                             archsim_location location)
 {
-    ARCHSIM_TRY(join(s, name, s->in, up, place));
-    return join(s, s->out, name, down, place);
+    ARCHSIM_TRY(join(s, name, s->in, up, location));
+    return join(s, s->out, name, down, location);
 }
 
 static archsim_status read_host_link(const star *s, const archsim_xml *element)
@@ -220,7 +221,7 @@ static archsim_status read_host_link(const star *s, const archsim_xml *element)
     ARCHSIM_TRY(find_link(s->platform, element, "up", &up, &duplex));
     ARCHSIM_TRY(find_link(s->platform, element, "down", &down, &duplex));
     down.backward |= duplex;
-    return attach(s, host, up, down, element->place);
+    return attach(s, host, up, down, element->location);
 }
 
 static archsim_status add_cabinet_host(const star *s, const archsim_xml *element,
@@ -236,12 +237,12 @@ static archsim_status add_cabinet_host(const star *s, const archsim_xml *element
     ARCHSIM_TRY(
         archsim_platform_need(platform, element, "bw", ARCHSIM_SIMGRID_BANDWIDTH, &bytes_s));
     ARCHSIM_TRY(archsim_platform_need(platform, element, "lat", ARCHSIM_SIMGRID_TIME, &latency_s));
-    ARCHSIM_TRY(archsim_platform_add_point(platform, s->zone, name, &kind, element->place));
+    ARCHSIM_TRY(archsim_platform_add_point(platform, s->zone, name, &kind, element->location));
     archsim_link link = {.name = archsim_arena_printf(platform->arena, "link_%s", name),
-                         .place = element->place};
+                         .location = element->location};
     ARCHSIM_TRY(add_link(platform, &link, bytes_s, latency_s));
     return attach(s, name, (archsim_via){last_link(platform), false},
-                  (archsim_via){last_link(platform), true}, element->place);
+                  (archsim_via){last_link(platform), true}, element->location);
 }
 
 static archsim_status read_cabinet(const star *s, const archsim_xml *element)
@@ -255,7 +256,7 @@ static archsim_status read_cabinet(const star *s, const archsim_xml *element)
         const archsim_host_range *range = &platform->ranges.items[i];
         if (range->last - range->first + (int64_t)platform->point_names.list.count >=
             MAX_CABINET_HOSTS)
-            return archsim_fail_at(platform->err, ARCHSIM_ERR_LIMIT, element->place,
+            return archsim_fail_at(platform->err, ARCHSIM_ERR_LIMIT, element->location,
                                    "cabinets hold more than %d hosts; use a <cluster>",
                                    MAX_CABINET_HOSTS);
         for (int64_t number = range->first; number <= range->last; number++)
@@ -271,19 +272,19 @@ archsim_status archsim_platform_star(archsim_platform *platform, const archsim_x
               archsim_arena_printf(platform->arena, "%s_out", zone->name)};
     archsim_via none = {0};
     archsim_via backbone = none;
-    ARCHSIM_TRY(archsim_platform_add_point(platform, zone, s.in, NULL, element->place));
-    ARCHSIM_TRY(archsim_platform_add_point(platform, zone, s.out, NULL, element->place));
+    ARCHSIM_TRY(archsim_platform_add_point(platform, zone, s.in, NULL, element->location));
+    ARCHSIM_TRY(archsim_platform_add_point(platform, zone, s.out, NULL, element->location));
     for (const archsim_xml *child = element->children; child; child = child->next) {
         if (archsim_xml_is(child, "host_link")) {
             ARCHSIM_TRY(read_host_link(&s, child));
         } else if (archsim_xml_is(child, "cabinet")) {
             ARCHSIM_TRY(read_cabinet(&s, child));
         } else if (archsim_xml_is(child, "router")) {
-            ARCHSIM_TRY(attach(&s, archsim_xml_get(child, "id"), none, none, child->place));
+            ARCHSIM_TRY(attach(&s, archsim_xml_get(child, "id"), none, none, child->location));
         } else if (archsim_xml_is(child, "backbone")) {
             ARCHSIM_TRY(archsim_platform_link(platform, child));
             backbone.link = last_link(platform);
         }
     }
-    return join(&s, s.in, s.out, backbone, element->place);
+    return join(&s, s.in, s.out, backbone, element->location);
 }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "arch/simgrid/platform.h"
-#include "core/base/words.h"
+#include "core/text/words.h"
 
 /* The factor that a prefixed unit stands for, or 0. */
 static double prefixed(const char *word, const char *unit, const char *prefixes, double base)
@@ -56,14 +56,15 @@ archsim_status archsim_platform_number(const archsim_platform *platform, const a
     archsim_value read;
     double factor = factor_of(word, unit);
     if (clean && factor > 0 &&
-        archsim_quantity_parse(number, ARCHSIM_NUMBER, element->place, &read, NULL) == ARCHSIM_OK) {
+        archsim_quantity_parse(number, ARCHSIM_NUMBER, element->location, &read, NULL) ==
+            ARCHSIM_OK) {
         *value = archsim_value_real(read) * factor;
         if (unit == ARCHSIM_SIMGRID_COUNT
                 ? *value == floor(*value) && *value <= ARCHSIM_MAX_ELEMENTS
                 : isfinite(*value))
             return ARCHSIM_OK;
     }
-    return archsim_bad_input(platform->err, element->place, "<%s> has '%s' where it needs %s",
+    return archsim_bad_input(platform->err, element->location, "<%s> has '%s' where it needs %s",
                              element->name, copy, wanted[unit]);
 }
 
@@ -85,16 +86,16 @@ archsim_status archsim_platform_need(const archsim_platform *platform, const arc
     ARCHSIM_TRY(archsim_xml_require(element, attribute, &text, platform->err));
     ARCHSIM_TRY(archsim_platform_number(platform, element, text, strlen(text), unit, value));
     if (*value <= 0 && unit != ARCHSIM_SIMGRID_TIME)
-        return archsim_bad_input(platform->err, element->place, "%s=\"%s\" must be above 0",
+        return archsim_bad_input(platform->err, element->location, "%s=\"%s\" must be above 0",
                                  attribute, text);
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_platform_constant(const archsim_platform *platform, archsim_place place,
-                                         double value, archsim_dimension dimension,
-                                         const archsim_expr **out)
+archsim_status archsim_platform_constant(const archsim_platform *platform,
+                                         archsim_location location, double value,
+                                         archsim_dimension dimension, const archsim_expr **out)
 {
-    *out = archsim_expr_constant(archsim_real(value), dimension, place, platform->arena);
+    *out = archsim_expr_constant(archsim_real(value), dimension, location, platform->arena);
     return *out ? ARCHSIM_OK : archsim_no_memory(platform->err);
 }
 
@@ -102,9 +103,9 @@ archsim_status archsim_platform_speeds(const archsim_platform *platform, double 
                                        double latency_s, archsim_link *link)
 {
     if (bytes_s > 0)
-        ARCHSIM_TRY(archsim_platform_constant(platform, link->place, bytes_s, ARCHSIM_BANDWIDTH,
+        ARCHSIM_TRY(archsim_platform_constant(platform, link->location, bytes_s, ARCHSIM_BANDWIDTH,
                                               &link->bandwidth));
-    return archsim_platform_constant(platform, link->place, latency_s, ARCHSIM_TIME,
+    return archsim_platform_constant(platform, link->location, latency_s, ARCHSIM_TIME,
                                      &link->latency);
 }
 
@@ -122,7 +123,7 @@ archsim_status archsim_platform_policy(const archsim_platform *platform, const a
     ARCHSIM_TRY(archsim_xml_choice(element, attribute, "SHARED FATPIPE SPLITDUPLEX FULLDUPLEX WIFI",
                                    &policy, platform->err));
     if (policy == WIFI)
-        return archsim_bad_input(platform->err, element->place,
+        return archsim_bad_input(platform->err, element->location,
                                  "Wi-Fi is not modelled; make this link SHARED, at the rate that "
                                  "its stations reach");
     link->duplex = policy < SPLITDUPLEX ? ARCHSIM_HALF_DUPLEX : ARCHSIM_FULL_DUPLEX;
@@ -130,14 +131,14 @@ archsim_status archsim_platform_policy(const archsim_platform *platform, const a
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_platform_warn(archsim_platform *platform, archsim_place place,
+archsim_status archsim_platform_warn(archsim_platform *platform, archsim_location location,
                                      const char *text)
 {
     if (text && archsim_names_find(&platform->warned, text) >= 0)
         return ARCHSIM_OK;
     if (!text || archsim_names_add(&platform->warned, text) < 0)
         return archsim_no_memory(platform->err);
-    return archsim_machine_warn(platform->machine, place, platform->err, "%s", text);
+    return archsim_machine_warn(platform->machine, location, platform->err, "%s", text);
 }
 
 static archsim_status check_child(archsim_platform *platform, const archsim_xml *child)
@@ -158,8 +159,8 @@ static archsim_status check_child(archsim_platform *platform, const archsim_xml 
         if (archsim_words_find(rows[i].names, child->name) < 0)
             continue;
         if (!rows[i].refused)
-            return archsim_platform_warn(platform, child->place, rows[i].why);
-        return archsim_bad_input(platform->err, child->place,
+            return archsim_platform_warn(platform, child->location, rows[i].why);
+        return archsim_bad_input(platform->err, child->location,
                                  "%s are not modelled, and would change the result; remove <%s>",
                                  rows[i].why, child->name);
     }
@@ -173,7 +174,7 @@ archsim_status archsim_platform_check(archsim_platform *platform, const archsim_
     for (size_t i = 0; i < element->attribute_count; i++) {
         const archsim_xml_attribute *attribute = &element->attributes[i];
         if (strstr(attribute->name, "_file") && attribute->value[0])
-            return archsim_bad_input(platform->err, element->place,
+            return archsim_bad_input(platform->err, element->location,
                                      "speeds and failures that change over time are not modelled, "
                                      "and would change the result; remove %s=",
                                      attribute->name);

@@ -17,7 +17,7 @@ static archsim_status read_states(const archsim_platform *platform, const archsi
         at = at[length] == ':' ? at + length + 1 : NULL;
     }
     if (count != 2 && count != 3)
-        return archsim_bad_input(platform->err, prop->place,
+        return archsim_bad_input(platform->err, prop->location,
                                  "wattage_per_state needs Idle:AllCores or Idle:Epsilon:AllCores "
                                  "for each speed, with commas between them");
     kind->idle_w = watts[0];
@@ -55,15 +55,15 @@ archsim_status archsim_platform_host_power(const archsim_platform *platform,
 {
     if (kind->idle_w == 0 && kind->full_w == 0)
         return ARCHSIM_OK;
-    archsim_place place = host->place;
+    archsim_location location = host->location;
     archsim_power_rule *rule = archsim_arena_alloc(platform->arena, 1, sizeof *rule);
     archsim_power_point_rule *one_core = archsim_arena_alloc(platform->arena, 1, sizeof *one_core);
     if (!rule || !one_core)
         return archsim_no_memory(platform->err);
-    *rule = (archsim_power_rule){.place = place,
+    *rule = (archsim_power_rule){.location = location,
                                  .points = one_core,
                                  .point_count = kind->cores > 1 && kind->epsilon_w != kind->idle_w};
-    one_core->place = place;
+    one_core->location = location;
     host->power = rule;
     const struct {
         double watts;
@@ -75,8 +75,8 @@ archsim_status archsim_platform_host_power(const archsim_platform *platform,
         {kind->epsilon_w + (kind->full_w - kind->epsilon_w) / kind->cores, &one_core->watts},
     };
     for (size_t i = 0; i < ARCHSIM_COUNT(rows); i++)
-        ARCHSIM_TRY(
-            archsim_platform_constant(platform, place, rows[i].watts, ARCHSIM_POWER, rows[i].expr));
-    return archsim_platform_constant(platform, place, 1 / kind->cores, ARCHSIM_NUMBER,
+        ARCHSIM_TRY(archsim_platform_constant(platform, location, rows[i].watts, ARCHSIM_POWER,
+                                              rows[i].expr));
+    return archsim_platform_constant(platform, location, 1 / kind->cores, ARCHSIM_NUMBER,
                                      &one_core->load);
 }

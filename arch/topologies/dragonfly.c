@@ -64,7 +64,7 @@ static int64_t step(const archsim_network *network, int level, int64_t at, int64
     int64_t next = across(network, level, at, goal);
     int64_t size = size_of(network, level);
     archsim_walk_cross(walk, level, own < goal ? at * size + goal : next * size + own, own > goal,
-                       spread, network->seats + next);
+                       spread, network->endpoints + next);
     return next;
 }
 

@@ -28,14 +28,14 @@ static void plan(archsim_network *network)
             count = archsim_count_product(count, i <= tier ? network->up[i] : network->shape[i]);
         network->switches[tier] = count;
         network->links[tier] = archsim_count_product(
-            tier > 0 ? network->switches[tier - 1] : network->seats, network->up[tier]);
+            tier > 0 ? network->switches[tier - 1] : network->endpoints, network->up[tier]);
         network->room = archsim_count_product(network->room, network->shape[tier]);
     }
 }
 
 static int64_t count_at(const archsim_network *network, int height)
 {
-    return height > 0 ? network->switches[height - 1] : network->seats;
+    return height > 0 ? network->switches[height - 1] : network->endpoints;
 }
 
 static int64_t number_of(thing at)

@@ -3,7 +3,8 @@
 
 static void plan(archsim_network *network)
 {
-    int64_t switches = network->seats > 0 ? (network->seats - 1) / network->per_switch + 1 : 1;
+    int64_t switches =
+        network->endpoints > 0 ? (network->endpoints - 1) / network->per_switch + 1 : 1;
     int dimensions = 0;
     while (switches > INT64_C(1) << dimensions)
         network->links[++dimensions] = switches;
@@ -25,7 +26,7 @@ static void route(const archsim_network *network, int64_t from, int64_t to, int6
             wrong &= wrong - 1;
         uint32_t bit = wrong & -wrong;
         archsim_walk_cross(walk, __builtin_ctz(bit) + 1, at & ~bit, at & bit, spread,
-                           network->seats + (at ^ bit));
+                           network->endpoints + (at ^ bit));
         at ^= bit;
     }
     archsim_flat_leave(network, to, spread, walk);

@@ -3,7 +3,7 @@
 
 static void plan(archsim_network *network)
 {
-    network->per_switch = network->seats > 0 ? network->seats : 1;
+    network->per_switch = network->endpoints > 0 ? network->endpoints : 1;
     archsim_flat_plan(network, 1, 1);
 }
 

@@ -2,15 +2,15 @@
 #ifndef ARCHSIM_ARCH_TOPOLOGIES_H
 #define ARCHSIM_ARCH_TOPOLOGIES_H
 
-#include "core/model/topology.h"
+#include "core/machine/topology.h"
 
 extern const archsim_topology_kind archsim_star, archsim_fat_tree, archsim_torus, archsim_hypercube,
     archsim_dragonfly;
 
-archsim_status archsim_topology_find(const char *name, archsim_place place,
+archsim_status archsim_topology_find(const char *name, archsim_location location,
                                      const archsim_topology_kind **kind, archsim_error *err);
 
-/* For topologies of one tier, whose switches each take per_switch seats in order. */
+/* For topologies of one tier, whose switches each take per_switch endpoints in order. */
 
 /** Count the switches and the room; levels above 0 are the caller's to fill. */
 void archsim_flat_plan(archsim_network *network, int64_t switches, int level_count);
@@ -25,8 +25,8 @@ void archsim_flat_leave(const archsim_network *network, int64_t vertex, int64_t 
 
 static inline int64_t archsim_flat_switch(const archsim_network *network, int64_t vertex)
 {
-    return vertex < network->seats ? (uint32_t)vertex / (uint32_t)network->per_switch
-                                   : vertex - network->seats;
+    return vertex < network->endpoints ? (uint32_t)vertex / (uint32_t)network->per_switch
+                                       : vertex - network->endpoints;
 }
 
 /** The ends of a link of level 0, or of one that joins two switches. */

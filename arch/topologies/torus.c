@@ -36,7 +36,7 @@ static void route(const archsim_network *network, int64_t from, int64_t to, int6
             int64_t next = up ? (x + 1 == size ? 0 : x + 1) : (x == 0 ? size : x) - 1;
             int64_t neighbour = at + (next - x) * stride;
             archsim_walk_cross(walk, level, up ? at : neighbour, !up, spread,
-                               network->seats + neighbour);
+                               network->endpoints + neighbour);
             at = neighbour;
             x = next;
         }

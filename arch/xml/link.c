@@ -1,7 +1,7 @@
 /* <link>, <repeat> and <route>. */
 #include "arch/xml/reader.h"
-#include "core/base/curve.h"
-#include "core/base/words.h"
+#include "core/curve/curve.h"
+#include "core/text/words.h"
 
 enum {
     MAX_LOOP_DEPTH = 8
@@ -29,7 +29,7 @@ archsim_status archsim_machine_xml_link_speeds(const archsim_machine_reader *rea
 {
     int duplex = (int)link->duplex;
     bool shared = true;
-    link->place = element->place;
+    link->location = element->location;
     link->name = archsim_xml_get(element, "name");
     ARCHSIM_TRY(archsim_machine_xml_expr(reader, element, "count", ARCHSIM_NUMBER, &link->count));
     ARCHSIM_TRY(archsim_machine_xml_expr(reader, element, "bandwidth", ARCHSIM_BANDWIDTH,
@@ -41,7 +41,7 @@ archsim_status archsim_machine_xml_link_speeds(const archsim_machine_reader *rea
     link->duplex = (__typeof__(link->duplex))duplex;
     link->unshared = !shared;
     if ((link->speed_method = archsim_xml_get(element, "curve")))
-        ARCHSIM_TRY(archsim_curve_method_check(link->speed_method, element->place, reader->err));
+        ARCHSIM_TRY(archsim_curve_method_check(link->speed_method, element->location, reader->err));
 
     archsim_measured_speed *speeds = archsim_machine_xml_room(reader, element, sizeof *speeds);
     if (!(link->speeds = speeds))
@@ -60,8 +60,8 @@ static archsim_status read_ends(const wirer *w, const archsim_xml *element,
         archsim_endpoint *end = i ? to : from;
         const char *path;
         ARCHSIM_TRY(archsim_xml_require(element, i ? "to" : "from", &path, reader->err));
-        ARCHSIM_TRY(archsim_part_endpoint(w->part, path, scope, element->place, reader->arena, end,
-                                          reader->err));
+        ARCHSIM_TRY(archsim_part_endpoint(w->part, path, scope, element->location, reader->arena,
+                                          end, reader->err));
         for (const archsim_path_step *step = end->steps; step < end->steps + end->count; step++)
             reader->machine->grows |=
                 step->index && archsim_expr_reads_global(step->index, ARCHSIM_MACHINE_CORES);
@@ -77,7 +77,7 @@ static archsim_status read_pairs(const wirer *w, const archsim_xml *element, arc
     if (pairs < 0 && archsim_endpoint_wildcards(&link->from) > 0 &&
         archsim_endpoint_wildcards(&link->to) > 0)
         return archsim_bad_input(
-            w->reader->err, element->place,
+            w->reader->err, element->location,
             "both ends have a [*]; add pairs=\"matching\" to join the first to "
             "the first, or pairs=\"all\" to join each to each");
     return ARCHSIM_OK;
@@ -87,11 +87,11 @@ static archsim_status name_link(wirer *w, const archsim_link *link)
 {
     archsim_error *err = w->reader->err;
     if (!link->name || link->loop)
-        return archsim_bad_input(err, link->place, "this link needs from= and to=%s",
+        return archsim_bad_input(err, link->location, "this link needs from= and to=%s",
                                  link->loop ? "" : ", or a name by which routes can list it");
     int64_t number = archsim_names_add(&w->names, link->name);
     if (number >= 0 && (size_t)number < w->numbers.count)
-        return archsim_bad_input(err, link->place, "there is already a link called '%s'",
+        return archsim_bad_input(err, link->location, "there is already a link called '%s'",
                                  link->name);
     if (number < 0 ||
         !archsim_map_put(&w->numbers, (uint64_t)number, (int64_t)w->part->links.count))
@@ -128,14 +128,14 @@ static archsim_status read_repeat(wirer *w, const archsim_xml *element, const ar
         return archsim_no_memory(reader->err);
     *loop = (archsim_link_loop){.outer = outer, .depth = outer ? outer->depth + 1 : 0};
     if (loop->depth == MAX_LOOP_DEPTH)
-        return archsim_fail_at(reader->err, ARCHSIM_ERR_LIMIT, element->place,
+        return archsim_fail_at(reader->err, ARCHSIM_ERR_LIMIT, element->location,
                                "repeats nest more than %d deep", MAX_LOOP_DEPTH);
     const char *times;
     archsim_scope index = {.bank = ARCHSIM_LOCAL, .slot = loop->depth};
     ARCHSIM_TRY(archsim_machine_xml_check(reader, element, "times index", "link repeat"));
     ARCHSIM_TRY(archsim_xml_require(element, "times", &times, reader->err));
     ARCHSIM_TRY(archsim_xml_require(element, "index", &index.name, reader->err));
-    ARCHSIM_TRY(archsim_name_check(index.name, element->place, reader->err));
+    ARCHSIM_TRY(archsim_name_check(index.name, element->location, reader->err));
     ARCHSIM_TRY(
         archsim_machine_xml_compile(reader, element, times, scope, ARCHSIM_NUMBER, &loop->times));
     ARCHSIM_TRY(archsim_scope_push(&scope, index, reader->arena, reader->err));
@@ -165,15 +165,15 @@ static archsim_status read_via(const wirer *w, const archsim_xml *element, bool 
     ARCHSIM_TRY(archsim_xml_choice(element, "direction", "up down", &direction, err));
     int64_t number = archsim_names_find(&w->names, name);
     if (number < 0) {
-        archsim_error_set(err, element->place, "'%s' has no link called '%s' that is without ends",
-                          w->part->name, name);
+        archsim_error_set(err, element->location,
+                          "'%s' has no link called '%s' that is without ends", w->part->name, name);
         archsim_names_suggest(&w->names, name, err);
         return ARCHSIM_ERR_INPUT;
     }
     via->link = w->part->links.items[archsim_map_find(&w->numbers, (uint64_t)number)];
     via->backward = direction == 1;
     if (via->link->duplex == ARCHSIM_ONE_WAY && (via->backward || symmetric))
-        return archsim_bad_input(err, element->place,
+        return archsim_bad_input(err, element->location,
                                  "'%s' is one-way, so its route needs symmetric=\"false\", and it "
                                  "cannot be crossed down",
                                  name);
@@ -184,14 +184,14 @@ static archsim_status read_route(const wirer *w, const archsim_xml *element)
 {
     const archsim_machine_reader *reader = w->reader;
     archsim_via *via = archsim_machine_xml_room(reader, element, sizeof *via);
-    archsim_listed_route route = {.place = element->place, .via = via, .symmetric = true};
+    archsim_listed_route route = {.location = element->location, .via = via, .symmetric = true};
     if (!via)
         return archsim_no_memory(reader->err);
     ARCHSIM_TRY(archsim_machine_xml_check(reader, element, "from to symmetric", "via"));
     ARCHSIM_TRY(archsim_machine_xml_flag(reader, element, "symmetric", &route.symmetric));
     ARCHSIM_TRY(read_ends(w, element, reader->machine->params.scope, &route.from, &route.to));
     if (archsim_endpoint_wildcards(&route.from) + archsim_endpoint_wildcards(&route.to) > 0)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "a route joins one element to one other; put numbers for the *");
     for (const archsim_xml *child = element->children; child; child = child->next)
         ARCHSIM_TRY(read_via(w, child, route.symmetric, &via[route.via_count++]));

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "arch/xml/reader.h"
-#include "core/base/table_cell.h"
-#include "core/base/words.h"
+#include "core/text/table_cell.h"
+#include "core/text/words.h"
 
 static bool is_declaration(const archsim_xml *element)
 {
@@ -53,11 +53,11 @@ static archsim_status read_set(const archsim_machine_reader *reader, const archs
             continue;
         param->kind = ARCHSIM_PARAM_DERIVED;
         param->prior_factor = 0;
-        param->place = element->place;
+        param->location = element->location;
         return archsim_machine_xml_need(reader, element, "value", param->dimension, &param->value);
     }
-    archsim_error_set(reader->err, element->place, "the included file has no parameter '%s' to set",
-                      suggestion.wanted);
+    archsim_error_set(reader->err, element->location,
+                      "the included file has no parameter '%s' to set", suggestion.wanted);
     archsim_error_suggest(reader->err, &suggestion);
     return ARCHSIM_ERR_INPUT;
 }
@@ -68,7 +68,7 @@ static const char *prefixed(const archsim_machine_reader *reader, const char *as
 }
 
 static archsim_status adopt_params(const archsim_machine_reader *reader, size_t first,
-                                   const char *as, archsim_place place)
+                                   const char *as, archsim_location location)
 {
     archsim_params *params = &reader->machine->params;
     for (size_t i = first; i < params->list.count; i++) {
@@ -77,7 +77,7 @@ static archsim_status adopt_params(const archsim_machine_reader *reader, size_t 
             return archsim_no_memory(reader->err);
         const archsim_scope *other = archsim_scope_find(params->scope, param->name);
         if (other && other->bank == ARCHSIM_GLOBAL && other->slot != ARCHSIM_MACHINE_CORES)
-            return archsim_bad_input(reader->err, place,
+            return archsim_bad_input(reader->err, location,
                                      "the included file also has a parameter '%s'; give the "
                                      "<include> a prefix of its own with as=\"...\"",
                                      param->name);
@@ -117,17 +117,17 @@ static archsim_status read_include(archsim_machine_reader *reader, const archsim
     const char *file;
     const char *as = archsim_xml_get(element, "as");
     archsim_machine_input included = {
-        .machine = reader->machine, .outer = reader->input, .included_at = element->place};
+        .machine = reader->machine, .outer = reader->input, .included_at = element->location};
     ARCHSIM_TRY(archsim_machine_xml_check(reader, element, "file as", "set"));
     ARCHSIM_TRY(archsim_xml_require(element, "file", &file, reader->err));
     if (as)
-        ARCHSIM_TRY(archsim_name_check(as, element->place, reader->err));
+        ARCHSIM_TRY(archsim_name_check(as, element->location, reader->err));
     params->scope = NULL;
     ARCHSIM_TRY(archsim_machine_read(&included, file, as, reader->err));
     params->scope = scope;
     for (const archsim_xml *child = element->children; child; child = child->next)
         ARCHSIM_TRY(read_set(reader, child, first));
-    ARCHSIM_TRY(adopt_params(reader, first, as, element->place));
+    ARCHSIM_TRY(adopt_params(reader, first, as, element->location));
     return adopt_parts(reader, &included, as);
 }
 
@@ -170,7 +170,7 @@ static archsim_status read_queue_kind(const archsim_machine_reader *reader,
         queue->kind = number > 0 ? kind : NULL;
         return ARCHSIM_OK;
     }
-    archsim_error_set(reader->err, element->place, "no <arithmetic> has the kind '%s'", kind);
+    archsim_error_set(reader->err, element->location, "no <arithmetic> has the kind '%s'", kind);
     archsim_names_suggest(kinds, kind, reader->err);
     return ARCHSIM_ERR_INPUT;
 }
@@ -183,11 +183,11 @@ static archsim_status read_queue_time(const archsim_machine_reader *reader,
     if (!text || !strchr(text, ':') || strchr(text, '?'))
         return archsim_machine_xml_expr(reader, element, "time", ARCHSIM_TIME, &queue->time);
     archsim_cell cell = {
-        .text = text, .column = "time", .dimension = ARCHSIM_TIME, .place = element->place};
+        .text = text, .column = "time", .dimension = ARCHSIM_TIME, .location = element->location};
     archsim_value limit;
     ARCHSIM_TRY(
         archsim_cell_parse(&cell, (archsim_notation){.separator = ','}, &limit, reader->err));
-    queue->time = archsim_expr_constant(limit, ARCHSIM_TIME, element->place, reader->arena);
+    queue->time = archsim_expr_constant(limit, ARCHSIM_TIME, element->location, reader->arena);
     return queue->time ? ARCHSIM_OK : archsim_no_memory(reader->err);
 }
 
@@ -208,7 +208,7 @@ static archsim_status read_queue(const archsim_machine_reader *reader, const arc
     ARCHSIM_TRY(archsim_machine_xml_flag(reader, element, "restricted", &queue.restricted));
     for (size_t i = 0; i < machine->queues.count; i++) {
         if (strcmp(machine->queues.items[i].name, queue.name) == 0)
-            return archsim_bad_input(reader->err, element->place,
+            return archsim_bad_input(reader->err, element->location,
                                      "there is already a queue called '%s'", queue.name);
     }
     return archsim_array_push(&machine->queues, queue) ? ARCHSIM_OK
@@ -241,8 +241,8 @@ static archsim_status read_rules(const archsim_machine_reader *reader)
         if (which < 0)
             continue;
         if (seen[which])
-            return archsim_bad_input(reader->err, child->place, "a second <%s>; a machine has one",
-                                     child->name);
+            return archsim_bad_input(reader->err, child->location,
+                                     "a second <%s>; a machine has one", child->name);
         seen[which] = true;
         ARCHSIM_TRY(which ? read_batch(reader, child) : read_messages(reader, child));
     }
@@ -257,12 +257,12 @@ static archsim_status offer_parts(archsim_machine_reader *reader)
     if (!offers)
         return archsim_no_memory(reader->err);
     for (size_t i = 0; i < count; i++)
-        ARCHSIM_TRY(archsim_machine_xml_read_entry(reader, i, reader->input->xml->place));
+        ARCHSIM_TRY(archsim_machine_xml_read_entry(reader, i, reader->input->xml->location));
     for (size_t i = 0; i < count; i++) {
         const archsim_part_entry *entry = &reader->parts.items[i];
         offers[i] = (archsim_offered_part){reader->part_names.list.items[i], entry->part};
         if (entry->nested && !entry->used)
-            return archsim_bad_input(reader->err, entry->xml->place,
+            return archsim_bad_input(reader->err, entry->xml->location,
                                      "the part '%s' is never used; give it a count, or <use> it",
                                      offers[i].name);
     }
@@ -276,7 +276,7 @@ static archsim_status read_machine(archsim_machine_reader *reader)
     const archsim_xml *root = reader->input->xml;
     const char *version = archsim_xml_get(root, "version");
     if (version && strcmp(version, "1") != 0)
-        return archsim_bad_input(reader->err, root->place,
+        return archsim_bad_input(reader->err, root->location,
                                  "the file has format version %s, and this archsim reads version 1",
                                  version);
     ARCHSIM_TRY(archsim_machine_xml_check(reader, root, "name version node",

@@ -1,17 +1,17 @@
 /* <part>, <use> and the elements. */
 #include "arch/xml/reader.h"
-#include "core/base/words.h"
+#include "core/text/words.h"
 
 archsim_status archsim_machine_xml_add_entry(archsim_machine_reader *reader, const char *name,
-                                             archsim_part_entry entry, archsim_place place)
+                                             archsim_part_entry entry, archsim_location location)
 {
     int64_t number = name ? archsim_names_add(&reader->part_names, name) : -1;
     if (number >= 0 && (size_t)number < reader->parts.count) {
         const archsim_part_entry *earlier = &reader->parts.items[number];
-        archsim_place first = earlier->xml ? earlier->xml->place : earlier->part->place;
-        return archsim_bad_input(reader->err, place, "the part '%s' is already defined at %s:%d%s",
-                                 name, first.file, first.line,
-                                 entry.xml ? "" : "; give the <include> a prefix with as=\"...\"");
+        archsim_location first = earlier->xml ? earlier->xml->location : earlier->part->location;
+        return archsim_bad_input(
+            reader->err, location, "the part '%s' is already defined at %s:%d%s", name, first.file,
+            first.line, entry.xml ? "" : "; give the <include> a prefix with as=\"...\"");
     }
     if (number < 0 || !archsim_array_push(&reader->parts, entry))
         return archsim_no_memory(reader->err);
@@ -27,7 +27,7 @@ archsim_status archsim_machine_xml_list_parts(archsim_machine_reader *reader,
             const char *name;
             archsim_part_entry entry = {.xml = child, .nested = element != reader->input->xml};
             ARCHSIM_TRY(archsim_machine_xml_name(reader, child, "name", &name));
-            ARCHSIM_TRY(archsim_machine_xml_add_entry(reader, name, entry, child->place));
+            ARCHSIM_TRY(archsim_machine_xml_add_entry(reader, name, entry, child->location));
         }
         if (is_part || archsim_xml_is(child, "topology"))
             ARCHSIM_TRY(archsim_machine_xml_list_parts(reader, child));
@@ -36,7 +36,7 @@ archsim_status archsim_machine_xml_list_parts(archsim_machine_reader *reader,
 }
 
 archsim_status archsim_machine_xml_read_entry(archsim_machine_reader *reader, size_t entry,
-                                              archsim_place used_at)
+                                              archsim_location used_at)
 {
     archsim_part_entry *listed = &reader->parts.items[entry];
     const char *name = reader->part_names.list.items[entry];
@@ -53,7 +53,7 @@ archsim_status archsim_machine_xml_read_entry(archsim_machine_reader *reader, si
     ARCHSIM_TRY(archsim_machine_xml_check(
         reader, xml, "name count node port",
         "memory cache arithmetic switch use part topology link repeat route power"));
-    ARCHSIM_TRY(archsim_machine_add_part(reader->machine, name, xml->place, &part, reader->err));
+    ARCHSIM_TRY(archsim_machine_add_part(reader->machine, name, xml->location, &part, reader->err));
     part->is_node = strcmp(name, "node") == 0;
     ARCHSIM_TRY(archsim_machine_xml_body(reader, xml, part));
     listed->part = part;
@@ -62,16 +62,16 @@ archsim_status archsim_machine_xml_read_entry(archsim_machine_reader *reader, si
 }
 
 static archsim_status find_part(archsim_machine_reader *reader, const char *name,
-                                archsim_place place, const archsim_part **part)
+                                archsim_location location, const archsim_part **part)
 {
     int64_t entry = archsim_names_find(&reader->part_names, name);
     if (entry < 0) {
-        archsim_error_set(reader->err, place, "there is no part '%s'", name);
+        archsim_error_set(reader->err, location, "there is no part '%s'", name);
         if (!archsim_names_suggest(&reader->part_names, name, reader->err))
             archsim_error_append(reader->err, "; define it with <part> or <include>");
         return ARCHSIM_ERR_INPUT;
     }
-    ARCHSIM_TRY(archsim_machine_xml_read_entry(reader, (size_t)entry, place));
+    ARCHSIM_TRY(archsim_machine_xml_read_entry(reader, (size_t)entry, location));
     reader->parts.items[entry].used = true;
     *part = reader->parts.items[entry].part;
     return ARCHSIM_OK;
@@ -85,7 +85,7 @@ static archsim_status read_use(archsim_machine_reader *reader, const archsim_xml
     if (!in_place)
         ARCHSIM_TRY(archsim_machine_xml_check(reader, element, "part name count port", ""));
     ARCHSIM_TRY(archsim_xml_require(element, in_place ? "name" : "part", &name, reader->err));
-    ARCHSIM_TRY(find_part(reader, name, element->place, &member->part));
+    ARCHSIM_TRY(find_part(reader, name, element->location, &member->part));
     return archsim_machine_xml_name(
         reader, element, archsim_xml_get(element, "name") ? "name" : "part", &member->name);
 }
@@ -106,7 +106,7 @@ static archsim_status read_holds(const archsim_machine_reader *reader, const arc
         ARCHSIM_TRY(archsim_xml_require(child, "type", &name, reader->err));
         ARCHSIM_TRY(archsim_machine_xml_type(reader, child, &type));
         if (holds[type])
-            return archsim_bad_input(reader->err, child->place,
+            return archsim_bad_input(reader->err, child->location,
                                      "'%s' already says how many of '%s' it holds", member->name,
                                      name);
         ARCHSIM_TRY(archsim_machine_xml_need(reader, child, "count", ARCHSIM_NUMBER, &holds[type]));
@@ -123,7 +123,7 @@ static archsim_status read_operation(const archsim_machine_reader *reader,
     ARCHSIM_TRY(archsim_machine_xml_type(reader, element, &operation->type));
     for (const archsim_operation_rate *other = member->operations; other < operation; other++) {
         if (other->type == operation->type && strcmp(other->name, operation->name) == 0)
-            return archsim_bad_input(reader->err, element->place,
+            return archsim_bad_input(reader->err, element->location,
                                      "'%s' already offers '%s' for this type", member->name,
                                      operation->name);
     }
@@ -135,8 +135,8 @@ static archsim_status read_arithmetic(const archsim_machine_reader *reader,
 {
     const char *kind = archsim_xml_get(element, "kind");
     if (kind)
-        ARCHSIM_TRY(archsim_machine_add_kind(reader->machine, kind, element->place, &member->kind,
-                                             reader->err));
+        ARCHSIM_TRY(archsim_machine_add_kind(reader->machine, kind, element->location,
+                                             &member->kind, reader->err));
     archsim_operation_rate *operations =
         archsim_machine_xml_room(reader, element, sizeof *operations);
     if (!(member->operations = operations))
@@ -172,7 +172,7 @@ archsim_status archsim_machine_xml_member(archsim_machine_reader *reader,
                                           const archsim_xml *element, archsim_part *part)
 {
     archsim_member member = {
-        .place = element->place,
+        .location = element->location,
         .role = archsim_words_find("memory cache arithmetic switch", element->name)};
     if (member.role >= 0)
         ARCHSIM_TRY(read_element(reader, element, &member));
@@ -193,13 +193,13 @@ static archsim_status check_hidden_names(const archsim_machine_reader *reader,
     for (size_t i = 0; i < part->members.count; i++) {
         const archsim_member *member = part->members.items[i];
         if (!member->name && nameless++ > 0)
-            return archsim_bad_input(reader->err, member->place,
+            return archsim_bad_input(reader->err, member->location,
                                      "a second <topology> in one part needs a name");
         int64_t other = member->name ? archsim_member_find(&part->hidden, member->name) : -1;
         if (other >= 0)
-            return archsim_bad_input(reader->err, member->place,
+            return archsim_bad_input(reader->err, member->location,
                                      "the topology on line %d also has a '%s'; rename this one",
-                                     part->members.items[other]->place.line, member->name);
+                                     part->members.items[other]->location.line, member->name);
     }
     return ARCHSIM_OK;
 }
@@ -216,7 +216,7 @@ archsim_status archsim_machine_xml_body(archsim_machine_reader *reader, const ar
         if (archsim_xml_is(child, "power"))
             ARCHSIM_TRY(archsim_machine_xml_power(reader, child, part));
         if (archsim_xml_get(child, "port") && !archsim_xml_is(child, "topology"))
-            return archsim_bad_input(reader->err, child->place,
+            return archsim_bad_input(reader->err, child->location,
                                      "port= has a meaning only inside a <topology>");
     }
     ARCHSIM_TRY(check_hidden_names(reader, part));

@@ -9,7 +9,7 @@ static archsim_status read_points(const archsim_machine_reader *reader, const ar
         return archsim_no_memory(reader->err);
     for (const archsim_xml *child = element->children; child; child = child->next) {
         archsim_power_point_rule *point = &points[rule->point_count++];
-        point->place = child->place;
+        point->location = child->location;
         ARCHSIM_TRY(archsim_machine_xml_check(reader, child, "load watts", ""));
         ARCHSIM_TRY(archsim_machine_xml_need(reader, child, "load", ARCHSIM_NUMBER, &point->load));
         ARCHSIM_TRY(archsim_machine_xml_need(reader, child, "watts", ARCHSIM_POWER, &point->watts));
@@ -21,13 +21,13 @@ static archsim_status read_curve(const archsim_machine_reader *reader, const arc
                                  archsim_part *part)
 {
     if (part->power)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "'%s' already states its power on line %d; a part has one <power>",
-                                 part->name, part->power->place.line);
+                                 part->name, part->power->location.line);
     archsim_power_rule *rule = archsim_arena_alloc(reader->arena, 1, sizeof *rule);
     if (!(part->power = rule))
         return archsim_no_memory(reader->err);
-    rule->place = element->place;
+    rule->location = element->location;
     ARCHSIM_TRY(archsim_machine_xml_need(reader, element, "idle", ARCHSIM_POWER, &rule->idle));
     ARCHSIM_TRY((element->children ? archsim_machine_xml_need : archsim_machine_xml_expr)(
         reader, element, "full", ARCHSIM_POWER, &rule->full));
@@ -44,15 +44,16 @@ static archsim_status read_pue(const archsim_machine_reader *reader, const archs
 {
     archsim_machine *machine = reader->machine;
     if (part != reader->input->whole)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "pue= is the whole site's; put <power pue=\"...\"/> directly in "
                                  "<machine>");
     if (reader->input->outer) /* an included file does not speak for the site */
         return ARCHSIM_OK;
     if (machine->pue)
-        return archsim_bad_input(reader->err, element->place,
-                                 "the PUE is already stated on line %d", machine->pue_place.line);
-    machine->pue_place = element->place;
+        return archsim_bad_input(reader->err, element->location,
+                                 "the PUE is already stated on line %d",
+                                 machine->pue_location.line);
+    machine->pue_location = element->location;
     return archsim_machine_xml_expr(reader, element, "pue", ARCHSIM_NUMBER, &machine->pue);
 }
 

@@ -69,9 +69,9 @@ void *archsim_machine_xml_room(const archsim_machine_reader *reader, const archs
 archsim_status archsim_machine_xml_list_parts(archsim_machine_reader *reader,
                                               const archsim_xml *element);
 archsim_status archsim_machine_xml_add_entry(archsim_machine_reader *reader, const char *name,
-                                             archsim_part_entry entry, archsim_place place);
+                                             archsim_part_entry entry, archsim_location location);
 archsim_status archsim_machine_xml_read_entry(archsim_machine_reader *reader, size_t entry,
-                                              archsim_place used_at);
+                                              archsim_location used_at);
 
 /** Fill a part from the children of <machine> or <part>. */
 archsim_status archsim_machine_xml_body(archsim_machine_reader *reader, const archsim_xml *element,

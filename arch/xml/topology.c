@@ -9,13 +9,13 @@ static archsim_status read_kind(const archsim_machine_reader *reader, const arch
 {
     const char *name;
     ARCHSIM_TRY(archsim_xml_require(element, "kind", &name, reader->err));
-    ARCHSIM_TRY(archsim_topology_find(name, element->place, &topology->kind, reader->err));
+    ARCHSIM_TRY(archsim_topology_find(name, element->location, &topology->kind, reader->err));
     bool tiered = topology->kind->tier != NULL;
     if (!tiered && archsim_xml_get(element, "up"))
-        return archsim_bad_input(reader->err, element->place, "only a fat tree takes up=");
+        return archsim_bad_input(reader->err, element->location, "only a fat tree takes up=");
     if ((tiered || topology->kind == &archsim_star) && archsim_xml_get(element, "per_switch"))
-        return archsim_bad_input(reader->err, element->place, "a %s takes no per_switch=%s", name,
-                                 tiered ? "; that is the first number of its shape" : "");
+        return archsim_bad_input(reader->err, element->location, "a %s takes no per_switch=%s",
+                                 name, tiered ? "; that is the first number of its shape" : "");
     return archsim_machine_xml_expr(reader, element, "per_switch", ARCHSIM_NUMBER,
                                     &topology->per_switch);
 }
@@ -53,7 +53,7 @@ static archsim_status read_shape(const archsim_machine_reader *reader, const arc
     ARCHSIM_TRY(read_list(reader, element, "shape", &topology->shape, &topology->dimensions));
     ARCHSIM_TRY(read_list(reader, element, "up", &topology->up, &ups));
     if (topology->up && ups != topology->dimensions)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "up= has %zu numbers and shape= has %zu; give one for each tier, "
                                  "starting with a node's links, such as up=\"1,8\"",
                                  ups, topology->dimensions);
@@ -74,9 +74,9 @@ static archsim_status read_port(const archsim_machine_reader *reader, const arch
         path = "nic";
     if (path)
         ARCHSIM_TRY(archsim_part_endpoint(member->part, path, reader->machine->params.scope,
-                                          use->place, reader->arena, port, reader->err));
+                                          use->location, reader->arena, port, reader->err));
     if (archsim_endpoint_wildcards(port) > 0)
-        return archsim_bad_input(reader->err, use->place,
+        return archsim_bad_input(reader->err, use->location,
                                  "a port is one element; put a number for the * in '%s'", path);
     return ARCHSIM_OK;
 }
@@ -96,7 +96,7 @@ static archsim_status read_seats(archsim_machine_reader *reader, const archsim_x
         topology->port_count = part->members.count;
     }
     if (topology->port_count == 0)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "this topology wires nothing; put a <use> inside it");
     return ARCHSIM_OK;
 }
@@ -113,16 +113,16 @@ static archsim_status read_level(const archsim_machine_reader *reader, const arc
     else if (level[0] && strlen(level) < 3 && strspn(level, "0123456789") == strlen(level))
         link->level = (int)strtol(level, NULL, 10);
     else if (strcmp(level, "node") != 0)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "level=\"%s\" must be node, switch, or a number from 1", level);
     if (!only)
         return ARCHSIM_OK;
     archsim_endpoint member;
-    ARCHSIM_TRY(archsim_part_endpoint(part, only, NULL, element->place, reader->arena, &member,
+    ARCHSIM_TRY(archsim_part_endpoint(part, only, NULL, element->location, reader->arena, &member,
                                       reader->err));
     link->only = part->members.items[member.steps[0].member];
     if (link->level != 0 || strcmp(link->only->name, only) != 0)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "for= takes the plain name of a wired member, on a link of "
                                  "level=\"node\"");
     return ARCHSIM_OK;
@@ -140,18 +140,18 @@ static archsim_status read_link(const archsim_machine_reader *reader, const arch
         link.duplex = ARCHSIM_HALF_DUPLEX;
     ARCHSIM_TRY(archsim_machine_xml_link_speeds(reader, element, &link));
     if (link.duplex == ARCHSIM_ONE_WAY)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "a topology's links cannot be one-way; write them in a <repeat>");
     if (link.level == ARCHSIM_LEVEL_SWITCH && link.count)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "a switch has one backplane; remove count=");
     for (size_t i = 0; i < part->links.count; i++) {
         const archsim_link *other = part->links.items[i];
         if (other->level == link.level && other->only == link.only)
-            return archsim_bad_input(reader->err, element->place,
+            return archsim_bad_input(reader->err, element->location,
                                      "line %d already gives this level's link; for parallel links "
                                      "use count=",
-                                     other->place.line);
+                                     other->location.line);
     }
     return archsim_part_add_link(reader->machine, part, &link, reader->err);
 }
@@ -159,8 +159,8 @@ static archsim_status read_link(const archsim_machine_reader *reader, const arch
 archsim_status archsim_machine_xml_topology(archsim_machine_reader *reader,
                                             const archsim_xml *element, archsim_part *around)
 {
-    archsim_topology topology = {.place = element->place};
-    archsim_member use = {.place = element->place};
+    archsim_topology topology = {.location = element->location};
+    archsim_member use = {.location = element->location};
     archsim_part *part;
     ARCHSIM_TRY(archsim_machine_xml_check(reader, element, "kind name shape up per_switch port",
                                           "use part memory arithmetic link"));
@@ -169,7 +169,7 @@ archsim_status archsim_machine_xml_topology(archsim_machine_reader *reader,
     ARCHSIM_TRY(read_kind(reader, element, &topology));
     ARCHSIM_TRY(read_shape(reader, element, &topology));
     ARCHSIM_TRY(archsim_machine_add_part(reader->machine, use.name ? use.name : topology.kind->name,
-                                         element->place, &part, reader->err));
+                                         element->location, &part, reader->err));
     part->about = archsim_xml_get(element, "about");
     ARCHSIM_TRY(read_seats(reader, element, part, &topology));
     for (const archsim_xml *child = element->children; child; child = child->next) {

@@ -11,7 +11,7 @@ archsim_status archsim_machine_xml_check(const archsim_machine_reader *reader,
     snprintf(allowed, sizeof allowed, "%s about", attributes);
     ARCHSIM_TRY(archsim_xml_check(element, allowed, children, reader->err));
     if (element->text[0])
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "<%s> holds the stray text '%.40s'; values go in attributes",
                                  element->name, element->text);
     return ARCHSIM_OK;
@@ -23,9 +23,10 @@ archsim_status archsim_machine_xml_compile(const archsim_machine_reader *reader,
                                            const archsim_expr **out)
 {
     ARCHSIM_TRY(archsim_expr_compile(text, scope ? scope : reader->machine->params.scope,
-                                     &dimension, element->place, reader->arena, out, reader->err));
+                                     &dimension, element->location, reader->arena, out,
+                                     reader->err));
     if (archsim_expr_is_random(*out))
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "'%.200s' draws at random, which a machine cannot", text);
     reader->machine->grows |= archsim_expr_reads_global(*out, ARCHSIM_MACHINE_CORES);
     return ARCHSIM_OK;
@@ -63,7 +64,7 @@ archsim_status archsim_machine_xml_type(const archsim_machine_reader *reader,
                                         const archsim_xml *element, archsim_type *out)
 {
     const char *name = archsim_xml_get(element, "type");
-    return name ? archsim_type_parse(name, element->place, out, reader->err) : ARCHSIM_OK;
+    return name ? archsim_type_parse(name, element->location, out, reader->err) : ARCHSIM_OK;
 }
 
 archsim_status archsim_machine_xml_name(const archsim_machine_reader *reader,
@@ -73,7 +74,7 @@ archsim_status archsim_machine_xml_name(const archsim_machine_reader *reader,
     ARCHSIM_TRY(archsim_xml_require(element, attribute, out, reader->err));
     size_t length = strlen(*out);
     if (length == 0 || length > 100 || strcspn(*out, "/[]* \t\n") < length)
-        return archsim_bad_input(reader->err, element->place,
+        return archsim_bad_input(reader->err, element->location,
                                  "'%.100s' cannot be a name; use 1 to 100 characters, with no "
                                  "space, slash, bracket or star",
                                  *out);

@@ -18,11 +18,11 @@ static archsim_status load(cli_call *call, holdings *held, archsim_error *err)
 
     bool use_shipped = true;
     for (const cli_given *given = NULL; (given = cli_next(arguments, "calibration", given));) {
-        archsim_calibration **place = &held->named[held->named_count];
-        ARCHSIM_TRY(archsim_calibration_select(held->machines[0], call->algorithm, given->text,
-                                               place, err));
-        use_shipped &= *place != NULL;
-        held->named_count += *place != NULL;
+        archsim_calibration **slot = &held->named[held->named_count];
+        ARCHSIM_TRY(
+            archsim_calibration_select(held->machines[0], call->algorithm, given->text, slot, err));
+        use_shipped &= *slot != NULL;
+        held->named_count += *slot != NULL;
     }
     for (size_t i = 0; i < held->machine_count && use_shipped; i++)
         ARCHSIM_TRY(archsim_calibration_select(held->machines[i], call->algorithm, NULL,

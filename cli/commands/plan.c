@@ -66,7 +66,7 @@ static archsim_status read_options(cli_call *call, archsim_plan_options *options
     archsim_value value;
     if (!rate)
         return ARCHSIM_OK;
-    if (archsim_quantity_parse(rate, ARCHSIM_BANDWIDTH, (archsim_place){0}, &value, NULL) !=
+    if (archsim_quantity_parse(rate, ARCHSIM_BANDWIDTH, (archsim_location){0}, &value, NULL) !=
             ARCHSIM_OK ||
         archsim_value_real(value) <= 0)
         return cli_bad_usage(err, "--io-rate takes a bandwidth, such as 500MB/s, not '%s'", rate);

@@ -3,9 +3,9 @@
 #include "archsim/algorithm.h"
 #include "cli/command.h"
 #include "cli/signals.h"
+#include "core/algorithm/algorithm.h"
 #include "core/base/array.h"
-#include "core/base/words.h"
-#include "core/model/algorithm.h"
+#include "core/text/words.h"
 
 #define EVERY_ACTION "store output json full format "
 
@@ -162,7 +162,7 @@ static archsim_status run(cli_call *call, archsim_error *err)
         if (strcmp(actions[i].name, name) == 0)
             return run_action(call, &actions[i], err);
     }
-    archsim_error_set(err, (archsim_place){0}, "runs has no action '%s'", name);
+    archsim_error_set(err, (archsim_location){0}, "runs has no action '%s'", name);
     archsim_words_suggest("add list remove make-input", name, err);
     return ARCHSIM_ERR_USAGE;
 }

@@ -95,7 +95,7 @@ static archsim_status check_exists(const char *name, archsim_error *err)
     }
     if (access(name, F_OK) == 0 || errno != ENOENT)
         return ARCHSIM_OK;
-    archsim_error_set(err, (archsim_place){.file = name}, "no such file or built-in");
+    archsim_error_set(err, (archsim_location){.file = name}, "no such file or built-in");
     archsim_error_suggest(err, &suggestion);
     return ARCHSIM_ERR_IO;
 }

@@ -16,16 +16,16 @@ __attribute__((format(printf, 2, 0))) static void append(archsim_error *err, con
     vsnprintf(err->message + used, sizeof err->message - used, format, arguments);
 }
 
-void archsim_error_set(archsim_error *err, archsim_place place, const char *format, ...)
+void archsim_error_set(archsim_error *err, archsim_location location, const char *format, ...)
 {
     if (!err)
         return;
     /* Built aside, because an argument may be the old message. */
     archsim_error fresh = {{0}};
-    if (place.file && place.line > 0)
-        archsim_error_append(&fresh, "%s:%d: ", place.file, place.line);
-    else if (place.file)
-        archsim_error_append(&fresh, "%s: ", place.file);
+    if (location.file && location.line > 0)
+        archsim_error_append(&fresh, "%s:%d: ", location.file, location.line);
+    else if (location.file)
+        archsim_error_append(&fresh, "%s: ", location.file);
     va_list arguments;
     va_start(arguments, format);
     append(&fresh, format, arguments);

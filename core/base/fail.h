@@ -8,9 +8,9 @@
 typedef struct {
     const char *file;
     int line;
-} archsim_place;
+} archsim_location;
 
-void archsim_error_set(archsim_error *err, archsim_place place, const char *format, ...)
+void archsim_error_set(archsim_error *err, archsim_location location, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /** Add to the end of the message. */
@@ -18,11 +18,12 @@ void archsim_error_append(archsim_error *err, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 /* Macros, so that the compiler and the analyser see which status results. */
-#define archsim_fail_at(err, status, place, ...)                                                   \
-    (archsim_error_set(err, place, __VA_ARGS__), (archsim_status)(status))
-#define archsim_fail(err, status, ...) archsim_fail_at(err, status, (archsim_place){0}, __VA_ARGS__)
-#define archsim_bad_input(err, place, ...)                                                         \
-    archsim_fail_at(err, ARCHSIM_ERR_INPUT, place, __VA_ARGS__)
+#define archsim_fail_at(err, status, location, ...)                                                \
+    (archsim_error_set(err, location, __VA_ARGS__), (archsim_status)(status))
+#define archsim_fail(err, status, ...)                                                             \
+    archsim_fail_at(err, status, (archsim_location){0}, __VA_ARGS__)
+#define archsim_bad_input(err, location, ...)                                                      \
+    archsim_fail_at(err, ARCHSIM_ERR_INPUT, location, __VA_ARGS__)
 #define archsim_no_memory(err) archsim_fail(err, ARCHSIM_ERR_MEMORY, "out of memory")
 
 /** Return on failure. Only for functions that have nothing to release. */

@@ -84,12 +84,12 @@ archsim_status archsim_file_keep(const char *path, archsim_arena *arena, const c
     return *bytes ? ARCHSIM_OK : archsim_no_memory(err);
 }
 
-archsim_status archsim_include_check(size_t files, int depth, archsim_place place,
+archsim_status archsim_include_check(size_t files, int depth, archsim_location location,
                                      archsim_error *err)
 {
     if (files <= MAX_FILES && depth <= MAX_INCLUDE_DEPTH)
         return ARCHSIM_OK;
-    return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, place,
+    return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, location,
                            "more than %d files, or includes more than %d deep", MAX_FILES,
                            MAX_INCLUDE_DEPTH);
 }

@@ -22,8 +22,8 @@ archsim_status archsim_file_read(const char *path, char **bytes, size_t *size, a
 archsim_status archsim_file_keep(const char *path, archsim_arena *arena, const char **bytes,
                                  size_t *size, archsim_error *err);
 
-/** Refuse the include at `place` if, with it, too many files are read or they nest too deep. */
-archsim_status archsim_include_check(size_t files, int depth, archsim_place place,
+/** Refuse the include at `location` if, with it, too many files are read or they nest too deep. */
+archsim_status archsim_include_check(size_t files, int depth, archsim_location location,
                                      archsim_error *err);
 
 /** The path that `name` means when it stands in `file`. NULL when memory runs out. */

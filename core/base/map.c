@@ -15,7 +15,7 @@ uint64_t archsim_hash_bytes(uint64_t hash, const void *bytes, size_t size)
     return hash;
 }
 
-static void place(archsim_map *map, struct archsim_map_slot slot)
+static void insert(archsim_map *map, struct archsim_map_slot slot)
 {
     size_t at = archsim_mix(slot.key) & (map->capacity - 1);
     while (map->slots[at].index_plus_one && map->slots[at].key != slot.key)
@@ -33,12 +33,12 @@ bool archsim_map_put(archsim_map *map, uint64_t key, int64_t index)
             return false;
         for (size_t i = 0; i < map->capacity; i++) {
             if (map->slots[i].index_plus_one)
-                place(&grown, map->slots[i]);
+                insert(&grown, map->slots[i]);
         }
         free(map->slots);
         *map = grown;
     }
-    place(map, (struct archsim_map_slot){key, index + 1});
+    insert(map, (struct archsim_map_slot){key, index + 1});
     return true;
 }
 

@@ -2,8 +2,8 @@
 #ifndef ARCHSIM_ENGINE_ACTIVITY_H
 #define ARCHSIM_ENGINE_ACTIVITY_H
 
-#include "core/engine/fabric.h"
 #include "core/engine/source.h"
+#include "core/flow/fabric.h"
 
 /** The end of an operation, and the end that let it start. The critical path is a chain of them. */
 typedef struct archsim_cause {
@@ -70,9 +70,9 @@ typedef struct archsim_activity {
         archsim_message message;
         struct {
             archsim_waiter waiter;
-            struct archsim_attendance *call;
+            struct archsim_participant *participant;
         } member;
-        struct archsim_meeting *meeting;
+        struct archsim_collective_call *call;
         struct archsim_running *running; /* of a computation; NULL unless it can be stopped */
     };
 } archsim_activity;

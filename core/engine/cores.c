@@ -2,26 +2,26 @@
 #include "core/engine/state.h"
 #include <stdlib.h>
 
-static archsim_status seat_lane(archsim_engine *engine, const archsim_position *position,
+static archsim_status bind_lane(archsim_engine *engine, const archsim_position *position,
                                 archsim_lane_state *lane, archsim_map *core_numbers)
 {
-    archsim_stage *stage = engine->stage;
-    lane->core_count = position->seat_count;
+    archsim_run_context *run = engine->run;
+    lane->core_count = position->slot_count;
     lane->pooled = position->pooled;
-    lane->memory = position->seat_count ? -1 : position->origin;
-    lane->cores = archsim_arena_alloc(&stage->arena, (size_t)lane->core_count, sizeof *lane->cores);
+    lane->memory = position->slot_count ? -1 : position->origin;
+    lane->cores = archsim_arena_alloc(&run->arena, (size_t)lane->core_count, sizeof *lane->cores);
     if (!lane->cores)
         return archsim_no_memory(engine->err);
 
-    for (int32_t i = 0; i < position->seat_count; i++) {
-        archsim_element element = stage->placement.seats.items[position->first_seat + i];
+    for (int32_t i = 0; i < position->slot_count; i++) {
+        archsim_element element = run->placement.slots.items[position->first_slot + i];
         int64_t number = archsim_map_find(core_numbers, (uint64_t)element);
         if (number < 0) {
             number = (int64_t)engine->core_count++;
             if (!archsim_map_put(core_numbers, (uint64_t)element, number))
                 return archsim_no_memory(engine->err);
-            const archsim_element_spec *spec = archsim_hardware_element(stage->hardware, element);
-            const char *doubled = stage->options->doubled;
+            const archsim_element_spec *spec = archsim_hardware_element(run->hardware, element);
+            const char *doubled = run->options->doubled;
             engine->cores[number] = (archsim_core){
                 .spec = spec,
                 .element = element,
@@ -46,29 +46,28 @@ static archsim_status pool_cores(archsim_engine *engine, size_t lane_number)
     for (int32_t i = 0; i < lane->core_count; i++) {
         if (lane->cores[i]->pool)
             return archsim_bad_input(
-                engine->err, engine->stage->algorithm->place,
+                engine->err, engine->run->algorithm->location,
                 "operations run on '%s' and on a part that overlaps it; name parts of one level",
-                engine->stage->placement.lanes.items[lane_number].name);
+                engine->run->placement.lanes.items[lane_number].name);
         lane->cores[i]->pool = pool;
     }
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_cores_seat(archsim_engine *engine)
+archsim_status archsim_cores_bind(archsim_engine *engine)
 {
-    archsim_stage *stage = engine->stage;
-    const archsim_placement *placement = &stage->placement;
+    archsim_run_context *run = engine->run;
+    const archsim_placement *placement = &run->placement;
     engine->lane_count = placement->lanes.count;
-    engine->lanes = archsim_arena_alloc(&stage->arena, engine->lane_count, sizeof *engine->lanes);
-    engine->cores =
-        archsim_arena_alloc(&stage->arena, placement->seats.count, sizeof *engine->cores);
+    engine->lanes = archsim_arena_alloc(&run->arena, engine->lane_count, sizeof *engine->lanes);
+    engine->cores = archsim_arena_alloc(&run->arena, placement->slots.count, sizeof *engine->cores);
     if (!engine->lanes || !engine->cores)
         return archsim_no_memory(engine->err);
 
     archsim_map core_numbers = {0};
     archsim_status status = ARCHSIM_OK;
     for (size_t i = 0; i < engine->lane_count && status == ARCHSIM_OK; i++)
-        status = seat_lane(engine, &placement->lanes.items[i], &engine->lanes[i], &core_numbers);
+        status = bind_lane(engine, &placement->lanes.items[i], &engine->lanes[i], &core_numbers);
     archsim_map_clear(&core_numbers);
     for (size_t i = 0; i < engine->lane_count && status == ARCHSIM_OK; i++)
         status = engine->lanes[i].pooled ? pool_cores(engine, i) : ARCHSIM_OK;
@@ -89,7 +88,7 @@ static archsim_status find_memory(archsim_engine *engine, archsim_core *core)
         return ARCHSIM_OK;
     archsim_home home;
     ARCHSIM_TRY(
-        archsim_hardware_home(engine->stage->hardware, core->element, &home, NULL, engine->err));
+        archsim_hardware_home(engine->run->hardware, core->element, &home, NULL, engine->err));
     core->memory = home.memory;
     return ARCHSIM_OK;
 }
@@ -110,29 +109,30 @@ typedef struct {
     ARCHSIM_ARRAY(archsim_cache *) list;
 } cache_index;
 
-static archsim_cache *cache_for(archsim_stage *stage, cache_index *caches, archsim_element element)
+static archsim_cache *cache_for(archsim_run_context *run, cache_index *caches,
+                                archsim_element element)
 {
     int64_t number = archsim_map_find(&caches->numbers, (uint64_t)element);
     if (number >= 0 && caches->list.items)
         return caches->list.items[number];
-    archsim_cache *cache = archsim_arena_alloc(&stage->arena, 1, sizeof *cache);
+    archsim_cache *cache = archsim_arena_alloc(&run->arena, 1, sizeof *cache);
     if (!cache ||
         !archsim_map_put(&caches->numbers, (uint64_t)element, (int64_t)caches->list.count) ||
         !archsim_array_push(&caches->list, cache))
         return NULL;
-    cache->capacity_bytes = archsim_hardware_element(stage->hardware, element)->capacity_bytes;
+    cache->capacity_bytes = archsim_hardware_element(run->hardware, element)->capacity_bytes;
     return cache;
 }
 
 static archsim_status route_core(archsim_engine *engine, archsim_core *core, cache_index *caches)
 {
-    archsim_stage *stage = engine->stage;
+    archsim_run_context *run = engine->run;
     archsim_home home;
     engine->hops.count = 0;
     ARCHSIM_TRY(
-        archsim_hardware_home(stage->hardware, core->element, &home, &engine->hops, engine->err));
+        archsim_hardware_home(run->hardware, core->element, &home, &engine->hops, engine->err));
     core->hop_count = (uint32_t)engine->hops.count;
-    core->hops = archsim_arena_alloc(&stage->arena, core->hop_count, sizeof *core->hops);
+    core->hops = archsim_arena_alloc(&run->arena, core->hop_count, sizeof *core->hops);
     if (!core->hops)
         return archsim_no_memory(engine->err);
     for (size_t i = 0; i < core->hop_count; i++) {
@@ -143,7 +143,7 @@ static archsim_status route_core(archsim_engine *engine, archsim_core *core, cac
         core->hops[i].channel->is_memory = true;
     }
     for (size_t i = 0; i < home.cache_count; i++) {
-        archsim_cache *cache = cache_for(stage, caches, home.caches[i].element);
+        archsim_cache *cache = cache_for(run, caches, home.caches[i].element);
         if (!cache)
             return archsim_no_memory(engine->err);
         core->hops[home.caches[i].hops_before - 1].cache = cache;
@@ -179,7 +179,7 @@ archsim_status archsim_cores_route(archsim_engine *engine)
 }
 
 archsim_status archsim_memory_hold(archsim_engine *engine, archsim_element memory,
-                                   archsim_type type, double bytes, archsim_place place)
+                                   archsim_type type, double bytes, archsim_location location)
 {
     int64_t number = archsim_map_find(&engine->holding_numbers, (uint64_t)memory);
     if (number < 0) {
@@ -192,21 +192,21 @@ archsim_status archsim_memory_hold(archsim_engine *engine, archsim_element memor
     holding->bytes[type] += bytes;
     if (bytes >= holding->largest_bytes) {
         holding->largest_bytes = bytes;
-        holding->place = place;
+        holding->location = location;
     }
     engine->result->data_bytes += bytes;
     return ARCHSIM_OK;
 }
 
 archsim_status archsim_lane_hold(archsim_engine *engine, int32_t lane, archsim_type type,
-                                 double bytes, archsim_place place)
+                                 double bytes, archsim_location location)
 {
     archsim_lane_state *state = &engine->lanes[lane];
     state->data_bytes += bytes;
     for (int32_t i = 0; i < state->core_count; i++) {
         ARCHSIM_TRY(find_memory(engine, state->cores[i]));
         ARCHSIM_TRY(archsim_memory_hold(engine, state->cores[i]->memory, type,
-                                        bytes / state->core_count, place));
+                                        bytes / state->core_count, location));
     }
     return ARCHSIM_OK;
 }
@@ -215,21 +215,21 @@ static archsim_status check_holding(const archsim_engine *engine, const archsim_
 {
     /* Equal parts of a whole may add up to a hair more than it. */
     const double rounding = 1 + 1e-12;
-    const archsim_hardware *hardware = engine->stage->hardware;
+    const archsim_hardware *hardware = engine->run->hardware;
     const archsim_element_spec *spec = archsim_hardware_element(hardware, holding->element);
     double bytes = 0;
     for (archsim_type type = 0; type < ARCHSIM_TYPE_COUNT; type++) {
         double items = holding->bytes[type] / archsim_type_bytes(type);
         bytes += holding->bytes[type];
         if (items > spec->holds[type] * rounding)
-            return archsim_fail_at(engine->err, ARCHSIM_ERR_CAPACITY, holding->place,
+            return archsim_fail_at(engine->err, ARCHSIM_ERR_CAPACITY, holding->location,
                                    "the data does not fit %s: it needs %.6g items of type %s, and "
                                    "the memory holds %.6g",
                                    archsim_hardware_element_path(hardware, holding->element).text,
                                    items, archsim_type_name(type), spec->holds[type]);
     }
     if (bytes > spec->capacity_bytes * rounding)
-        return archsim_fail_at(engine->err, ARCHSIM_ERR_CAPACITY, holding->place,
+        return archsim_fail_at(engine->err, ARCHSIM_ERR_CAPACITY, holding->location,
                                "the data does not fit %s: it needs %s, and the memory has %s",
                                archsim_hardware_element_path(hardware, holding->element).text,
                                archsim_quantity_format(bytes, ARCHSIM_SIZE).text,

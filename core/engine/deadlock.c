@@ -17,30 +17,31 @@ static bool blocks_its_lane(const archsim_engine *engine, const archsim_activity
     return activity->kind == ARCHSIM_RECEIVING ||
            (activity->kind == ARCHSIM_MESSAGE && activity->message.holds_sender) ||
            (activity->kind == ARCHSIM_MEMBER &&
-            archsim_moves_together(engine, &activity->member.call->collective));
+            archsim_moves_together(engine, &activity->member.participant->collective));
 }
 
-/* The lane of the first member that has not entered the team's collective of that number. */
-static int32_t first_absent(const archsim_team *team, int64_t number)
+/* The lane of the first member that has not entered the communicator's collective of that number.
+ */
+static int32_t first_absent(const archsim_comm *comm, int64_t number)
 {
     int32_t member = 0;
-    while (member + 1 < team->size && team->entered[member] > number)
+    while (member + 1 < comm->size && comm->entered[member] > number)
         member++;
-    return archsim_team_lane(team, member);
+    return archsim_comm_lane(comm, member);
 }
 
 static int32_t awaited_lane(const archsim_activity *wait)
 {
     if (wait->kind != ARCHSIM_MEMBER)
         return wait->message.envelope.peer;
-    return first_absent(wait->member.call->collective.team, wait->member.call->tag);
+    return first_absent(wait->member.participant->collective.comm, wait->member.participant->tag);
 }
 
 static void tell_wait(const archsim_engine *engine, const archsim_activity *wait)
 {
     const archsim_request *request = &wait->request;
-    archsim_place place = archsim_request_place(engine, request);
-    archsim_error_append(engine->err, "\n  %s:%d: rank %d waits for ", place.file, place.line,
+    archsim_location location = archsim_request_location(engine, request);
+    archsim_error_append(engine->err, "\n  %s:%d: rank %d waits for ", location.file, location.line,
                          request->lane);
     if (awaited_lane(wait) == ARCHSIM_ANY)
         archsim_error_append(engine->err, "any rank");
@@ -48,8 +49,8 @@ static void tell_wait(const archsim_engine *engine, const archsim_activity *wait
         archsim_error_append(engine->err, "rank %d", awaited_lane(wait));
     if (request->operation >= 0)
         archsim_error_append(engine->err, " in '%s'",
-                             engine->stage->algorithm->operations.items[request->operation].name);
-    if (wait->kind == ARCHSIM_MEMBER || archsim_team_of(engine, wait->message.envelope.context))
+                             engine->run->algorithm->operations.items[request->operation].name);
+    if (wait->kind == ARCHSIM_MEMBER || archsim_comm_of(engine, wait->message.envelope.context))
         return;
     if (wait->message.envelope.tag > 0)
         archsim_error_append(engine->err, ", tag %" PRId64, wait->message.envelope.tag);
@@ -67,7 +68,7 @@ static archsim_status report_waits(archsim_engine *engine, suspect *suspects, si
             continue;
         if (lines == 0)
             archsim_error_set(engine->err,
-                              archsim_request_place(engine, &suspects[first].wait->request),
+                              archsim_request_location(engine, &suspects[first].wait->request),
                               "deadlock at %s: %zu of %zu processes wait for ever",
                               archsim_quantity_format(engine->now_s, ARCHSIM_TIME).text, waiting,
                               engine->lane_count);
@@ -87,24 +88,24 @@ static archsim_status report_waits(archsim_engine *engine, suspect *suspects, si
         "%s\nGive each receive a send, and let all members of a group enter its "
         "collectives; %s",
         lines == MOST_LINES ? "\n  ..." : "",
-        engine->stage->algorithm->program
+        engine->run->algorithm->program
             ? "put a send and a receive that cross in one <parallel>"
             : "of a send and a receive that cross, neither may wait for the other");
     return ARCHSIM_ERR_DEADLOCK;
 }
 
-static archsim_status check_meetings(const archsim_engine *engine)
+static archsim_status check_calls(const archsim_engine *engine)
 {
-    for (size_t i = 0; i < engine->teams.count; i++) {
-        const archsim_team *team = engine->teams.items[i];
-        if (team->first_open == team->meetings.count)
+    for (size_t i = 0; i < engine->comms.count; i++) {
+        const archsim_comm *comm = engine->comms.items[i];
+        if (comm->first_open == comm->calls.count)
             continue;
-        const archsim_meeting *meeting = team->meetings.items[team->first_open];
+        const archsim_collective_call *call = comm->calls.items[comm->first_open];
         return archsim_fail_at(
-            engine->err, ARCHSIM_ERR_DEADLOCK, archsim_request_place(engine, &meeting->first),
+            engine->err, ARCHSIM_ERR_DEADLOCK, archsim_request_location(engine, &call->first),
             "rank %d enters this %s, and rank %d never does; let all members of the group enter it",
-            meeting->first.lane, archsim_collective_name(meeting->agreed.kind),
-            first_absent(team, team->closed));
+            call->first.lane, archsim_collective_name(call->agreed.kind),
+            first_absent(comm, comm->closed));
     }
     return ARCHSIM_OK;
 }
@@ -112,9 +113,9 @@ static archsim_status check_meetings(const archsim_engine *engine)
 archsim_status archsim_check_ended(archsim_engine *engine)
 {
     if (!engine->open)
-        return check_meetings(engine);
+        return check_calls(engine);
     suspect *suspects =
-        archsim_arena_alloc(&engine->stage->arena, engine->lane_count, sizeof *suspects);
+        archsim_arena_alloc(&engine->run->arena, engine->lane_count, sizeof *suspects);
     if (!suspects)
         return archsim_no_memory(engine->err);
     size_t waiting = 0;
@@ -127,9 +128,9 @@ archsim_status archsim_check_ended(archsim_engine *engine)
     }
     if (waiting)
         return report_waits(engine, suspects, waiting);
-    ARCHSIM_TRY(check_meetings(engine));
+    ARCHSIM_TRY(check_calls(engine));
     const archsim_activity *lost = ARCHSIM_HOLDER(engine->open, archsim_activity, open);
-    return archsim_bad_input(engine->err, archsim_request_place(engine, &lost->request),
+    return archsim_bad_input(engine->err, archsim_request_location(engine, &lost->request),
                              "rank %d never receives this message from rank %d; add the receive",
                              lost->message.envelope.peer, lost->request.lane);
 }

@@ -46,8 +46,8 @@ static bool one_core_each(const archsim_engine *engine)
 
 archsim_status archsim_meters_fit(archsim_engine *engine)
 {
-    const archsim_hardware *hardware = engine->stage->hardware;
-    archsim_arena *arena = &engine->stage->arena;
+    const archsim_hardware *hardware = engine->run->hardware;
+    archsim_arena *arena = &engine->run->arena;
     if (!archsim_hardware_states_power(hardware))
         return ARCHSIM_OK;
     archsim_meters *meters = archsim_arena_alloc(arena, 1, sizeof *meters);
@@ -149,7 +149,7 @@ archsim_energy archsim_meters_read(archsim_engine *engine)
     const archsim_meters *meters = engine->meters;
     if (!meters)
         return (archsim_energy){NAN, NAN, NAN, NAN, NAN};
-    const archsim_hardware *hardware = engine->stage->hardware;
+    const archsim_hardware *hardware = engine->run->hardware;
     double makespan_s = engine->result->makespan_s;
     if (!meters->bends && makespan_s > 0)
         take_mean_loads(engine, makespan_s);

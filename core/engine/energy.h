@@ -4,7 +4,7 @@
 #define ARCHSIM_ENGINE_ENERGY_H
 
 #include "core/engine/state.h"
-#include "core/model/power.h"
+#include "core/machine/power.h"
 
 typedef struct {
     const archsim_power *power;
@@ -24,7 +24,7 @@ typedef struct archsim_meters {
     double idle_w; /* of those nodes */
 } archsim_meters;
 
-/** Once the cores are seated. engine->meters stays NULL unless all their nodes state their power.
+/** Once the cores are placed. engine->meters stays NULL unless all their nodes state their power.
  */
 archsim_status archsim_meters_fit(archsim_engine *engine);
 void archsim_meters_release(archsim_engine *engine);

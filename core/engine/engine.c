@@ -1,15 +1,15 @@
 /* What all timing rules have in common: issuing operations, and telling sources of their ends. */
 #include <stdlib.h>
 
+#include "core/engine/accounting.h"
 #include "core/engine/energy.h"
-#include "core/engine/ledger.h"
-#include "core/engine/parcel.h"
+#include "core/runtime/deferred.h"
 
 static const archsim_rules *const all_rules[] = {&archsim_sharing_rules, &archsim_loggops_rules};
 
 static archsim_status choose_rules(archsim_engine *engine)
 {
-    engine->timing = archsim_hardware_timing(engine->stage->hardware);
+    engine->timing = archsim_hardware_timing(engine->run->hardware);
     for (size_t i = 0; i < ARCHSIM_COUNT(all_rules); i++) {
         engine->rules = all_rules[i];
         if (strcmp(engine->rules->name, engine->timing->name) == 0)
@@ -21,23 +21,23 @@ static archsim_status choose_rules(archsim_engine *engine)
 
 archsim_status archsim_engine_prepare(archsim_engine *engine)
 {
-    archsim_stage *stage = engine->stage;
-    engine->err = stage->err;
-    engine->fabric.doubled = stage->options->doubled;
-    engine->fabric.no_merge = stage->options->no_merge;
-    engine->keeps_totals = engine->keeps_log = stage->options->detail >= ARCHSIM_TOTALS;
+    archsim_run_context *run = engine->run;
+    engine->err = run->err;
+    engine->fabric.doubled = run->options->doubled;
+    engine->fabric.no_merge = run->options->no_merge;
+    engine->keeps_totals = engine->keeps_log = run->options->detail >= ARCHSIM_TOTALS;
     engine->result = archsim_result_create();
     archsim_operation_total *totals =
-        archsim_arena_alloc(&stage->arena, stage->algorithm->operations.count + 1, sizeof *totals);
+        archsim_arena_alloc(&run->arena, run->algorithm->operations.count + 1, sizeof *totals);
     if (!totals || !engine->result)
         return archsim_no_memory(engine->err);
     engine->operations = totals + 1;
 
     ARCHSIM_TRY(choose_rules(engine));
-    if (stage->algorithm->defers)
+    if (run->algorithm->defers)
         ARCHSIM_TRY(archsim_deferral_enable(engine));
-    ARCHSIM_TRY(archsim_cores_seat(engine));
-    ARCHSIM_TRY(stage->algorithm->source->prepare(engine, stage, &engine->source));
+    ARCHSIM_TRY(archsim_cores_bind(engine));
+    ARCHSIM_TRY(run->algorithm->source->prepare(engine, run, &engine->source));
     return archsim_check_capacity(engine);
 }
 
@@ -45,19 +45,19 @@ archsim_status archsim_engine_run(archsim_engine *engine)
 {
     ARCHSIM_TRY(archsim_meters_fit(engine));
     ARCHSIM_TRY(engine->rules->run(engine));
-    ARCHSIM_TRY(archsim_crews_check(engine));
+    ARCHSIM_TRY(archsim_pools_check(engine));
     ARCHSIM_TRY(archsim_check_ended(engine));
     return archsim_result_fill(engine);
 }
 
 void archsim_engine_release(archsim_engine *engine)
 {
-    if (engine->source && engine->stage->algorithm->source->finish)
-        engine->stage->algorithm->source->finish(engine->source);
-    archsim_crews_release(engine);
-    archsim_parcels_release(engine);
-    archsim_teams_release(engine);
-    archsim_ways_release(engine);
+    if (engine->source && engine->run->algorithm->source->finish)
+        engine->run->algorithm->source->finish(engine->source);
+    archsim_pools_release(engine);
+    archsim_deferred_release(engine);
+    archsim_comms_release(engine);
+    archsim_routes_release(engine);
     archsim_meters_release(engine);
     archsim_folding_release(engine);
     archsim_fabric_release(&engine->fabric);
@@ -71,18 +71,19 @@ void archsim_engine_release(archsim_engine *engine)
     free(engine->log.items);
 }
 
-archsim_place archsim_request_place(const archsim_engine *engine, const archsim_request *request)
+archsim_location archsim_request_location(const archsim_engine *engine,
+                                          const archsim_request *request)
 {
-    const archsim_algorithm *algorithm = engine->stage->algorithm;
+    const archsim_algorithm *algorithm = engine->run->algorithm;
     if (request->file)
-        return (archsim_place){request->file, request->line};
-    return request->operation < 0 ? algorithm->place
-                                  : algorithm->operations.items[request->operation].place;
+        return (archsim_location){request->file, request->line};
+    return request->operation < 0 ? algorithm->location
+                                  : algorithm->operations.items[request->operation].location;
 }
 
 void archsim_report_too_many(const archsim_engine *engine, const archsim_request *request)
 {
-    archsim_error_set(engine->err, archsim_request_place(engine, request),
+    archsim_error_set(engine->err, archsim_request_location(engine, request),
                       "more than %d operations are under way at once, which is the limit; "
                       "check that the messages are received",
                       ARCHSIM_MAX_OPEN);
@@ -110,11 +111,11 @@ archsim_status archsim_call_ready(archsim_engine *engine)
 
 archsim_status archsim_check_cancelled(const archsim_engine *engine)
 {
-    const archsim_run_options *options = engine->stage->options;
+    const archsim_run_options *options = engine->run->options;
     if (options->cancelled && options->cancelled(options->context))
         return archsim_fail(engine->err, ARCHSIM_ERR_CANCELLED, "stopped");
     if ((double)engine->serial > ARCHSIM_MAX_OPERATIONS)
-        return archsim_fail_at(engine->err, ARCHSIM_ERR_LIMIT, engine->stage->algorithm->place,
+        return archsim_fail_at(engine->err, ARCHSIM_ERR_LIMIT, engine->run->algorithm->location,
                                "the run takes more than %g operations, which is the limit",
                                ARCHSIM_MAX_OPERATIONS);
     return ARCHSIM_OK;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/engine/ledger.h"
+#include "core/engine/accounting.h"
 #include "core/engine/snapshot.h"
 
 /* A loop's length is judged once it has had this much time to fold. */
@@ -22,7 +22,7 @@ enum {
 /* Snapshots are taken as one process, the anchor, begins an iteration. */
 struct archsim_watch {
     archsim_watch *next, *next_wanted;
-    archsim_place place;
+    archsim_location location;
     bool reads_index, prefers_exchange, wanted, sampling, has_saved, moved_anchor, warned;
     uint64_t anchor;      /* its loop's serial, or 0 */
     uint64_t anchored_at; /* the engine's serial then */
@@ -39,16 +39,17 @@ struct archsim_folding {
     archsim_snapshot fresh;
 };
 
-archsim_watch *archsim_watch_create(archsim_engine *engine, archsim_place place, bool reads_index)
+archsim_watch *archsim_watch_create(archsim_engine *engine, archsim_location location,
+                                    bool reads_index)
 {
-    archsim_arena *arena = &engine->stage->arena;
+    archsim_arena *arena = &engine->run->arena;
     if (!engine->folding)
         engine->folding = archsim_arena_alloc(arena, 1, sizeof *engine->folding);
     archsim_watch *watch = archsim_arena_alloc(arena, 1, sizeof *watch);
     if (!engine->folding || !watch)
         return NULL;
     *watch = (archsim_watch){
-        .next = engine->folding->watches, .place = place, .reads_index = reads_index};
+        .next = engine->folding->watches, .location = location, .reads_index = reads_index};
     engine->folding->watches = watch;
     return watch;
 }
@@ -87,14 +88,14 @@ static archsim_status check_length(const archsim_engine *engine, const archsim_l
     double operations = operations_per_turn * (double)loop->left;
     if (operations <= ARCHSIM_MAX_OPERATIONS)
         return ARCHSIM_OK;
-    const char *reason = engine->stage->options->no_fold ? "folding is turned off"
+    const char *reason = engine->run->options->no_fold ? "folding is turned off"
                          : engine->result->distribution.used
                              ? "it holds a pool or a deferred transfer"
                          : engine->steady_from_s > engine->now_s ? "the background load changes"
                          : loop->watch->reads_index              ? "it reads its index"
                          : engine->draws ? "it draws at random or reads the clock"
                                          : "its state does not repeat";
-    return archsim_fail_at(engine->err, ARCHSIM_ERR_LIMIT, loop->watch->place,
+    return archsim_fail_at(engine->err, ARCHSIM_ERR_LIMIT, loop->watch->location,
                            "the loop does not fold, because %s, and it would take about %.2g "
                            "operations; the limit is %g. Simulate fewer steps%s",
                            reason, operations, ARCHSIM_MAX_OPERATIONS,
@@ -104,20 +105,20 @@ static archsim_status check_length(const archsim_engine *engine, const archsim_l
 static void warn_if_slow(const archsim_engine *engine, const archsim_loop *loop,
                          double operations_per_turn)
 {
-    const archsim_run_options *options = engine->stage->options;
+    const archsim_run_options *options = engine->run->options;
     archsim_watch *watch = loop->watch;
     double operations = operations_per_turn * (double)loop->left;
     if (watch->warned || operations < SLOW_LOOP_OPERATIONS || !options->slow_loop ||
         watch->reads_index || options->no_fold || options->sample_iterations)
         return;
     watch->warned = true;
-    options->slow_loop(options->context, watch->place.file, watch->place.line, operations);
+    options->slow_loop(options->context, watch->location.file, watch->location.line, operations);
 }
 
 static void consider_snapshot(archsim_engine *engine, archsim_watch *watch,
                               const archsim_loop *loop)
 {
-    const archsim_run_options *options = engine->stage->options;
+    const archsim_run_options *options = engine->run->options;
     bool drew = watch->draws != engine->draws;
     watch->draws = engine->draws;
     watch->prefers_exchange &= !watch->wanted; /* a whole iteration has passed without one */
@@ -165,7 +166,7 @@ archsim_status archsim_loop_turn(archsim_engine *engine, archsim_loop *loop)
     if (++watch->turns > TURNS_BEFORE_WARNING && operations > OPERATIONS_BEFORE_JUDGING &&
         !watch->sampling) {
         double per_turn = (double)operations / (double)watch->turns;
-        bool will_sample = engine->stage->options->sample_iterations >= watch->turns;
+        bool will_sample = engine->run->options->sample_iterations >= watch->turns;
         if (watch->turns > TURNS_BEFORE_JUDGING && (watch->reads_index || !will_sample))
             ARCHSIM_TRY(check_length(engine, loop, per_turn));
         if (per_turn * (double)loop->left <= ARCHSIM_MAX_OPERATIONS)
@@ -233,7 +234,7 @@ static int64_t skip_periods(const archsim_snapshot *earlier, const archsim_snaps
 static int64_t skip_samples(const archsim_engine *engine, const archsim_watch *watch,
                             const archsim_snapshot *later)
 {
-    int64_t turns = engine->stage->options->sample_iterations, times = INT64_MAX;
+    int64_t turns = engine->run->options->sample_iterations, times = INT64_MAX;
     size_t inside = 0;
     for (size_t i = 0; i < later->loops.count; i++) {
         const archsim_loop *loop = &later->loops.items[i].copy;
@@ -242,7 +243,7 @@ static int64_t skip_samples(const archsim_engine *engine, const archsim_watch *w
         inside += loop->serial <= watch->saved.serial;
         times = loop->left / turns < times ? loop->left / turns : times;
     }
-    if (inside != engine->stage->placement.process_count)
+    if (inside != engine->run->placement.process_count)
         return 0;
     for (size_t i = 0; i < later->loops.count; i++) {
         if (later->loops.items[i].copy.watch == watch)
@@ -289,7 +290,7 @@ static archsim_status inspect(archsim_engine *engine, archsim_watch *watch)
     watch->misses = paid ? 0 : watch->misses + 1;
     watch->next_serial =
         engine->serial + cost * (uint64_t)(watch->misses < 64 ? watch->misses / 4 : 16);
-    watch->next_turn = watch->turns + (watch->sampling ? engine->stage->options->sample_iterations
+    watch->next_turn = watch->turns + (watch->sampling ? engine->run->options->sample_iterations
                                                        : 1 + watch->misses / 4 + watch->turns / 8);
     watch->has_saved = times == 0;
     if (times > 0)

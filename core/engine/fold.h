@@ -16,7 +16,8 @@ typedef struct {
 } archsim_loop;
 
 /** NULL when memory runs out. A loop that reads its index is watched only for its length. */
-archsim_watch *archsim_watch_create(archsim_engine *engine, archsim_place place, bool reads_index);
+archsim_watch *archsim_watch_create(archsim_engine *engine, archsim_location location,
+                                    bool reads_index);
 
 /**
  * The loop holds an all-to-all of all processes. Just after one has begun, the state is at its

@@ -1,5 +1,5 @@
 /* Messages that need no receive, as those of a runtime system. */
-#include "core/engine/ledger.h"
+#include "core/engine/accounting.h"
 
 static archsim_status nothing_follows(archsim_engine *engine, archsim_waiter *waiter, int64_t token)
 {
@@ -44,12 +44,12 @@ archsim_status archsim_put_arrive(archsim_engine *engine, archsim_activity *put)
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_need_sharing(const archsim_engine *engine, archsim_place place,
+archsim_status archsim_need_sharing(const archsim_engine *engine, archsim_location location,
                                     const char *what)
 {
     if (!engine->rules->queues)
         return ARCHSIM_OK;
-    return archsim_bad_input(engine->err, place,
+    return archsim_bad_input(engine->err, location,
                              "the timing rules '%s' cannot express %s; choose another machine",
                              engine->rules->name, what);
 }

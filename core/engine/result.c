@@ -1,10 +1,10 @@
 /* Turning the state of an ended run into its result. */
 #include <stdlib.h>
 
-#include "core/engine/buffers.h"
+#include "core/engine/accounting.h"
 #include "core/engine/energy.h"
-#include "core/engine/found.h"
-#include "core/engine/ledger.h"
+#include "core/mapping/trial.h"
+#include "core/runtime/buffers.h"
 
 enum {
     RESOURCES_PER_DECLARATION = 4
@@ -79,13 +79,13 @@ static bool list_lanes(const archsim_engine *engine, archsim_arena *arena)
     result->lanes = archsim_arena_alloc(arena, engine->lane_count, sizeof *result->lanes);
     for (size_t i = 0; result->lanes && i < engine->lane_count; i++) {
         const archsim_lane_state *lane = &engine->lanes[i];
-        const char *name = engine->stage->placement.lanes.items[i].name;
+        const char *name = engine->run->placement.lanes.items[i].name;
         if (name)
             name = archsim_arena_text(arena, name);
         else
-            name = archsim_arena_text(arena, archsim_hardware_element_path(engine->stage->hardware,
-                                                                           lane->cores[0]->element)
-                                                 .text);
+            name = archsim_arena_text(
+                arena,
+                archsim_hardware_element_path(engine->run->hardware, lane->cores[0]->element).text);
         if (!name)
             return false;
         result->lanes[result->lane_count++] = (archsim_lane){.element = name,
@@ -99,7 +99,7 @@ static bool list_lanes(const archsim_engine *engine, archsim_arena *arena)
 static bool list_operations(archsim_engine *engine, archsim_arena *arena)
 {
     archsim_result *result = engine->result;
-    const archsim_algorithm *algorithm = engine->stage->algorithm;
+    const archsim_algorithm *algorithm = engine->run->algorithm;
     archsim_credit_chain(engine, engine->last_cause, 0, 1);
     result->critical_idle_s = engine->operations[-1].critical_s;
     result->operations = archsim_arena_copy(arena, engine->operations, algorithm->operations.count,
@@ -164,7 +164,7 @@ static bool take_inventory(archsim_engine *engine, inventory *found, archsim_are
             continue;
         archsim_resource_total total = {
             archsim_arena_text(
-                arena, archsim_hardware_channel_path(engine->stage->hardware, channel->id).text),
+                arena, archsim_hardware_channel_path(engine->run->hardware, channel->id).text),
             found->names.items[number], channel->is_memory, channel->busy_s, channel->bytes};
         if (!total.name || !archsim_array_push(&found->resources, total))
             return false;
@@ -195,8 +195,8 @@ archsim_status archsim_result_fill(archsim_engine *engine)
 {
     archsim_result *result = engine->result;
     archsim_arena *arena = &((owned_result *)result)->arena;
-    result->process_count = engine->stage->placement.process_count;
-    result->nodes = engine->stage->placement.nodes;
+    result->process_count = engine->run->placement.process_count;
+    result->nodes = engine->run->placement.nodes;
     sum_lanes(engine);
     result->energy = archsim_meters_read(engine);
     sum_distribution(engine);
@@ -208,7 +208,7 @@ archsim_status archsim_result_fill(archsim_engine *engine)
         result->log_count = engine->log.count;
         engine->log.items = NULL;
     }
-    if (!archsim_found_report(engine->stage, result, arena))
+    if (!archsim_mapping_report(engine->run, result, arena))
         return archsim_no_memory(engine->err);
     if (!engine->keeps_totals)
         return ARCHSIM_OK;

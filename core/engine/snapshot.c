@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/engine/accounting.h"
 #include "core/engine/energy.h"
-#include "core/engine/ledger.h"
 
 /* Times repeat if they differ by less than this share of the period, or by rounding. */
 #define SAME_PHASE 1e-10
@@ -44,18 +44,19 @@ static double weight_of(uint64_t identity)
 static uint64_t message_word(const archsim_engine *engine, const archsim_message *message)
 {
     const archsim_envelope *envelope = &message->envelope;
-    const archsim_team *team = archsim_team_of(engine, envelope->context);
+    const archsim_comm *comm = archsim_comm_of(engine, envelope->context);
     int flags =
         8 * message->matched + 4 * message->holds_sender + 2 * message->departed + message->arrived;
     return archsim_hash(
         pair(envelope->peer, (int64_t)envelope->context << 16 | (int)message->type << 4 | flags),
-        pair(envelope->tag - (team ? team->closed : 0), bits_of(message->bytes)));
+        pair(envelope->tag - (comm ? comm->closed : 0), bits_of(message->bytes)));
 }
 
-static uint64_t member_word(const archsim_attendance *call)
+static uint64_t member_word(const archsim_participant *participant)
 {
-    return archsim_hash(pair(call->round, call->tag - call->collective.team->closed),
-                        pair(call->collective.root, bits_of(call->collective.bytes)));
+    return archsim_hash(
+        pair(participant->round, participant->tag - participant->collective.comm->closed),
+        pair(participant->collective.root, bits_of(participant->collective.bytes)));
 }
 
 static int64_t describe_activity(const archsim_engine *engine, const archsim_activity *activity,
@@ -86,7 +87,7 @@ static void describe_activities(archsim_engine *engine, uint64_t earlier_serial,
         archsim_activity *activity = ARCHSIM_HOLDER(ring, archsim_activity, open);
         if (activity->kind == ARCHSIM_MEMBER)
             activity->member.waiter.mark = archsim_snapshot_word(
-                snapshot, activity->request.lane, member_word(activity->member.call));
+                snapshot, activity->request.lane, member_word(activity->member.participant));
     }
     for (archsim_ring *ring = engine->open; ring; ring = archsim_ring_next(engine->open, ring)) {
         archsim_activity *activity = ARCHSIM_HOLDER(ring, archsim_activity, open);
@@ -137,13 +138,13 @@ static inline void each_total(archsim_engine *engine, void (*visit)(double *tota
     if (engine->meters)
         archsim_meters_visit(engine, visit, context);
     if (!engine->keeps_totals) {
-        for (size_t i = 0; engine->stage->algorithm->loads && i < engine->core_count; i++) {
+        for (size_t i = 0; engine->run->algorithm->loads && i < engine->core_count; i++) {
             if (engine->cores[i].background)
                 visit(&engine->cores[i].arithmetic->busy_s, context);
         }
         return;
     }
-    for (int64_t i = -1; i < (int64_t)engine->stage->algorithm->operations.count; i++) {
+    for (int64_t i = -1; i < (int64_t)engine->run->algorithm->operations.count; i++) {
         visit(&engine->operations[i].calls, context);
         visit(&engine->operations[i].busy_s, context);
         visit(&engine->operations[i].wait_s, context);
@@ -177,7 +178,7 @@ archsim_status archsim_snapshot_take(archsim_engine *engine, const archsim_snaps
     snapshot->log_count = engine->log.count;
     snapshot->hash = engine->draws;
 
-    engine->stage->algorithm->source->describe(engine->source, snapshot);
+    engine->run->algorithm->source->describe(engine->source, snapshot);
     describe_activities(engine, earlier->serial, snapshot);
     if (engine->rules->describe)
         engine->rules->describe(engine, snapshot);
@@ -187,11 +188,11 @@ archsim_status archsim_snapshot_take(archsim_engine *engine, const archsim_snaps
         snapshot->hash +=
             archsim_hash(pair(ready->waiter->mark, ready->token), engine->order_matters ? i : 0);
     }
-    for (size_t i = 0; i < engine->teams.count; i++) {
-        const archsim_team *team = engine->teams.items[i];
-        for (int32_t member = 0; member < team->size; member++)
-            archsim_snapshot_word(snapshot, archsim_team_lane(team, member),
-                                  (uint64_t)(team->entered[member] - team->closed));
+    for (size_t i = 0; i < engine->comms.count; i++) {
+        const archsim_comm *comm = engine->comms.items[i];
+        for (int32_t member = 0; member < comm->size; member++)
+            archsim_snapshot_word(snapshot, archsim_comm_lane(comm, member),
+                                  (uint64_t)(comm->entered[member] - comm->closed));
     }
     each_total(engine, keep_total, snapshot);
     return snapshot->out_of_memory ? archsim_no_memory(engine->err) : ARCHSIM_OK;

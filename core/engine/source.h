@@ -7,8 +7,8 @@
 #ifndef ARCHSIM_ENGINE_SOURCE_H
 #define ARCHSIM_ENGINE_SOURCE_H
 
-#include "core/model/algorithm.h"
-#include "core/model/mapping.h"
+#include "core/algorithm/algorithm.h"
+#include "core/placement/placement.h"
 
 typedef struct archsim_engine archsim_engine;
 typedef struct archsim_snapshot archsim_snapshot;
@@ -22,8 +22,8 @@ typedef struct {
     archsim_placement placement;
     archsim_arena arena; /* lasts as long as the run */
     archsim_error *err;
-    const struct archsim_found *found; /* the mapping, if archsim found it; else NULL */
-} archsim_stage;
+    const struct archsim_mapping_result *mapped; /* the mapping, if archsim found it; else NULL */
+} archsim_run_context;
 
 typedef struct archsim_waiter {
     archsim_status (*done)(archsim_engine *engine, struct archsim_waiter *waiter, int64_t token);
@@ -46,14 +46,14 @@ typedef struct {
 /** The hooks after `start` may be NULL. */
 typedef struct archsim_source_kind {
     /* Make the state and declare data, but issue nothing. */
-    archsim_status (*prepare)(archsim_engine *engine, archsim_stage *stage, void **state);
+    archsim_status (*prepare)(archsim_engine *engine, archsim_run_context *run, void **state);
     archsim_status (*start)(archsim_engine *engine, void *state);
-    /* Before `prepare`: fill in stage->placement, and perhaps make the state. Without this,
+    /* Before `prepare`: fill in run->placement, and perhaps make the state. Without this,
      * processes are mapped. */
-    archsim_status (*place)(archsim_stage *stage, void **state);
+    archsim_status (*map)(archsim_run_context *run, void **state);
     /* Put all that decides the source's future into a snapshot; see fold.h. */
     void (*describe)(void *state, archsim_snapshot *snapshot);
-    /* Release what is not in the stage's arena. Called whenever `prepare` has set a state. */
+    /* Release what is not in the run's arena. Called whenever `prepare` has set a state. */
     void (*finish)(void *state);
     /* An operation's end only lets others of its lane and cpu begin. Rules under which those queue
      * may then call the waiter as soon as it has started. */
@@ -81,12 +81,12 @@ enum {
 /** What a message and its receive must agree on. */
 typedef struct {
     int32_t peer;    /* the other lane; a receive may give ARCHSIM_ANY */
-    int32_t context; /* 0, or a team's */
+    int32_t context; /* 0, or a communicator's */
     int64_t tag;     /* not negative; a receive may give ARCHSIM_ANY */
 } archsim_envelope;
 
 /** Lanes that run collectives together. */
-typedef struct archsim_team archsim_team;
+typedef struct archsim_comm archsim_comm;
 
 /** The sizes of one member's messages in a collective, where they depend on the receiver. */
 typedef struct {
@@ -97,7 +97,7 @@ typedef struct {
 } archsim_pair_sizes;
 
 typedef struct {
-    archsim_team *team;
+    archsim_comm *comm;
     int32_t member, root;
     archsim_collective_kind kind;
     const archsim_collective_method *method; /* NULL for the default */
@@ -118,15 +118,15 @@ archsim_status archsim_amount_bytes(const archsim_amount *amount, const archsim_
 /** Declare data that a lane holds, in equal parts in its threads' memories, or that a memory does.
  */
 archsim_status archsim_lane_hold(archsim_engine *engine, int32_t lane, archsim_type type,
-                                 double bytes, archsim_place place);
+                                 double bytes, archsim_location location);
 archsim_status archsim_memory_hold(archsim_engine *engine, archsim_element memory,
-                                   archsim_type type, double bytes, archsim_place place);
+                                   archsim_type type, double bytes, archsim_location location);
 
 /** lanes is borrowed for the run; NULL means the first `size` lanes. NULL if memory runs out. */
-archsim_team *archsim_team_create(archsim_engine *engine, const int32_t *lanes, int32_t size);
+archsim_comm *archsim_comm_create(archsim_engine *engine, const int32_t *lanes, int32_t size);
 
-/** The context for a team's own point-to-point messages. */
-int32_t archsim_team_context(const archsim_team *team);
+/** The context for a communicator's own point-to-point messages. */
+int32_t archsim_comm_context(const archsim_comm *comm);
 
 archsim_status archsim_issue_compute(archsim_engine *engine, const archsim_request *request,
                                      const archsim_work *work);

@@ -3,8 +3,8 @@
 #define ARCHSIM_ENGINE_STATE_H
 
 #include "core/engine/activity.h"
-#include "core/engine/fabric.h"
 #include "core/engine/source.h"
+#include "core/flow/fabric.h"
 
 #define ARCHSIM_MAX_OPERATIONS 1e11
 enum {
@@ -15,32 +15,32 @@ enum {
 };
 
 /** A member's arguments and progress in a collective. */
-typedef struct archsim_attendance {
+typedef struct archsim_participant {
     archsim_collective collective;
     int64_t tag;
     int32_t round;
-} archsim_attendance;
+} archsim_participant;
 
-/** A collective that some members of a team have entered. */
-typedef struct archsim_meeting {
-    struct archsim_meeting *later;
+/** A collective that some members of a communicator have entered. */
+typedef struct archsim_collective_call {
+    struct archsim_collective_call *later;
     archsim_request first; /* to enter */
     archsim_collective agreed;
     int32_t entered;
     archsim_activity **members; /* if they move together */
     double bytes;
-} archsim_meeting;
+} archsim_collective_call;
 
-struct archsim_team {
+struct archsim_comm {
     const int32_t *lanes;
     int32_t size, context; /* its collectives use the context after this one */
     int32_t per_node;      /* members in a row, from the first, that are on one node */
-    uint64_t seats_hash;
-    int64_t *entered;                          /* collectives, by member */
-    int64_t closed;                            /* collectives that all members have entered */
-    ARCHSIM_ARRAY(archsim_meeting *) meetings; /* the others, from position `first_open` on */
+    uint64_t slots_hash;
+    int64_t *entered;                               /* collectives, by member */
+    int64_t closed;                                 /* collectives that all members have entered */
+    ARCHSIM_ARRAY(archsim_collective_call *) calls; /* the others, from position `first_open` on */
     size_t first_open;
-    archsim_spares members_spares;
+    archsim_free_list free_member_lists;
 };
 
 typedef struct {
@@ -83,8 +83,8 @@ typedef struct {
 
 typedef struct {
     int32_t from, to;
-    archsim_way way;
-} archsim_kept_way;
+    archsim_route route;
+} archsim_cached_route;
 
 /** Unmatched messages or receives, hashed by sender, receiver and context. */
 typedef struct {
@@ -100,7 +100,7 @@ typedef struct {
 
 typedef struct {
     archsim_element element;
-    archsim_place place; /* of the largest piece */
+    archsim_location location; /* of the largest piece */
     double largest_bytes;
     double bytes[ARCHSIM_TYPE_COUNT];
 } archsim_holding;
@@ -139,7 +139,7 @@ typedef struct {
 } archsim_rules;
 
 struct archsim_engine {
-    archsim_stage *stage;
+    archsim_run_context *run;
     archsim_error *err;
     const archsim_rules *rules;
     void *rules_state;
@@ -154,8 +154,8 @@ struct archsim_engine {
     size_t core_count;
     bool memory_routed;
     archsim_hops hops;
-    archsim_way way;
-    archsim_kept_way *ways;
+    archsim_route route;
+    archsim_cached_route *routes;
     ARCHSIM_ARRAY(archsim_holding) holdings;
     archsim_map holding_numbers;
     bool overflows; /* preparing failed because the data does not fit */
@@ -165,10 +165,10 @@ struct archsim_engine {
     uint64_t serial; /* also counts the operations simulated */
     ARCHSIM_ARRAY(archsim_ready) ready;
     archsim_mailbox messages, receives;
-    ARCHSIM_ARRAY(archsim_team *) teams;
-    archsim_meeting *to_launch, *last_to_launch;
+    ARCHSIM_ARRAY(archsim_comm *) comms;
+    archsim_collective_call *to_launch, *last_to_launch;
     archsim_exchange_cache *solved;
-    archsim_spares activity_spares, cause_spares, call_spares, meeting_spares;
+    archsim_free_list free_activities, free_causes, free_participants, free_calls;
 
     struct archsim_folding *folding;
     bool snapshot_wanted;
@@ -184,8 +184,8 @@ struct archsim_engine {
     archsim_cause *cause, *last_cause; /* of what is being issued; of the latest end */
 
     /* Each is NULL until a run needs it. */
-    struct archsim_crews *crews;
-    struct archsim_parcels *parcels;
+    struct archsim_pools *pools;
+    struct archsim_deferred_transfers *deferred_transfers;
     struct archsim_deferring *deferring;
     struct archsim_buffers *buffers;
     struct archsim_meters *meters;
@@ -198,7 +198,8 @@ archsim_status archsim_engine_prepare(archsim_engine *engine);
 archsim_status archsim_engine_run(archsim_engine *engine);
 void archsim_engine_release(archsim_engine *engine);
 
-archsim_place archsim_request_place(const archsim_engine *engine, const archsim_request *request);
+archsim_location archsim_request_location(const archsim_engine *engine,
+                                          const archsim_request *request);
 void archsim_report_too_many(const archsim_engine *engine, const archsim_request *request);
 
 /** Call the waiters that are ready, but not those that become so meanwhile. */
@@ -210,10 +211,11 @@ archsim_status archsim_check_cancelled(const archsim_engine *engine);
 /**
  * A whole run on an engine of its own, for a search inside another run. It first adopts
  * `candidate`, unless that is NULL. With by_pairs, an all-to-all is plain messages. Clears the
- * stage's arena.
+ * run's arena.
  */
-archsim_status archsim_engine_try(archsim_stage *stage, const struct archsim_found *candidate,
-                                  bool by_pairs, archsim_result **out);
+archsim_status archsim_engine_try(archsim_run_context *run,
+                                  const struct archsim_mapping_result *candidate, bool by_pairs,
+                                  archsim_result **out);
 
 /* sharing_rules.c */
 extern const archsim_rules archsim_sharing_rules;
@@ -223,7 +225,7 @@ extern const archsim_rules archsim_loggops_rules;
 
 /* cores.c */
 
-archsim_status archsim_cores_seat(archsim_engine *engine);
+archsim_status archsim_cores_bind(archsim_engine *engine);
 archsim_status archsim_lane_memory(archsim_engine *engine, int32_t lane, archsim_element *memory);
 /** What computations share on a core. NULL when memory runs out. */
 archsim_channel *archsim_core_channel(archsim_engine *engine, archsim_core *core);
@@ -265,14 +267,14 @@ archsim_status archsim_issue_put(archsim_engine *engine, const archsim_request *
 archsim_status archsim_put_arrive(archsim_engine *engine, archsim_activity *put);
 
 /** Fail unless the run has the sharing rules, which `what` needs. */
-archsim_status archsim_need_sharing(const archsim_engine *engine, archsim_place place,
+archsim_status archsim_need_sharing(const archsim_engine *engine, archsim_location location,
                                     const char *what);
 
-/* crew.c */
+/* pool.c */
 
 /** Once nothing is left to happen, report a pool that has not ended. */
-archsim_status archsim_crews_check(const archsim_engine *engine);
-void archsim_crews_release(archsim_engine *engine);
+archsim_status archsim_pools_check(const archsim_engine *engine);
+void archsim_pools_release(archsim_engine *engine);
 
 /* mailbox.c */
 
@@ -289,9 +291,9 @@ archsim_status archsim_envelope_open(archsim_engine *engine, archsim_activity_ki
                                      archsim_activity **out);
 
 /** The way of a message between two lanes, on the engine's fabric or on another. */
-archsim_status archsim_lane_way(archsim_engine *engine, archsim_fabric *fabric, int32_t from,
-                                int32_t to, archsim_way *way);
-void archsim_ways_release(archsim_engine *engine);
+archsim_status archsim_lane_route(archsim_engine *engine, archsim_fabric *fabric, int32_t from,
+                                  int32_t to, archsim_route *route);
+void archsim_routes_release(archsim_engine *engine);
 archsim_status archsim_message_send(archsim_engine *engine, const archsim_request *request,
                                     archsim_envelope envelope, archsim_type type, double bytes);
 archsim_status archsim_message_receive(archsim_engine *engine, const archsim_request *request,
@@ -304,11 +306,11 @@ archsim_status archsim_message_pair(archsim_engine *engine, archsim_activity *me
                                     archsim_activity *receive);
 archsim_status archsim_message_arrive(archsim_engine *engine, archsim_activity *message);
 
-/* teams.c */
+/* communicators.c */
 
-static inline int32_t archsim_team_lane(const archsim_team *team, int32_t member)
+static inline int32_t archsim_comm_lane(const archsim_comm *comm, int32_t member)
 {
-    return team->lanes ? team->lanes[member] : member;
+    return comm->lanes ? comm->lanes[member] : member;
 }
 
 static inline bool archsim_moves_together(const archsim_engine *engine,
@@ -317,16 +319,16 @@ static inline bool archsim_moves_together(const archsim_engine *engine,
     return collective->method->delivery == ARCHSIM_TOGETHER && engine->rules->has_exchanges;
 }
 
-/** The team whose collectives use a context, or NULL. */
-static inline archsim_team *archsim_team_of(const archsim_engine *engine, int32_t context)
+/** The communicator whose collectives use a context, or NULL. */
+static inline archsim_comm *archsim_comm_of(const archsim_engine *engine, int32_t context)
 {
-    return context > 0 && context % 2 == 0 ? engine->teams.items[context / 2 - 1] : NULL;
+    return context > 0 && context % 2 == 0 ? engine->comms.items[context / 2 - 1] : NULL;
 }
 
 archsim_status archsim_pair_bytes(const archsim_collective *collective, int32_t peer,
                                   double *bytes);
 archsim_status archsim_member_leave(archsim_engine *engine, archsim_activity *member);
-void archsim_teams_release(archsim_engine *engine);
+void archsim_comms_release(archsim_engine *engine);
 
 /* exchange.c */
 

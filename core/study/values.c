@@ -3,13 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/model/calibration.h"
+#include "core/calibration/calibration.h"
 
-archsim_settings archsim_settings_join(archsim_lab *lab, archsim_settings a, archsim_settings b)
+archsim_settings archsim_settings_join(archsim_study_context *study, archsim_settings a,
+                                       archsim_settings b)
 {
     if (a.count == 0)
         return b;
-    archsim_setting *items = archsim_store_alloc(&lab->scratch, a.count + b.count, sizeof *items);
+    archsim_setting *items = archsim_store_alloc(&study->scratch, a.count + b.count, sizeof *items);
     if (!items)
         return (archsim_settings){0};
     memcpy(items, a.items, a.count * sizeof *items);
@@ -18,18 +19,18 @@ archsim_settings archsim_settings_join(archsim_lab *lab, archsim_settings a, arc
     return (archsim_settings){items, a.count + b.count};
 }
 
-archsim_settings archsim_lab_defines(const archsim_lab *lab)
+archsim_settings archsim_study_defines(const archsim_study_context *study)
 {
-    return (archsim_settings){lab->options.run.settings, lab->options.run.setting_count};
+    return (archsim_settings){study->options.run.settings, study->options.run.setting_count};
 }
 
-archsim_trial archsim_lab_trial(archsim_lab *lab, archsim_settings beneath)
+archsim_trial archsim_study_trial(archsim_study_context *study, archsim_settings beneath)
 {
-    archsim_trial trial = {.run = lab->options.run};
+    archsim_trial trial = {.run = study->options.run};
     trial.run.settings = beneath.items;
     trial.run.setting_count = beneath.count;
     trial.run.detail = ARCHSIM_SUMMARY;
-    archsim_trial_override(lab, &trial, archsim_lab_defines(lab));
+    archsim_trial_override(study, &trial, archsim_study_defines(study));
     return trial;
 }
 
@@ -38,42 +39,46 @@ archsim_settings archsim_trial_settings(const archsim_trial *trial)
     return (archsim_settings){trial->run.settings, trial->run.setting_count};
 }
 
-void archsim_trial_override(archsim_lab *lab, archsim_trial *trial, archsim_settings above)
+void archsim_trial_override(archsim_study_context *study, archsim_trial *trial,
+                            archsim_settings above)
 {
-    archsim_settings all = archsim_settings_join(lab, archsim_trial_settings(trial), above);
+    archsim_settings all = archsim_settings_join(study, archsim_trial_settings(trial), above);
     trial->run.settings = all.items;
     trial->run.setting_count = all.count;
 }
 
-size_t archsim_lab_param_count(const archsim_lab *lab)
+size_t archsim_study_param_count(const archsim_study_context *study)
 {
-    return archsim_lab_params(lab, false)->list.count + archsim_lab_params(lab, true)->list.count;
+    return archsim_study_params(study, false)->list.count +
+           archsim_study_params(study, true)->list.count;
 }
 
-archsim_param_ref archsim_lab_ref(const archsim_lab *lab, size_t index)
+archsim_param_ref archsim_study_ref(const archsim_study_context *study, size_t index)
 {
-    size_t own = archsim_lab_params(lab, false)->list.count;
+    size_t own = archsim_study_params(study, false)->list.count;
     return (archsim_param_ref){index >= own, index >= own ? index - own : index};
 }
 
-bool archsim_lab_find(const archsim_lab *lab, const char *name, archsim_param_ref *ref)
+bool archsim_study_find(const archsim_study_context *study, const char *name,
+                        archsim_param_ref *ref)
 {
-    return archsim_params_find(archsim_lab_params(lab, true), archsim_lab_params(lab, false), name,
-                               ref, NULL) == ARCHSIM_OK;
+    return archsim_params_find(archsim_study_params(study, true),
+                               archsim_study_params(study, false), name, ref, NULL) == ARCHSIM_OK;
 }
 
-const archsim_param *archsim_lab_param(const archsim_lab *lab, archsim_param_ref ref)
+const archsim_param *archsim_study_param(const archsim_study_context *study, archsim_param_ref ref)
 {
-    return &archsim_lab_params(lab, ref.of_machine)->list.items[ref.index];
+    return &archsim_study_params(study, ref.of_machine)->list.items[ref.index];
 }
 
-bool archsim_settings_set(const archsim_lab *lab, archsim_settings settings, archsim_param_ref ref)
+bool archsim_settings_set(const archsim_study_context *study, archsim_settings settings,
+                          archsim_param_ref ref)
 {
-    const char *name = archsim_lab_param(lab, ref)->name;
+    const char *name = archsim_study_param(study, ref)->name;
     for (size_t i = 0; i < settings.count; i++) {
         archsim_param_ref set;
         if (strstr(settings.items[i].name, name) &&
-            archsim_lab_find(lab, settings.items[i].name, &set) &&
+            archsim_study_find(study, settings.items[i].name, &set) &&
             set.of_machine == ref.of_machine && set.index == ref.index)
             return true;
     }
@@ -85,18 +90,18 @@ static const char *full_name(archsim_store *store, bool of_machine, const char *
     return archsim_store_printf(store, "%s.%s", of_machine ? "machine" : "algorithm", name);
 }
 
-const char *archsim_param_full_name(const archsim_lab *lab, archsim_param_ref ref,
+const char *archsim_param_full_name(const archsim_study_context *study, archsim_param_ref ref,
                                     archsim_store *store)
 {
-    return full_name(store, ref.of_machine, archsim_lab_param(lab, ref)->name);
+    return full_name(store, ref.of_machine, archsim_study_param(study, ref)->name);
 }
 
-static archsim_status resolve_set(archsim_lab *lab, bool of_machine, archsim_settings settings,
-                                  const archsim_outcome *outcome, archsim_value **out,
-                                  archsim_error *err)
+static archsim_status resolve_set(archsim_study_context *study, bool of_machine,
+                                  archsim_settings settings, const archsim_outcome *outcome,
+                                  archsim_value **out, archsim_error *err)
 {
-    size_t count = archsim_lab_params(lab, of_machine)->list.count;
-    archsim_value *values = archsim_store_alloc(&lab->scratch, count, sizeof *values);
+    size_t count = archsim_study_params(study, of_machine)->list.count;
+    archsim_value *values = archsim_store_alloc(&study->scratch, count, sizeof *values);
     if (!values)
         return archsim_no_memory(err);
     *out = values;
@@ -107,24 +112,25 @@ static archsim_status resolve_set(archsim_lab *lab, bool of_machine, archsim_set
         values[ARCHSIM_GLOBAL_THREADS] = archsim_integer(outcome->threads);
         values[ARCHSIM_GLOBAL_PROCS] = archsim_integer(outcome->processes);
     }
-    return archsim_params_resolve(archsim_lab_params(lab, true), archsim_lab_params(lab, false),
-                                  of_machine, settings.items, settings.count, values, err);
+    return archsim_params_resolve(archsim_study_params(study, true),
+                                  archsim_study_params(study, false), of_machine, settings.items,
+                                  settings.count, values, err);
 }
 
-archsim_status archsim_values_resolve(archsim_lab *lab, const archsim_run_options *run,
+archsim_status archsim_values_resolve(archsim_study_context *study, const archsim_run_options *run,
                                       const archsim_outcome *outcome, archsim_values *values,
                                       archsim_error *err)
 {
     archsim_settings settings = {run->settings, run->setting_count};
-    ARCHSIM_TRY(resolve_set(lab, false, settings, outcome, &values->of[false], err));
-    return resolve_set(lab, true, settings, outcome, &values->of[true], err);
+    ARCHSIM_TRY(resolve_set(study, false, settings, outcome, &values->of[false], err));
+    return resolve_set(study, true, settings, outcome, &values->of[true], err);
 }
 
-archsim_status archsim_machine_values(archsim_lab *lab, archsim_settings settings,
+archsim_status archsim_machine_values(archsim_study_context *study, archsim_settings settings,
                                       archsim_value **values, archsim_error *err)
 {
-    archsim_outcome asked = {.cores = lab->options.run.cores > 0 ? lab->options.run.cores : 1};
-    return resolve_set(lab, true, settings, &asked, values, err);
+    archsim_outcome asked = {.cores = study->options.run.cores > 0 ? study->options.run.cores : 1};
+    return resolve_set(study, true, settings, &asked, values, err);
 }
 
 archsim_status archsim_param_limits(const archsim_param *param, const archsim_value *values,
@@ -142,70 +148,71 @@ archsim_status archsim_param_limits(const archsim_param *param, const archsim_va
 }
 
 /* Another machine keeps its own figures, off by the factor by which the fitted one's were. */
-static archsim_status carry(archsim_lab *lab, const archsim_fitted *fitted, archsim_param_ref ref,
-                            double *value, archsim_error *err)
+static archsim_status carry(archsim_study_context *study, const archsim_fitted *fitted,
+                            archsim_param_ref ref, double *value, archsim_error *err)
 {
     archsim_value *defaults;
-    ARCHSIM_TRY(archsim_machine_values(lab, (archsim_settings){0}, &defaults, err));
+    ARCHSIM_TRY(archsim_machine_values(study, (archsim_settings){0}, &defaults, err));
     double low, high, factor = fitted->prior > 0 ? fitted->value / fitted->prior : 1;
-    ARCHSIM_TRY(archsim_param_limits(archsim_lab_param(lab, ref), defaults, &low, &high, err));
+    ARCHSIM_TRY(archsim_param_limits(archsim_study_param(study, ref), defaults, &low, &high, err));
     *value = fmin(fmax(factor * archsim_value_real(defaults[ref.index]), low), high);
     return ARCHSIM_OK;
 }
 
 /* Leaves the setting's name NULL for a parameter that does not carry to this machine. */
-static archsim_status apply_one(archsim_lab *lab, const archsim_applied *applied,
+static archsim_status apply_one(archsim_study_context *study, const archsim_applied *applied,
                                 const archsim_fitted *fitted, archsim_setting *setting,
                                 archsim_error *err)
 {
-    const char *name = full_name(&lab->scratch, fitted->of_machine, fitted->name);
+    const char *name = full_name(&study->scratch, fitted->of_machine, fitted->name);
     bool foreign = applied->carried && fitted->of_machine;
     archsim_param_ref ref;
     const archsim_param *param =
-        archsim_lab_find(lab, name, &ref) ? archsim_lab_param(lab, ref) : NULL;
+        archsim_study_find(study, name, &ref) ? archsim_study_param(study, ref) : NULL;
     if (!param || param->kind != ARCHSIM_PARAM_SETTABLE ||
         strcmp(archsim_base_unit(param->dimension).text, fitted->unit) != 0) {
         if (foreign)
             return ARCHSIM_OK;
-        return archsim_bad_input(err, (archsim_place){.file = applied->calibration->origin},
+        return archsim_bad_input(err, (archsim_location){.file = applied->calibration->origin},
                                  "the calibration sets %s to %s, and the model has no such "
                                  "parameter in that unit; fit it again",
                                  name, fitted->text);
     }
     *setting = (archsim_setting){.name = name, .number = fitted->value};
     if (foreign)
-        ARCHSIM_TRY(carry(lab, fitted, ref, &setting->number, err));
-    if (fitted->prior_factor > 1 && archsim_settings_set(lab, archsim_lab_defines(lab), ref))
-        archsim_store_note(lab->store, "-D %s overrides its calibrated value, %s.", fitted->name,
+        ARCHSIM_TRY(carry(study, fitted, ref, &setting->number, err));
+    if (fitted->prior_factor > 1 && archsim_settings_set(study, archsim_study_defines(study), ref))
+        archsim_store_note(study->store, "-D %s overrides its calibrated value, %s.", fitted->name,
                            archsim_quantity_format(setting->number, param->dimension).text);
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_calibration_apply(archsim_lab *lab, const archsim_calibration *calibration,
+archsim_status archsim_calibration_apply(archsim_study_context *study,
+                                         const archsim_calibration *calibration,
                                          archsim_applied *applied, archsim_error *err)
 {
     *applied = (archsim_applied){.calibration = calibration};
     if (!calibration)
         return ARCHSIM_OK;
-    if (strcmp(calibration->algorithm, lab->algorithm->name) != 0)
-        return archsim_bad_input(err, (archsim_place){.file = calibration->origin},
+    if (strcmp(calibration->algorithm, study->algorithm->name) != 0)
+        return archsim_bad_input(err, (archsim_location){.file = calibration->origin},
                                  "the calibration is for the algorithm '%s', not '%s'; make one "
                                  "with archsim fit",
-                                 calibration->algorithm, lab->algorithm->name);
-    const char *machine = archsim_machine_name(lab->machine);
+                                 calibration->algorithm, study->algorithm->name);
+    const char *machine = archsim_machine_name(study->machine);
     applied->carried = strcmp(calibration->machine, machine) != 0;
     if (applied->carried)
-        archsim_store_note(lab->store,
+        archsim_store_note(study->store,
                            "The calibration was made on %s. Carried to another machine, its fitted "
                            "factors apply to that one's own figures, and the interval is wider.",
                            calibration->machine);
     archsim_setting *settings =
-        archsim_store_alloc(&lab->scratch, calibration->parameter_count + 1, sizeof *settings);
+        archsim_store_alloc(&study->scratch, calibration->parameter_count + 1, sizeof *settings);
     if (!settings)
         return archsim_no_memory(err);
     size_t count = 0;
     for (size_t i = 0; i < calibration->parameter_count; i++) {
-        ARCHSIM_TRY(apply_one(lab, applied, &calibration->parameters[i], &settings[count], err));
+        ARCHSIM_TRY(apply_one(study, applied, &calibration->parameters[i], &settings[count], err));
         count += settings[count].name != NULL;
     }
     applied->settings = (archsim_settings){settings, count};
@@ -222,58 +229,59 @@ static const char *spell(const archsim_param *param, double number, archsim_stor
     return archsim_store_text(store, archsim_quantity_format(number, param->dimension).text);
 }
 
-archsim_used_value archsim_value_describe(archsim_lab *lab, archsim_param_ref ref,
+archsim_used_value archsim_value_describe(archsim_study_context *study, archsim_param_ref ref,
                                           archsim_value value)
 {
-    const archsim_param *param = archsim_lab_param(lab, ref);
+    const archsim_param *param = archsim_study_param(study, ref);
     archsim_param_ref found;
-    bool is_unique = archsim_lab_find(lab, param->name, &found);
-    return (archsim_used_value){.name = is_unique ? archsim_store_text(lab->store, param->name)
-                                                  : archsim_param_full_name(lab, ref, lab->store),
-                                .text = spell(param, archsim_value_real(value), lab->store),
+    bool is_unique = archsim_study_find(study, param->name, &found);
+    return (archsim_used_value){.name = is_unique
+                                            ? archsim_store_text(study->store, param->name)
+                                            : archsim_param_full_name(study, ref, study->store),
+                                .text = spell(param, archsim_value_real(value), study->store),
                                 .number = archsim_value_real(value),
                                 .of_machine = ref.of_machine,
                                 .from = ARCHSIM_FROM_SETTING};
 }
 
-static void list_values(archsim_lab *lab, const archsim_applied *applied,
+static void list_values(archsim_study_context *study, const archsim_applied *applied,
                         const archsim_values *values, archsim_settings varied,
                         archsim_subject *subject)
 {
     archsim_used_value *used =
-        archsim_store_alloc(lab->store, archsim_lab_param_count(lab), sizeof *used);
+        archsim_store_alloc(study->store, archsim_study_param_count(study), sizeof *used);
     subject->values = used;
-    for (size_t i = 0; used && i < archsim_lab_param_count(lab); i++) {
-        archsim_param_ref ref = archsim_lab_ref(lab, i);
-        if (archsim_lab_param(lab, ref)->kind != ARCHSIM_PARAM_SETTABLE ||
-            archsim_settings_set(lab, varied, ref))
+    for (size_t i = 0; used && i < archsim_study_param_count(study); i++) {
+        archsim_param_ref ref = archsim_study_ref(study, i);
+        if (archsim_study_param(study, ref)->kind != ARCHSIM_PARAM_SETTABLE ||
+            archsim_settings_set(study, varied, ref))
             continue;
         archsim_used_value value =
-            archsim_value_describe(lab, ref, values->of[ref.of_machine][ref.index]);
-        if (!archsim_settings_set(lab, archsim_lab_defines(lab), ref))
-            value.from = archsim_settings_set(lab, applied->settings, ref)
+            archsim_value_describe(study, ref, values->of[ref.of_machine][ref.index]);
+        if (!archsim_settings_set(study, archsim_study_defines(study), ref))
+            value.from = archsim_settings_set(study, applied->settings, ref)
                              ? ARCHSIM_FROM_CALIBRATION
-                         : archsim_lab_param(lab, ref)->from_input ? ARCHSIM_FROM_INPUT
-                                                                   : ARCHSIM_FROM_DEFAULT;
+                         : archsim_study_param(study, ref)->from_input ? ARCHSIM_FROM_INPUT
+                                                                       : ARCHSIM_FROM_DEFAULT;
         used[subject->value_count++] = value;
     }
 }
 
-void archsim_subject_fill(archsim_lab *lab, const archsim_applied *applied,
+void archsim_subject_fill(archsim_study_context *study, const archsim_applied *applied,
                           const archsim_values *values, archsim_settings varied,
                           archsim_subject *subject)
 {
     *subject = (archsim_subject){
-        .machine = archsim_store_text(lab->store, archsim_machine_name(lab->machine)),
-        .algorithm = archsim_store_text(lab->store, lab->algorithm->name),
-        .seed = lab->options.run.seed,
-        .samples = lab->options.samples};
+        .machine = archsim_store_text(study->store, archsim_machine_name(study->machine)),
+        .algorithm = archsim_store_text(study->store, study->algorithm->name),
+        .seed = study->options.run.seed,
+        .samples = study->options.samples};
     const archsim_calibration *calibration = applied->calibration;
     if (calibration) {
         const char *origin = calibration->origin ? calibration->origin : "fitted";
         subject->calibration = archsim_store_printf(
-            lab->store, "%s, from %zu run%s on %s", calibration->shipped ? "shipped" : origin,
+            study->store, "%s, from %zu run%s on %s", calibration->shipped ? "shipped" : origin,
             calibration->run_count, calibration->run_count == 1 ? "" : "s", calibration->machine);
     }
-    list_values(lab, applied, values, varied, subject);
+    list_values(study, applied, values, varied, subject);
 }

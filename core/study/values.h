@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_STUDY_VALUES_H
 #define ARCHSIM_STUDY_VALUES_H
 
-#include "core/study/lab.h"
+#include "core/study/context.h"
 
 typedef struct {
     const archsim_setting *items;
@@ -14,7 +14,7 @@ typedef struct {
     archsim_value *of[2];
 } archsim_values;
 
-/** A calibration as it applies to the lab's machine. Empty when zeroed. */
+/** A calibration as it applies to the study context's machine. Empty when zeroed. */
 typedef struct {
     const archsim_calibration *calibration;
     bool carried; /* from another machine */
@@ -22,58 +22,63 @@ typedef struct {
 } archsim_applied;
 
 /** Check a calibration, which may be NULL, against the model, and note what -D overrides. */
-archsim_status archsim_calibration_apply(archsim_lab *lab, const archsim_calibration *calibration,
+archsim_status archsim_calibration_apply(archsim_study_context *study,
+                                         const archsim_calibration *calibration,
                                          archsim_applied *applied, archsim_error *err);
 
 /**
- * a, then b, which wins; in the lab's scratch, or b itself if a is empty. Empty when memory runs
- * out, which the lab notes.
+ * a, then b, which wins; in the study context's scratch, or b itself if a is empty. Empty when
+ * memory runs out, which the study context notes.
  */
-archsim_settings archsim_settings_join(archsim_lab *lab, archsim_settings a, archsim_settings b);
+archsim_settings archsim_settings_join(archsim_study_context *study, archsim_settings a,
+                                       archsim_settings b);
 
 /** The options' own settings. */
-archsim_settings archsim_lab_defines(const archsim_lab *lab);
+archsim_settings archsim_study_defines(const archsim_study_context *study);
 
-/** The lab's run, at ARCHSIM_SUMMARY, with these settings beneath -D's. */
-archsim_trial archsim_lab_trial(archsim_lab *lab, archsim_settings beneath);
+/** The study context's run, at ARCHSIM_SUMMARY, with these settings beneath -D's. */
+archsim_trial archsim_study_trial(archsim_study_context *study, archsim_settings beneath);
 
 archsim_settings archsim_trial_settings(const archsim_trial *trial);
 
 /** Give a trial more settings, which win over those that it has. */
-void archsim_trial_override(archsim_lab *lab, archsim_trial *trial, archsim_settings above);
+void archsim_trial_override(archsim_study_context *study, archsim_trial *trial,
+                            archsim_settings above);
 
 /** The model's parameters in one row: the algorithm's, then the machine's. */
-size_t archsim_lab_param_count(const archsim_lab *lab);
-archsim_param_ref archsim_lab_ref(const archsim_lab *lab, size_t index);
+size_t archsim_study_param_count(const archsim_study_context *study);
+archsim_param_ref archsim_study_ref(const archsim_study_context *study, size_t index);
 
 /** Whether name means a parameter of the model, and which. */
-bool archsim_lab_find(const archsim_lab *lab, const char *name, archsim_param_ref *ref);
-const archsim_param *archsim_lab_param(const archsim_lab *lab, archsim_param_ref ref);
-bool archsim_settings_set(const archsim_lab *lab, archsim_settings settings, archsim_param_ref ref);
+bool archsim_study_find(const archsim_study_context *study, const char *name,
+                        archsim_param_ref *ref);
+const archsim_param *archsim_study_param(const archsim_study_context *study, archsim_param_ref ref);
+bool archsim_settings_set(const archsim_study_context *study, archsim_settings settings,
+                          archsim_param_ref ref);
 
 /** "machine.wire" or "algorithm.n", in store. */
-const char *archsim_param_full_name(const archsim_lab *lab, archsim_param_ref ref,
+const char *archsim_param_full_name(const archsim_study_context *study, archsim_param_ref ref,
                                     archsim_store *store);
 
-/** The values that a run had; in the lab's scratch. */
-archsim_status archsim_values_resolve(archsim_lab *lab, const archsim_run_options *run,
+/** The values that a run had; in the study context's scratch. */
+archsim_status archsim_values_resolve(archsim_study_context *study, const archsim_run_options *run,
                                       const archsim_outcome *outcome, archsim_values *values,
                                       archsim_error *err);
 
 /** The machine's values before any run: for the cores that the options ask for, else for one. */
-archsim_status archsim_machine_values(archsim_lab *lab, archsim_settings settings,
+archsim_status archsim_machine_values(archsim_study_context *study, archsim_settings settings,
                                       archsim_value **values, archsim_error *err);
 
 /** A parameter's min and max, given the values in its file; infinite where it has none. */
 archsim_status archsim_param_limits(const archsim_param *param, const archsim_value *values,
                                     double *low, double *high, archsim_error *err);
 
-/** A value for people, in the lab's store. */
-archsim_used_value archsim_value_describe(archsim_lab *lab, archsim_param_ref ref,
+/** A value for people, in the study context's store. */
+archsim_used_value archsim_value_describe(archsim_study_context *study, archsim_param_ref ref,
                                           archsim_value value);
 
 /** Fill in all of a subject but its notes. The parameters that `varied` sets are left out. */
-void archsim_subject_fill(archsim_lab *lab, const archsim_applied *applied,
+void archsim_subject_fill(archsim_study_context *study, const archsim_applied *applied,
                           const archsim_values *values, archsim_settings varied,
                           archsim_subject *subject);
 

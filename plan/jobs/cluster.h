@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "core/model/power.h"
+#include "core/machine/power.h"
 #include "core/study/store.h"
 #include "plan/jobs/log.h"
 

@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_JOBS_FLOOR_H
 #define ARCHSIM_JOBS_FLOOR_H
 
-#include "core/engine/heap.h"
+#include "core/base/heap.h"
 #include "plan/jobs/allot.h"
 #include "plan/jobs/cluster.h"
 

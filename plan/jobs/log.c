@@ -29,7 +29,7 @@ bool archsim_log_next_row(archsim_log_reader *reader, archsim_status *status, ar
 {
     bool found = false;
     *status = may_go_on(reader) ? archsim_table_next(reader->table, &found, err) : ARCHSIM_OK;
-    reader->place.line = archsim_table_place(reader->table).line;
+    reader->location.line = archsim_table_location(reader->table).line;
     return found && *status == ARCHSIM_OK;
 }
 
@@ -38,7 +38,7 @@ char *archsim_log_next_line(archsim_log_reader *reader)
     ssize_t length;
     while (may_go_on(reader) &&
            (length = getline(&reader->line, &reader->line_room, reader->file)) >= 0) {
-        reader->place.line += reader->place.line < INT_MAX;
+        reader->location.line += reader->location.line < INT_MAX;
         while (length > 0 && isspace((unsigned char)reader->line[length - 1]))
             reader->line[--length] = '\0';
         const char *start = archsim_skip_blanks(archsim_text_start(reader->line));
@@ -72,7 +72,7 @@ void archsim_log_skip(archsim_log_reader *reader, archsim_skip_cause cause)
     if (log->skipped[cause].count++ > 0)
         return;
     log->skipped[cause].first =
-        archsim_arena_printf(&log->arena, "%s:%d", reader->place.file, reader->place.line);
+        archsim_arena_printf(&log->arena, "%s:%d", reader->location.file, reader->location.line);
     reader->failed |= !log->skipped[cause].first;
 }
 
@@ -86,7 +86,7 @@ void archsim_log_damaged(archsim_log_reader *reader, const char *format, ...)
     va_start(arguments, format);
     const char *what = archsim_arena_vprintf(&reader->log->arena, format, arguments);
     va_end(arguments);
-    archsim_error_set(&reader->damage, reader->place, "%s", what ? what : "");
+    archsim_error_set(&reader->damage, reader->location, "%s", what ? what : "");
     damaged->first = keep(reader, reader->damage.message);
 }
 
@@ -226,7 +226,7 @@ static archsim_status check_source(const source *from, const char *path, archsim
     if (code == Z_MEM_ERROR)
         return archsim_no_memory(err);
     if (code != Z_OK)
-        return archsim_bad_input(err, ((archsim_place){path, 0}),
+        return archsim_bad_input(err, ((archsim_location){path, 0}),
                                  "the gzip data is damaged or cut off\nCopy the file again.");
     return ARCHSIM_OK;
 }
@@ -238,7 +238,7 @@ static archsim_status read_stream(archsim_log_reader *reader, const archsim_log_
         return archsim_no_memory(err);
     reader->file = file;
     if (format->headers)
-        ARCHSIM_TRY(archsim_table_open_stream(file, reader->place.file, format->headers,
+        ARCHSIM_TRY(archsim_table_open_stream(file, reader->location.file, format->headers,
                                               &reader->table, err));
     archsim_status status = format->read(reader, err);
     if (format->headers) {
@@ -253,29 +253,29 @@ static archsim_status read_stream(archsim_log_reader *reader, const archsim_log_
 static archsim_status read_rows(archsim_log_reader *reader, source *from, archsim_error *err)
 {
     int size = gzread(from->packed, from->head, HEAD_BYTES);
-    ARCHSIM_TRY(check_source(from, reader->place.file, err));
+    ARCHSIM_TRY(check_source(from, reader->location.file, err));
     from->size = (size_t)size;
     if (memchr(from->head, '\0', from->size < 4 ? from->size : 4))
-        return archsim_bad_input(err, reader->place,
+        return archsim_bad_input(err, reader->location,
                                  "this is not plain text\nSave the log as UTF-8.");
     const archsim_log_format *format = tell_format(from->head);
     if (!(format && format->headers) && strchr(from->head, '\r') && !strchr(from->head, '\n'))
-        return archsim_bad_input(err, reader->place,
+        return archsim_bad_input(err, reader->location,
                                  "the lines end in a carriage return alone\nSave the log with Unix "
                                  "or Windows line ends.");
     if (!format && !from->head[strspn(from->head, " \t\r\n")])
         return ARCHSIM_OK; /* PBS leaves an empty file for a quiet day */
     if (!format)
-        return archsim_bad_input(err, reader->place,
+        return archsim_bad_input(err, reader->location,
                                  "this is not a job log\nGive a Standard Workload Format file, the "
                                  "output of sacct -P, a PBS or TORQUE accounting file, or a table "
                                  "with the columns JobStarted, JobFinished and Slots.");
     reader->log->format = format->name;
     archsim_status status = read_stream(
         reader, format, fopencookie(from, "r", (cookie_io_functions_t){.read = read_source}), err);
-    ARCHSIM_TRY(check_source(from, reader->place.file, err));
+    ARCHSIM_TRY(check_source(from, reader->location.file, err));
     if (reader->log->jobs.count > ARCHSIM_MAX_LOG_JOBS)
-        return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, reader->place,
+        return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, reader->location,
                                "a log may hold at most %d jobs; split it", ARCHSIM_MAX_LOG_JOBS);
     return status;
 }
@@ -285,7 +285,7 @@ static archsim_status read_file(archsim_log_reader *reader, const char *path, ar
     source *from = calloc(1, sizeof *from);
     if (!from)
         return archsim_no_memory(err);
-    reader->place = (archsim_place){path, 0};
+    reader->location = (archsim_location){path, 0};
     from->packed = gzopen(path, "rbe");
     archsim_status status =
         from->packed ? read_rows(reader, from, err) : archsim_file_fail(path, "read", err);
@@ -302,7 +302,7 @@ static archsim_status check_rows(const archsim_log_reader *reader, archsim_error
     for (int cause = 0; cause < ARCHSIM_SKIP_CAUSES; cause++)
         rows += log->skipped[cause].count;
     if (rows == 0)
-        return archsim_bad_input(err, ((archsim_place){reader->place.file, 0}),
+        return archsim_bad_input(err, ((archsim_location){reader->location.file, 0}),
                                  "the log holds no jobs");
     if (log->jobs.count == 0 && log->skipped[ARCHSIM_SKIP_DAMAGED].count > 0)
         return archsim_fail(err, ARCHSIM_ERR_INPUT, "%s\nNo job of the log could be read as %s.",
@@ -376,7 +376,7 @@ static bool read_offset(const archsim_job_log *log, const char *text, double *mo
         *moment_s = number >= start_s && start_s > 0 ? number : start_s + number;
     else if (strcmp(archsim_skip_blanks(unit), "d") == 0)
         *moment_s = start_s + number * DAY_S;
-    else if (archsim_quantity_parse(text, ARCHSIM_TIME, (archsim_place){0}, &value, NULL))
+    else if (archsim_quantity_parse(text, ARCHSIM_TIME, (archsim_location){0}, &value, NULL))
         return false;
     else
         *moment_s = start_s + archsim_value_real(value);

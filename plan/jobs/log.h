@@ -8,8 +8,8 @@
 #include "core/base/arena.h"
 #include "core/base/array.h"
 #include "core/base/map.h"
-#include "core/base/stamp.h"
-#include "core/base/table.h"
+#include "core/text/stamp.h"
+#include "core/text/table.h"
 
 /** Times that the log does not give are NaN. */
 typedef struct {
@@ -47,7 +47,7 @@ struct archsim_job_log {
 
 typedef struct {
     const char *id;
-    archsim_place place;
+    archsim_location location;
     enum {
         ARCHSIM_PBS_QUEUED,
         ARCHSIM_PBS_STARTED,
@@ -62,7 +62,7 @@ typedef struct {
     archsim_zone *zone;
     FILE *file;           /* for a format of lines, */
     archsim_table *table; /* or else this */
-    archsim_place place;
+    archsim_location location;
     char *line;
     size_t line_room;
     size_t row_slices; /* where the current row's slices begin */

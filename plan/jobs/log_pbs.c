@@ -140,14 +140,14 @@ static void follow(archsim_log_reader *reader, const char *id, unsigned state)
     }
     archsim_pbs_job *job = &reader->pbs_jobs.items[number];
     if (state >= job->state)
-        *job = (archsim_pbs_job){job->id, reader->place, state};
+        *job = (archsim_pbs_job){job->id, reader->location, state};
 }
 
 void archsim_pbs_finish(archsim_log_reader *reader)
 {
     for (size_t i = 0; i < reader->pbs_jobs.count; i++) {
         const archsim_pbs_job *job = &reader->pbs_jobs.items[i];
-        reader->place = job->place;
+        reader->location = job->location;
         if (job->state != ARCHSIM_PBS_ENDED)
             archsim_log_skip(reader, job->state == ARCHSIM_PBS_STARTED
                                          ? ARCHSIM_SKIP_UNFINISHED

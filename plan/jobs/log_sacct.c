@@ -74,11 +74,11 @@ static bool split(sacct *s, const char *row)
 
 static void drop_pending(sacct *s, int lines)
 {
-    int line = s->reader->place.line;
-    s->reader->place.line = s->pending_line;
+    int line = s->reader->location.line;
+    s->reader->location.line = s->pending_line;
     for (; lines > 0; lines--)
         archsim_log_damaged(s->reader, "the row does not match the %d columns", s->columns.count);
-    s->reader->place.line = line;
+    s->reader->location.line = line;
     s->pending.count = s->restart = 0;
     s->pending_lines = s->lines_before_restart = 0;
 }
@@ -93,7 +93,7 @@ static bool extend_pending(sacct *s, const char *line)
     memcpy(s->pending.items + s->pending.count, line, length + 1);
     s->pending.count += length;
     if (s->pending_lines++ == 0)
-        s->pending_line = s->reader->place.line;
+        s->pending_line = s->reader->location.line;
     return true;
 }
 
@@ -133,14 +133,14 @@ static archsim_status read_lines(sacct *s, archsim_error *err)
     if (headed && !(s->header = strdup(line)))
         return archsim_no_memory(err);
     if (!headed && !reader->columns)
-        return archsim_bad_input(err, reader->place,
+        return archsim_bad_input(err, reader->location,
                                  "this output of sacct has no header\nName its columns as sacct's "
                                  "--format did, as in --columns jobid,submit,start,end,ncpus");
     if (!headed) {
         s->columns.count = 0;
         archsim_sacct_name(&s->columns, reader->columns, ",|");
     }
-    ARCHSIM_TRY(archsim_sacct_check(&s->columns, reader->place, err));
+    ARCHSIM_TRY(archsim_sacct_check(&s->columns, reader->location, err));
     for (; line; line = archsim_log_next_line(reader)) {
         if (!headed || strcmp(line, s->header) != 0)
             add_line(s, line);

@@ -43,7 +43,7 @@ static void add_row(archsim_log_reader *reader, archsim_table *table, const int 
         const char *text = cell(table, columns[i]);
         archsim_stamp stamp = {0};
         archsim_error why;
-        if (*text && archsim_stamp_parse(text, reader->zone, (archsim_place){0}, &stamp, &why)) {
+        if (*text && archsim_stamp_parse(text, reader->zone, (archsim_location){0}, &stamp, &why)) {
             archsim_log_damaged(reader, "%s", why.message);
             return;
         }

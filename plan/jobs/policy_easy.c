@@ -135,17 +135,17 @@ static void add_promise(archsim_scheduler *s, uint32_t job)
         s->floor.failed = true;
         return;
     }
-    archsim_promise *place = s->promises.items + at;
-    memmove(place + 1, place, (s->promises.count - 1 - at) * sizeof *place);
-    *place = promise;
+    archsim_promise *slot = s->promises.items + at;
+    memmove(slot + 1, slot, (s->promises.count - 1 - at) * sizeof *slot);
+    *slot = promise;
 }
 
 static void drop_promise(archsim_scheduler *s, uint32_t job)
 {
     double end_s;
     size_t at = find_promise(s, job, &end_s);
-    archsim_promise *place = s->promises.items + at;
-    memmove(place, place + 1, (--s->promises.count - at) * sizeof *place);
+    archsim_promise *slot = s->promises.items + at;
+    memmove(slot, slot + 1, (--s->promises.count - at) * sizeof *slot);
 }
 
 static void start_easily(archsim_scheduler *s)

@@ -90,7 +90,7 @@ bool archsim_sacct_is_header(const archsim_sacct_columns *columns)
     return has(columns, ID) || has(columns, START) || has(columns, SUBMIT) || has(columns, CORES);
 }
 
-archsim_status archsim_sacct_check(const archsim_sacct_columns *columns, archsim_place place,
+archsim_status archsim_sacct_check(const archsim_sacct_columns *columns, archsim_location location,
                                    archsim_error *err)
 {
     const char *lacking = NULL;
@@ -103,7 +103,7 @@ archsim_status archsim_sacct_check(const archsim_sacct_columns *columns, archsim
         lacking = "NCPUS";
     if (!lacking)
         return ARCHSIM_OK;
-    return archsim_bad_input(err, place,
+    return archsim_bad_input(err, location,
                              "the columns lack %s\nExport the log with: sacct -a -X -P -o "
                              "jobid,submit,start,end,elapsed,ncpus,timelimit,reqmem,nodelist",
                              lacking);
@@ -264,7 +264,8 @@ static archsim_status read_table(archsim_log_reader *reader, archsim_error *err)
     archsim_sacct_columns columns = {0};
     for (int i = 0; i < archsim_table_column_count(reader->table); i++)
         archsim_sacct_name(&columns, archsim_table_name(reader->table, i), "");
-    archsim_status status = archsim_sacct_check(&columns, archsim_table_place(reader->table), err);
+    archsim_status status =
+        archsim_sacct_check(&columns, archsim_table_location(reader->table), err);
     while (status == ARCHSIM_OK && archsim_log_next_row(reader, &status, err)) {
         for (int i = 0; i < columns.count; i++)
             columns.fields[i] = archsim_table_text(reader->table, i);

@@ -22,7 +22,7 @@ void archsim_sacct_name(archsim_sacct_columns *columns, const char *names, const
 bool archsim_sacct_is_header(const archsim_sacct_columns *columns);
 
 /** Refuse columns that do not make a job. */
-archsim_status archsim_sacct_check(const archsim_sacct_columns *columns, archsim_place place,
+archsim_status archsim_sacct_check(const archsim_sacct_columns *columns, archsim_location location,
                                    archsim_error *err);
 
 /** Whether a column holds users' own text, and whether it could hold this one. */

@@ -105,7 +105,7 @@ static archsim_status set_window(const archsim_replay_options *options, archsim_
         return archsim_fail(err, ARCHSIM_ERR_USAGE, "--from must lie before --to");
     if (!(work->from_s > log->last_s || work->to_s <= log->first_s))
         return ARCHSIM_OK;
-    archsim_error_set(err, (archsim_place){0}, "the window lies outside %s, which covers ",
+    archsim_error_set(err, (archsim_location){0}, "the window lies outside %s, which covers ",
                       log->name);
     if (log->dated)
         archsim_error_append(err, "%s to %s", archsim_stamp_format((int64_t)log->first_s).text,

@@ -30,7 +30,7 @@
 archsim_trial archsim_solver_trial(archsim_solver *solver, int64_t cores, int64_t per_node)
 {
     archsim_trial trial =
-        archsim_lab_trial(&solver->lab, archsim_evidence_applied(solver->evidence)->settings);
+        archsim_study_trial(&solver->study, archsim_evidence_applied(solver->evidence)->settings);
     trial.run.cores = cores;
     trial.run.per_node = per_node;
     trial.may_not_fit = true;
@@ -46,10 +46,10 @@ void archsim_solver_regrid(archsim_solver *solver, archsim_trial *trial, const i
     if (steps > 0)
         other.nt = steps;
     archsim_setting *settings =
-        archsim_store_alloc(&solver->lab.scratch, ARCHSIM_KWAVE_FACTS, sizeof *settings);
+        archsim_store_alloc(&solver->study.scratch, ARCHSIM_KWAVE_FACTS, sizeof *settings);
     if (settings)
         archsim_trial_override(
-            &solver->lab, trial,
+            &solver->study, trial,
             (archsim_settings){settings, archsim_kwave_settings(&other, settings)});
 }
 
@@ -135,7 +135,7 @@ static archsim_status learn(archsim_solver *solver, archsim_case *simulated, les
         twin ? archsim_correct_by_twin(twin, evidence->error)
              : archsim_correct_by_neighbours(history, fmax(cores, 1), evidence->error);
     archsim_measured_range *ranges = archsim_arena_copy(
-        &solver->lab.scratch.arena, evidence->ranges, evidence->range_count, sizeof *ranges);
+        &solver->study.scratch.arena, evidence->ranges, evidence->range_count, sizeof *ranges);
     if (!ranges)
         return archsim_no_memory(err);
     for (size_t i = 0; i < evidence->range_count; i++)
@@ -176,7 +176,7 @@ static archsim_plan_option appraise(archsim_solver *solver, const archsim_case *
     option.time.high_s *= factor;
     option.bound_s = bound_of(solver, &option);
     double save_s = archsim_solver_overheads(solver, solver->problem.nt, &option);
-    archsim_store *scratch = &solver->lab.scratch;
+    archsim_store *scratch = &solver->study.scratch;
     if (option.request.nodes > site->most_nodes)
         *problem =
             archsim_store_printf(scratch, "it needs %" PRId64 " nodes, and %s allows %" PRId64,
@@ -198,19 +198,19 @@ static archsim_plan_option appraise(archsim_solver *solver, const archsim_case *
 archsim_status archsim_solver_try(archsim_solver *solver, const archsim_trial *trials, size_t count,
                                   archsim_error *err)
 {
-    archsim_lab *lab = &solver->lab;
-    archsim_case *cases = archsim_store_alloc(&lab->scratch, count, sizeof *cases);
-    lesson *lessons = archsim_store_alloc(&lab->scratch, count, sizeof *lessons);
+    archsim_study_context *study = &solver->study;
+    archsim_case *cases = archsim_store_alloc(&study->scratch, count, sizeof *cases);
+    lesson *lessons = archsim_store_alloc(&study->scratch, count, sizeof *lessons);
     if (!cases || !lessons)
         return archsim_no_memory(err);
     for (size_t i = 0; i < count; i++)
         cases[i] = (archsim_case){.trial = trials[i], .evidence = solver->evidence};
-    ARCHSIM_TRY(archsim_cases_simulate(lab, solver->name, cases, count, err));
+    ARCHSIM_TRY(archsim_cases_simulate(study, solver->name, cases, count, err));
     for (size_t i = 0; i < count; i++) {
         if (!*cases[i].outcome.problem)
             ARCHSIM_TRY(learn(solver, &cases[i], &lessons[i], err));
     }
-    ARCHSIM_TRY(archsim_cases_assess(lab, cases, count, err));
+    ARCHSIM_TRY(archsim_cases_assess(study, cases, count, err));
     for (size_t i = 0; i < count; i++) {
         const char *problem = cases[i].outcome.problem;
         archsim_plan_option option = {0};

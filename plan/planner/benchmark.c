@@ -31,7 +31,7 @@ static int64_t most_cores(const archsim_solver *solver, const archsim_plan_optio
     const archsim_plan_request *request = &intended->request;
     if (solver->options->run.cores || archsim_solver_is_fixed(solver))
         return request->cores;
-    if (solver->lab.algorithm->all_threads)
+    if (solver->study.algorithm->all_threads)
         return solver->site.node_slots;
     int64_t nodes = request->nodes * (intended->time.basis == ARCHSIM_DATASHEET ? 4 : 2);
     return node_cores * (nodes < solver->site.most_nodes ? nodes : solver->site.most_nodes);
@@ -41,7 +41,7 @@ static size_t list_counts(const archsim_solver *solver, const archsim_plan_optio
                           int64_t counts[COUNTS])
 {
     const archsim_plan_request *request = &intended->request;
-    int64_t threads = solver->lab.algorithm->all_threads ? 1 : request->threads;
+    int64_t threads = solver->study.algorithm->all_threads ? 1 : request->threads;
     int64_t node_cores =
         threads * (request->per_node ? request->per_node : solver->site.node_slots / threads);
     counts[0] = most_cores(solver, intended, node_cores);
@@ -131,20 +131,20 @@ static bool book(const archsim_solver *solver, archsim_plan_option *job)
 archsim_status archsim_solver_benchmark(archsim_solver *solver, const archsim_plan_option *intended,
                                         const archsim_plan_benchmark **out, archsim_error *err)
 {
-    archsim_store *store = solver->lab.store;
+    archsim_store *store = solver->study.store;
     design *all = archsim_store_alloc(store, 1, sizeof *all);
     archsim_plan_benchmark *benchmark = archsim_store_alloc(store, 1, sizeof *benchmark);
     if (!all || !benchmark)
         return archsim_no_memory(err);
     lay_out(solver, intended, all);
-    ARCHSIM_TRY(
-        archsim_lab_run(&solver->lab, "benchmark", all->trials, all->count, 1, all->outcomes, err));
+    ARCHSIM_TRY(archsim_study_run(&solver->study, "benchmark", all->trials, all->count, 1,
+                                  all->outcomes, err));
     archsim_plan_option job = {0};
     keep_fitting(solver, intended->request.per_node, all, &job);
     if (all->count == 0 || !book(solver, &job))
         return archsim_fail(err, ARCHSIM_ERR_CAPACITY,
                             "no benchmark of %s fits in one job on %s; shorten it with -D",
-                            solver->name, archsim_machine_name(solver->lab.machine));
+                            solver->name, archsim_machine_name(solver->study.machine));
     *benchmark = (archsim_plan_benchmark){solver->name, job.request, all->runs, all->count};
     *out = benchmark;
     return ARCHSIM_OK;

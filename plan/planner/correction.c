@@ -11,7 +11,7 @@
 #include <gsl/gsl_linalg.h>
 #include <gsl/gsl_statistics.h>
 
-#include "core/base/curve.h"
+#include "core/curve/curve.h"
 
 #define SIMILAR_SHARE 0.2
 #define PROBLEM_SHARE 0.4

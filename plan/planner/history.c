@@ -7,8 +7,8 @@
 #include <gsl/gsl_statistics.h>
 
 #include "algo/kwave/problem.h"
-#include "core/study/fit.h"
-#include "core/study/outside.h"
+#include "core/study/fit/fit.h"
+#include "core/study/uncertainty/outside.h"
 
 /* What a k-Wave run may be off by, when it is taken to have the job's physics. Power-law absorption
  * makes 14 FFTs of 10; the others add only to the loops. */
@@ -94,10 +94,10 @@ static archsim_status take_runs(archsim_history *history, archsim_history_job jo
         sightings[i].doubt = job.problem ? liken_problem(job.problem, &run, values) : 0;
         sightings[i].seconds = run.seconds;
         sightings[i].overhead_s = stored->runs[i].overhead_s;
-        liken_layout(job.lab->algorithm, job.site, &run);
+        liken_layout(job.study->algorithm, job.site, &run);
         ARCHSIM_TRY(archsim_runs_add(history->runs, &run, err));
     }
-    ARCHSIM_TRY(archsim_measured_group(&history->lab, history->runs, &history->measured, err));
+    ARCHSIM_TRY(archsim_measured_group(&history->study, history->runs, &history->measured, err));
     for (size_t i = 0; i < stored->run_count; i++)
         sightings[i].group = history->measured.case_of[i];
     return ARCHSIM_OK;
@@ -157,14 +157,15 @@ static archsim_status form_groups(archsim_history *history, archsim_history_job 
     return ARCHSIM_OK;
 }
 
-static archsim_status resolve(archsim_lab *lab, const archsim_history *history,
+static archsim_status resolve(archsim_study_context *study, const archsim_history *history,
                               archsim_history_job job, archsim_values *values, archsim_error *err)
 {
-    int64_t cores = job.lab->options.run.cores ? job.lab->options.run.cores : job.site->node_cores;
+    int64_t cores =
+        job.study->options.run.cores ? job.study->options.run.cores : job.site->node_cores;
     archsim_outcome layout = {.cores = cores, .threads = 1, .processes = cores};
     archsim_trial trial =
-        archsim_lab_trial(lab, archsim_evidence_applied(history->evidence)->settings);
-    return archsim_values_resolve(lab, &trial.run, &layout, values, err);
+        archsim_study_trial(study, archsim_evidence_applied(history->evidence)->settings);
+    return archsim_values_resolve(study, &trial.run, &layout, values, err);
 }
 
 /* A calibration has a range or a value for every parameter that is not the length of a run. */
@@ -177,7 +178,7 @@ static bool counts_in_distance(const archsim_history *history, archsim_history_j
     }
     const archsim_evidence *evidence = history->evidence;
     bool counts = !evidence || feature->ref.of_machine ||
-                  archsim_settings_set(&history->lab, evidence->applied.settings, feature->ref);
+                  archsim_settings_set(&history->study, evidence->applied.settings, feature->ref);
     for (size_t i = 0; !counts && i < evidence->range_count; i++)
         counts = strcmp(evidence->ranges[i].name, feature->name) == 0;
     return counts;
@@ -186,24 +187,24 @@ static bool counts_in_distance(const archsim_history *history, archsim_history_j
 static archsim_status list_features(archsim_history *history, archsim_history_job job,
                                     archsim_error *err)
 {
-    archsim_lab *lab = &history->lab;
+    archsim_study_context *study = &history->study;
     archsim_values planned, unstated;
-    ARCHSIM_TRY(resolve(job.lab, history, job, &planned, err));
-    ARCHSIM_TRY(resolve(lab, history, job, &unstated, err));
-    size_t room =
-        archsim_lab_params(lab, false)->list.count + archsim_lab_params(lab, true)->list.count;
+    ARCHSIM_TRY(resolve(job.study, history, job, &planned, err));
+    ARCHSIM_TRY(resolve(study, history, job, &unstated, err));
+    size_t room = archsim_study_params(study, false)->list.count +
+                  archsim_study_params(study, true)->list.count;
     history->features = archsim_store_alloc(&history->store, room, sizeof *history->features);
     if (!history->features)
         return archsim_no_memory(err);
     history->feature_count = 0;
     for (int side = 0; side < 2; side++) {
-        for (size_t i = 0; i < archsim_lab_params(lab, side)->list.count; i++) {
+        for (size_t i = 0; i < archsim_study_params(study, side)->list.count; i++) {
             archsim_param_ref ref = {side, i};
-            bool defined = archsim_settings_set(lab, archsim_lab_defines(job.lab), ref);
+            bool defined = archsim_settings_set(study, archsim_study_defines(job.study), ref);
             if (!defined && !archsim_measured_column(&history->measured, ref))
                 continue;
             archsim_feature feature = {ref,
-                                       archsim_param_full_name(lab, ref, &history->store),
+                                       archsim_param_full_name(study, ref, &history->store),
                                        defined,
                                        archsim_value_real(planned.of[side][i]),
                                        archsim_value_real(unstated.of[side][i]),
@@ -220,7 +221,7 @@ double archsim_history_distance(const archsim_history *history, const double *a,
     double squares = 0;
     for (size_t i = 0; i < history->feature_count; i++) {
         const archsim_feature *feature = &history->features[i];
-        bool is_choice = archsim_lab_param(&history->lab, feature->ref)->choice_count > 0;
+        bool is_choice = archsim_study_param(&history->study, feature->ref)->choice_count > 0;
         double other = b ? b[i] : feature->planned;
         archsim_measured_range only = {feature->name, other, other};
         if (feature->counts && a[i] != other)
@@ -242,7 +243,7 @@ static archsim_status locate(archsim_history *history, archsim_experience *group
         archsim_value value = archsim_real(feature->defined ? feature->unstated : feature->planned);
         for (size_t j = 0; j < own.count; j++) {
             if (strcmp(own.items[j].name, feature->name) == 0)
-                ARCHSIM_TRY(archsim_param_value(archsim_lab_param(&history->lab, feature->ref),
+                ARCHSIM_TRY(archsim_param_value(archsim_study_param(&history->study, feature->ref),
                                                 &own.items[j], &value, err));
         }
         group->values[i] = archsim_value_real(value);
@@ -264,7 +265,7 @@ static int by_distance(const void *left, const void *right)
 static archsim_status rank_groups(archsim_history *history, archsim_history_job job,
                                   const archsim_calibration *calibration, archsim_error *err)
 {
-    ARCHSIM_TRY(archsim_evidence_of(&history->lab, calibration, &history->evidence, err));
+    ARCHSIM_TRY(archsim_evidence_of(&history->study, calibration, &history->evidence, err));
     ARCHSIM_TRY(list_features(history, job, err));
     for (size_t i = 0; i < history->group_count; i++)
         ARCHSIM_TRY(locate(history, &history->groups[i], err));
@@ -284,7 +285,7 @@ static archsim_status compare(archsim_history *history, archsim_experience *cons
                                            archsim_evidence_applied(history->evidence)->settings);
         trials[i].may_not_fit = true;
     }
-    ARCHSIM_TRY(archsim_lab_run(&history->lab, "stored runs", trials, count, 1, outcomes, err));
+    ARCHSIM_TRY(archsim_study_run(&history->study, "stored runs", trials, count, 1, outcomes, err));
     for (size_t i = 0; i < count; i++) {
         groups[i]->used = outcomes[i].makespan_s > 0;
         groups[i]->error =
@@ -296,7 +297,7 @@ static archsim_status compare(archsim_history *history, archsim_experience *cons
 static double processes_of(const archsim_history *history, const archsim_experience *group)
 {
     const archsim_measured_run *run = group->first;
-    return history->lab.algorithm->all_threads
+    return history->study.algorithm->all_threads
                ? 1
                : (double)run->cores / (double)(run->threads ? run->threads : 1);
 }
@@ -332,9 +333,9 @@ static archsim_status fit_neighbours(archsim_history *history, archsim_error *er
         run.seconds = history->neighbours[i]->median_s;
         status = archsim_runs_add(medians, &run, err);
     }
-    const archsim_lab *lab = &history->lab;
+    const archsim_study_context *study = &history->study;
     if (status == ARCHSIM_OK)
-        status = archsim_fit_quickly(lab->machine, lab->algorithm, medians, &lab->options,
+        status = archsim_fit_quickly(study->machine, study->algorithm, medians, &study->options,
                                      &history->fit, err);
     archsim_runs_destroy(medians);
     return status;
@@ -347,10 +348,10 @@ archsim_status archsim_history_open(archsim_history *history, archsim_history_jo
     if (stored->run_count == 0)
         return ARCHSIM_OK;
     archsim_study_options options = {.run.sample_iterations =
-                                         job.lab->options.run.sample_iterations,
-                                     .workers = job.lab->options.workers};
-    ARCHSIM_TRY(archsim_lab_open(&history->lab, job.lab->machine, job.lab->algorithm, &options,
-                                 &history->store, err));
+                                         job.study->options.run.sample_iterations,
+                                     .workers = job.study->options.workers};
+    ARCHSIM_TRY(archsim_study_open(&history->study, job.study->machine, job.study->algorithm,
+                                   &options, &history->store, err));
     ARCHSIM_TRY(form_groups(history, job, stored, err));
     ARCHSIM_TRY(rank_groups(history, job, *calibration, err));
     if (!history->evidence || history->evidence->applied.carried) {
@@ -369,8 +370,8 @@ archsim_status archsim_history_open(archsim_history *history, archsim_history_jo
 
 void archsim_history_close(archsim_history *history)
 {
-    if (history->lab.store)
-        archsim_lab_close(&history->lab);
+    if (history->study.store)
+        archsim_study_close(&history->study);
     archsim_fit_result_destroy(history->fit);
     archsim_runs_destroy(history->runs);
     archsim_arena_clear(&history->store.arena);
@@ -394,7 +395,7 @@ archsim_status archsim_history_twin(archsim_history *history, const archsim_site
     archsim_measured_run layout = {.cores = simulated->outcome.cores,
                                    .threads = simulated->trial.run.threads,
                                    .per_node = simulated->trial.run.per_node};
-    liken_layout(history->lab.algorithm, site, &layout);
+    liken_layout(history->study.algorithm, site, &layout);
     archsim_experience *twin = NULL, *end = history->groups + history->group_count;
     for (archsim_experience *group = history->groups; group < end && group->distance == 0;
          group++) {

@@ -6,7 +6,7 @@
 #define ARCHSIM_PLANNER_HISTORY_H
 
 #include "archsim/run_store.h"
-#include "core/study/measured.h"
+#include "core/study/fit/measured.h"
 #include "plan/planner/site.h"
 
 enum {
@@ -41,7 +41,7 @@ typedef struct {
 /** Empty when zeroed. */
 typedef struct {
     archsim_store store;
-    archsim_lab lab; /* without the job's -D, which does not apply to stored runs */
+    archsim_study_context study; /* without the job's -D, which does not apply to stored runs */
     archsim_runs *runs;
     archsim_measured measured;
     archsim_feature *features;
@@ -56,7 +56,7 @@ typedef struct {
 
 /** What a history is about. problem is NULL unless the job is k-Wave's. */
 typedef struct {
-    archsim_lab *lab;
+    archsim_study_context *study;
     const archsim_site *site;
     const archsim_kwave_problem *problem;
 } archsim_history_job;

@@ -58,7 +58,8 @@ static archsim_status try_lengths(search *state, int axis, const int64_t *length
             archsim_solver_trial(state->solver, cores_for(state, grid), state->request->per_node);
         archsim_solver_regrid(state->solver, &trials[i], grid, 0);
     }
-    ARCHSIM_TRY(archsim_lab_run(&state->solver->lab, "padding", trials, count, 1, outcomes, err));
+    ARCHSIM_TRY(
+        archsim_study_run(&state->solver->study, "padding", trials, count, 1, outcomes, err));
     for (size_t i = 0; i < count; i++) {
         double model_s = outcomes[i].makespan_s;
         if (model_s > 0 && (state->model_s == 0 || model_s < state->model_s)) {
@@ -105,7 +106,7 @@ archsim_status archsim_solver_pad(archsim_solver *solver, const archsim_plan_opt
     ARCHSIM_TRY(descend(&padded, own, err));
     if (padded.model_s == 0 || padded.model_s > (1 - LEAST_SAVING) * unpadded.model_s)
         return ARCHSIM_OK;
-    archsim_padding *padding = archsim_store_alloc(solver->lab.store, 1, sizeof *padding);
+    archsim_padding *padding = archsim_store_alloc(solver->study.store, 1, sizeof *padding);
     if (!padding)
         return archsim_no_memory(err);
     memcpy(padding->grid, padded.grid, sizeof padding->grid);

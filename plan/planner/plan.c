@@ -30,11 +30,11 @@ typedef struct {
 /* Among several solvers, a calibration that the user names applies to those that it is for. */
 static archsim_status select_calibration(const planning *job, archsim_solver *solver)
 {
-    const archsim_lab *lab = &solver->lab;
+    const archsim_study_context *study = &solver->study;
     const char *choice = job->options.calibration;
     archsim_calibration **own = &solver->own_calibration;
     archsim_status status =
-        archsim_calibration_select(lab->machine, lab->algorithm, choice, own, job->err);
+        archsim_calibration_select(study->machine, study->algorithm, choice, own, job->err);
     bool none_shipped = status == ARCHSIM_ERR_INPUT && choice && !strchr(choice, '.') &&
                         !strchr(choice, '/') && archsim_is_machine(choice);
     bool for_another = *own && strcmp((*own)->algorithm, solver->name) != 0 &&
@@ -42,7 +42,7 @@ static archsim_status select_calibration(const planning *job, archsim_solver *so
     if (!job->of_several || !(none_shipped || for_another))
         return status;
     archsim_calibration_destroy(*own);
-    return archsim_calibration_select(lab->machine, lab->algorithm, NULL, own, job->err);
+    return archsim_calibration_select(study->machine, study->algorithm, NULL, own, job->err);
 }
 
 static archsim_status gather_evidence(const planning *job, archsim_solver *solver)
@@ -50,18 +50,18 @@ static archsim_status gather_evidence(const planning *job, archsim_solver *solve
     ARCHSIM_TRY(select_calibration(job, solver));
     const archsim_calibration *calibration = solver->own_calibration;
     archsim_run_list *stored;
-    ARCHSIM_TRY(archsim_run_store_select(job->options.store, job->machine, solver->lab.algorithm,
+    ARCHSIM_TRY(archsim_run_store_select(job->options.store, job->machine, solver->study.algorithm,
                                          job->options.version, &stored, job->err));
     for (size_t i = 0; i < stored->subject.note_count; i++)
         archsim_store_note(job->store, "%s", stored->subject.notes[i]);
     solver->stored_run_count = stored->run_count;
-    archsim_history_job about = {&solver->lab, &solver->site,
+    archsim_history_job about = {&solver->study, &solver->site,
                                  solver->is_kwave ? &solver->problem : NULL};
     archsim_status status =
         archsim_history_open(&solver->history, about, stored, &calibration, job->err);
     archsim_run_list_destroy(stored);
     ARCHSIM_TRY(status);
-    return archsim_evidence_of(&solver->lab, calibration, &solver->evidence, job->err);
+    return archsim_evidence_of(&solver->study, calibration, &solver->evidence, job->err);
 }
 
 /* The MPI solver is 3-D only, and a GPU has no use for a count of cores. */
@@ -69,7 +69,7 @@ static bool is_beside_the_point(const planning *job, const archsim_solver *solve
 {
     const archsim_site *site = &solver->site;
     const archsim_run_options *run = &job->options.run;
-    bool is_mpi = !solver->lab.algorithm->all_threads && !site->accelerator;
+    bool is_mpi = !solver->study.algorithm->all_threads && !site->accelerator;
     if (is_mpi)
         return solver->problem.nz == 1;
     return run->threads > 1 || run->per_node ||
@@ -85,10 +85,10 @@ static archsim_status consider(planning *job, const archsim_algorithm *algorithm
     solver->name = archsim_store_text(job->store, algorithm->name);
     solver->is_kwave = archsim_kwave_solver_named(algorithm->name) != NULL;
     ARCHSIM_TRY(
-        archsim_lab_open(&solver->lab, job->machine, algorithm, &study, job->store, job->err));
+        archsim_study_open(&solver->study, job->machine, algorithm, &study, job->store, job->err));
     if (!run->no_fold && !run->sample_iterations)
-        solver->lab.options.run.sample_iterations = SAMPLED_ITERATIONS;
-    ARCHSIM_TRY(archsim_site_survey(&solver->lab, &job->options, &solver->site, job->err));
+        solver->study.options.run.sample_iterations = SAMPLED_ITERATIONS;
+    ARCHSIM_TRY(archsim_site_survey(&solver->study, &job->options, &solver->site, job->err));
     if (solver->is_kwave)
         ARCHSIM_TRY(archsim_kwave_problem_of(algorithm, run->settings, run->setting_count,
                                              &solver->problem, job->err));
@@ -124,7 +124,7 @@ static bool is_measured(const archsim_solver *solver)
 
 static archsim_status refuse(const planning *job)
 {
-    archsim_error_set(job->err, (archsim_place){.file = job->options.input},
+    archsim_error_set(job->err, (archsim_location){.file = job->options.input},
                       "the job does not fit %s", archsim_machine_name(job->machine));
     for (size_t i = 0; i < job->solver_count; i++) {
         const archsim_solver *solver = &job->solvers[i];
@@ -295,7 +295,7 @@ static void fill_subject(const planning *job, archsim_solver *leader,
            (*chosen)->outcome.cores != request->cores)
         chosen++;
     archsim_subject *subject = &job->plan->subject;
-    archsim_subject_fill(&leader->lab, archsim_evidence_applied(leader->evidence),
+    archsim_subject_fill(&leader->study, archsim_evidence_applied(leader->evidence),
                          &(*chosen)->values, (archsim_settings){0}, subject);
     if (leader->history.fit)
         subject->calibration = "fitted to stored runs";
@@ -375,8 +375,8 @@ static archsim_status make_plan(planning *job, const archsim_algorithm *algorith
 static void close_solver(archsim_solver *solver)
 {
     archsim_history_close(&solver->history);
-    if (solver->lab.store)
-        archsim_lab_close(&solver->lab);
+    if (solver->study.store)
+        archsim_study_close(&solver->study);
     free(solver->found.items);
     free(solver->cases.items);
     archsim_calibration_destroy(solver->own_calibration);

@@ -109,7 +109,7 @@ static count_list list_counts(const archsim_solver *solver, int64_t per_node)
     count_list list = {0};
     if (run->cores || archsim_solver_is_fixed(solver) || node_ranks == 0)
         add_count(&list, run->cores);
-    else if (solver->lab.algorithm->all_threads)
+    else if (solver->study.algorithm->all_threads)
         list_plain_counts(solver, site->node_slots, 1, 1, &list);
     else if (solver->is_kwave)
         list_slab_counts(solver, node_ranks, threads, &list);
@@ -197,7 +197,7 @@ archsim_status archsim_solver_search(archsim_solver *solver, archsim_error *err)
     /* Half-empty nodes give each process more memory. If none fit, the first reason is the best. */
     const char *problem = solver->problem_text;
     bool may_spread =
-        !per_node && !solver->lab.algorithm->all_threads && solver->lab.algorithm->program;
+        !per_node && !solver->study.algorithm->all_threads && solver->study.algorithm->program;
     for (per_node = solver->site.node_slots / 2;
          may_spread && per_node > 0 && solver->found.count == 0; per_node /= 2)
         ARCHSIM_TRY(climb(solver, per_node, err));

@@ -12,8 +12,8 @@ enum {
     MOST_CORES = 65536 /* that a search tries on its own */
 };
 
-static archsim_status find_queue(archsim_lab *lab, const archsim_batch *batch, const char *name,
-                                 archsim_queue *queue, archsim_error *err)
+static archsim_status find_queue(archsim_study_context *study, const archsim_batch *batch,
+                                 const char *name, archsim_queue *queue, archsim_error *err)
 {
     archsim_suggestion suggestion = {.wanted = name};
     for (size_t i = 0; i < batch->queue_count; i++) {
@@ -25,13 +25,13 @@ static archsim_status find_queue(archsim_lab *lab, const archsim_batch *batch, c
     }
     /* Centres have more queues than a machine's file lists, so only a near miss is an error. */
     if (suggestion.nearest && suggestion.distance <= 1) {
-        archsim_error_set(err, (archsim_place){0}, "%s has no queue '%s'",
-                          archsim_machine_name(lab->machine), name);
+        archsim_error_set(err, (archsim_location){0}, "%s has no queue '%s'",
+                          archsim_machine_name(study->machine), name);
         archsim_error_suggest(err, &suggestion);
         return ARCHSIM_ERR_INPUT;
     }
     queue->name = name;
-    archsim_store_note(lab->store,
+    archsim_store_note(study->store,
                        "The machine's file does not list the queue %s, so its limits "
                        "were not checked.",
                        name);
@@ -48,10 +48,11 @@ static bool serves(const archsim_batch *batch, const archsim_queue *queue, const
     return !queue->kind;
 }
 
-static archsim_status list_queues(archsim_lab *lab, const archsim_batch *batch, const char *wanted,
-                                  archsim_site *site, archsim_error *err)
+static archsim_status list_queues(archsim_study_context *study, const archsim_batch *batch,
+                                  const char *wanted, archsim_site *site, archsim_error *err)
 {
-    archsim_queue *queues = archsim_store_alloc(lab->store, batch->queue_count + 1, sizeof *queues);
+    archsim_queue *queues =
+        archsim_store_alloc(study->store, batch->queue_count + 1, sizeof *queues);
     if (!queues)
         return archsim_no_memory(err);
     queues[0] = (archsim_queue){.most_nodes = INFINITY,
@@ -69,19 +70,19 @@ static archsim_status list_queues(archsim_lab *lab, const archsim_batch *batch, 
             restricted = batch->queues[i].name;
     }
     if (wanted)
-        ARCHSIM_TRY(find_queue(lab, batch, wanted, queues, err));
+        ARCHSIM_TRY(find_queue(study, batch, wanted, queues, err));
     else if (count == 0 && restricted)
         return archsim_fail(err, ARCHSIM_ERR_INPUT,
                             "every queue of %s is restricted; name one, as in --queue %s",
-                            archsim_machine_name(lab->machine), restricted);
+                            archsim_machine_name(study->machine), restricted);
     else if (count == 0)
-        archsim_store_note(lab->store,
+        archsim_store_note(study->store,
                            "%s lists no queues for this job, so no limits were checked.",
-                           archsim_machine_name(lab->machine));
+                           archsim_machine_name(study->machine));
     site->queues = queues;
     site->queue_count = count ? count : 1;
     for (size_t i = 0; i < site->queue_count; i++)
-        queues[i].name = queues[i].name ? archsim_store_text(lab->store, queues[i].name) : NULL;
+        queues[i].name = queues[i].name ? archsim_store_text(study->store, queues[i].name) : NULL;
     return ARCHSIM_OK;
 }
 
@@ -111,23 +112,23 @@ static void limit_nodes(archsim_site *site, double most, const char *limiter)
     site->limiter = limiter;
 }
 
-static archsim_status read_hardware(archsim_lab *lab, archsim_hardware *hardware,
+static archsim_status read_hardware(archsim_study_context *study, archsim_hardware *hardware,
                                     const archsim_plan_options *options, archsim_site *site,
                                     archsim_error *err)
 {
     const archsim_batch *batch = archsim_hardware_batch(hardware);
-    const char *kind = lab->algorithm->needs ? lab->algorithm->needs : "cpu";
+    const char *kind = study->algorithm->needs ? study->algorithm->needs : "cpu";
     *site = (archsim_site){
-        .scheduler = batch->scheduler ? archsim_store_text(lab->store, batch->scheduler) : NULL,
-        .accelerator = strcmp(kind, "cpu") != 0 ? archsim_store_text(lab->store, kind) : NULL,
+        .scheduler = batch->scheduler ? archsim_store_text(study->store, batch->scheduler) : NULL,
+        .accelerator = strcmp(kind, "cpu") != 0 ? archsim_store_text(study->store, kind) : NULL,
         .node_cores = 1,
         .most_nodes = INT32_MAX,
         .limiter = "the machine"};
-    ARCHSIM_TRY(list_queues(lab, batch, options->queue, site, err));
+    ARCHSIM_TRY(list_queues(study, batch, options->queue, site, err));
     int64_t nodes = archsim_hardware_node_count(hardware, kind);
     if (nodes > 0)
         ARCHSIM_TRY(measure_node(hardware, kind, site, err));
-    if (!archsim_machine_grows(lab->machine))
+    if (!archsim_machine_grows(study->machine))
         limit_nodes(site, fmax((double)nodes, 1), "the machine");
     if (options->run.cores == 0)
         limit_nodes(site, fmax(MOST_CORES / (double)site->node_cores, 1), "a search without -n");
@@ -140,14 +141,15 @@ static archsim_status read_hardware(archsim_lab *lab, archsim_hardware *hardware
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_site_survey(archsim_lab *lab, const archsim_plan_options *options,
-                                   archsim_site *site, archsim_error *err)
+archsim_status archsim_site_survey(archsim_study_context *study,
+                                   const archsim_plan_options *options, archsim_site *site,
+                                   archsim_error *err)
 {
     archsim_value *values;
-    ARCHSIM_TRY(archsim_machine_values(lab, archsim_lab_defines(lab), &values, err));
+    ARCHSIM_TRY(archsim_machine_values(study, archsim_study_defines(study), &values, err));
     archsim_hardware *hardware;
-    ARCHSIM_TRY(archsim_hardware_create(lab->machine, values, &hardware, err));
-    archsim_status status = read_hardware(lab, hardware, options, site, err);
+    ARCHSIM_TRY(archsim_hardware_create(study->machine, values, &hardware, err));
+    archsim_status status = read_hardware(study, hardware, options, site, err);
     archsim_hardware_destroy(hardware);
     return status;
 }

@@ -3,8 +3,8 @@
 #define ARCHSIM_PLANNER_SITE_H
 
 #include "archsim/plan.h"
-#include "core/model/hardware.h"
-#include "core/study/lab.h"
+#include "core/machine/hardware.h"
+#include "core/study/context.h"
 
 typedef struct {
     const char *scheduler;
@@ -17,9 +17,10 @@ typedef struct {
     const char *limiter; /* of most_nodes, for people: "--max-nodes" */
 } archsim_site;
 
-/** Its texts are in the lab's store. */
-archsim_status archsim_site_survey(archsim_lab *lab, const archsim_plan_options *options,
-                                   archsim_site *site, archsim_error *err);
+/** Its texts are in the study context's store. */
+archsim_status archsim_site_survey(archsim_study_context *study,
+                                   const archsim_plan_options *options, archsim_site *site,
+                                   archsim_error *err);
 
 /** The request of a simulated run, but for its queue and its walltime. */
 archsim_plan_request archsim_site_request(const archsim_site *site, const archsim_outcome *outcome,

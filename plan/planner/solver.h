@@ -9,7 +9,7 @@ typedef struct {
     const archsim_plan_options *options; /* with their defaults filled in */
     archsim_algorithm *own_algorithm;    /* NULL if the caller gave it */
     archsim_calibration *own_calibration;
-    archsim_lab lab; /* whose store is the plan's */
+    archsim_study_context study; /* whose store is the plan's */
     const char *name;
     bool is_kwave;
     archsim_kwave_problem problem;
@@ -26,7 +26,7 @@ typedef struct {
 /** Whether -n has no say in the algorithm's processes. */
 static inline bool archsim_solver_is_fixed(const archsim_solver *solver)
 {
-    return solver->lab.algorithm->procs || !solver->lab.algorithm->program;
+    return solver->study.algorithm->procs || !solver->study.algorithm->program;
 }
 
 /** The job's trial on so many cores, which may not fit. */

@@ -7,9 +7,9 @@
 
 #include "core/base/arena.h"
 #include "core/base/array.h"
-#include "core/base/stamp.h"
-#include "core/base/table.h"
-#include "core/base/words.h"
+#include "core/text/stamp.h"
+#include "core/text/table.h"
+#include "core/text/words.h"
 
 typedef enum {
     TIME,
@@ -119,7 +119,7 @@ static archsim_status open_table(reader *r, const char *path)
     archsim_status status = archsim_table_open(path, known, &r->table, r->err);
     const char *extension = strrchr(path, '.');
     if (status == ARCHSIM_ERR_INPUT && extension && strcmp(extension, ".gz") == 0)
-        return archsim_bad_input(r->err, (archsim_place){.file = path},
+        return archsim_bad_input(r->err, (archsim_location){.file = path},
                                  "the file is packed; give <(zcat FILE) in its place");
     if (status == ARCHSIM_ERR_INPUT)
         archsim_error_append(r->err, "\nOther headers need --column ROLE=HEADER.");
@@ -144,7 +144,7 @@ static archsim_status map_columns(reader *r, const char *path)
         if (column < 0)
             continue;
         if (r->columns[one->role] != column && is_taken(r, column))
-            return archsim_bad_input(r->err, archsim_table_place(r->table),
+            return archsim_bad_input(r->err, archsim_table_location(r->table),
                                      "column '%s' is given two roles; say which file each is for, "
                                      "as in --column %s:%s",
                                      one->header, path, one->text);
@@ -203,12 +203,12 @@ static archsim_status read_load(reader *r, double *load)
     ARCHSIM_TRY(archsim_table_number(r->table, column, &number, &is_pct, r->err));
     is_pct |= r->is_pct;
     if (summary->has_load && is_pct != summary->load_is_pct)
-        return archsim_bad_input(r->err, archsim_table_place(r->table),
+        return archsim_bad_input(r->err, archsim_table_location(r->table),
                                  "this load is %s, and those before it are not; give all in per "
                                  "cent, or all as load averages",
                                  is_pct ? "in per cent" : "a load average");
     if (is_pct && number > MOST_PCT)
-        return archsim_bad_input(r->err, archsim_table_place(r->table),
+        return archsim_bad_input(r->err, archsim_table_location(r->table),
                                  "a load of %g%% is more than the whole node; if it adds up cores, "
                                  "divide by their number, and if it is a total, remove the row",
                                  number);
@@ -249,7 +249,7 @@ static archsim_status read_row(reader *r, bool paired)
         return ARCHSIM_OK;
     archsim_stamp stamp;
     ARCHSIM_TRY(archsim_stamp_parse(archsim_table_text(r->table, columns[TIME]), r->zone,
-                                    archsim_table_place(r->table), &stamp, r->err));
+                                    archsim_table_location(r->table), &stamp, r->err));
     *(stamp.zoned ? &r->summary->zoned : &r->summary->unzoned) = true;
     row.seconds = stamp.seconds;
     r->stamps++;
@@ -273,7 +273,7 @@ static archsim_status read_table(reader *r, const char *path)
             ARCHSIM_TRY(read_row(r, paired));
     }
     if (r->stamps > 0 && r->day_numbers == r->stamps)
-        return archsim_bad_input(r->err, (archsim_place){.file = path},
+        return archsim_bad_input(r->err, (archsim_location){.file = path},
                                  "the times look like a spreadsheet's day numbers; format them as "
                                  "2017-11-29 14:20:05, and save the table again");
     return ARCHSIM_OK;

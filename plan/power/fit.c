@@ -4,10 +4,10 @@
 #include <math.h>
 
 #include "archsim/power.h"
-#include "core/base/curve_trend.h"
 #include "core/base/map.h"
-#include "core/base/stamp.h"
+#include "core/curve/trend.h"
 #include "core/study/store.h"
+#include "core/text/stamp.h"
 #include "plan/power/export.h"
 
 enum {
@@ -71,7 +71,7 @@ static archsim_status join(fitter *f)
         }
     }
     if (f->options->nodes && wanted == 0)
-        return archsim_bad_input(f->err, (archsim_place){f->path, 0},
+        return archsim_bad_input(f->err, (archsim_location){f->path, 0},
                                  "no node matches '%s'; the tables need times, and nodes' names "
                                  "that fit a pattern such as 'comp0*'",
                                  f->options->nodes);
@@ -105,17 +105,17 @@ static const char *extent_of(const fitter *f, bool of_load)
 
 static archsim_status check_points(const fitter *f)
 {
-    archsim_place place = {f->path, 0};
+    archsim_location location = {f->path, 0};
     if (f->summary.rows == 0)
-        return archsim_bad_input(f->err, place, "there are no readings under the header");
+        return archsim_bad_input(f->err, location, "there are no readings under the header");
     if (!f->summary.has_load || !f->summary.has_watts)
-        return archsim_bad_input(f->err, place,
+        return archsim_bad_input(f->err, location,
                                  "there are no readings of %s; add the table that has them, or "
                                  "name their column with --column %s=HEADER",
                                  f->summary.has_load ? "power" : "load",
                                  f->summary.has_load ? "watts" : "load_pct");
     if (f->fit->points == 0 && f->fit->unpaired > 0)
-        return archsim_bad_input(f->err, place,
+        return archsim_bad_input(f->err, location,
                                  "no node has both load and power in one minute\nLoad %s.\nPower "
                                  "%s.\nCheck the nodes' names, and --timezone.",
                                  extent_of(f, true), extent_of(f, false));
@@ -193,7 +193,7 @@ static archsim_status fit_models(fitter *f)
         }
     }
     if (!fit->best)
-        return archsim_bad_input(f->err, (archsim_place){f->path, 0},
+        return archsim_bad_input(f->err, (archsim_location){f->path, 0},
                                  "too few different loads to fit and check a curve (points with "
                                  "load and power: %" PRId64 "); measure at three loads or more",
                                  fit->points);
@@ -259,7 +259,7 @@ static archsim_status conduct(fitter *f, const char *const *paths, size_t path_c
     ARCHSIM_TRY(check_points(f));
     archsim_readings_sort(f->sample, fit->sample_count);
     if (fit->load_is_pct && fit->sample_count > 0 && f->sample[fit->sample_count - 1].x <= 1)
-        return archsim_bad_input(f->err, (archsim_place){f->path, 0},
+        return archsim_bad_input(f->err, (archsim_location){f->path, 0},
                                  "no load is above 1%%; if the loads are shares from 0 to 1, give "
                                  "--column load=HEADER -n 1");
     ARCHSIM_TRY(fit_models(f));

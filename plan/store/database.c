@@ -18,7 +18,7 @@ enum {
 archsim_status archsim_database_check(const archsim_database *database, int code,
                                       archsim_error *err)
 {
-    archsim_place place = {.file = database->path};
+    archsim_location location = {.file = database->path};
     switch (code) {
     case SQLITE_OK:
     case SQLITE_ROW:
@@ -27,13 +27,14 @@ archsim_status archsim_database_check(const archsim_database *database, int code
     case SQLITE_NOMEM:
         return archsim_no_memory(err);
     case SQLITE_NOTADB:
-        return archsim_bad_input(err, place, "this is not a run store; name another with --store");
+        return archsim_bad_input(err, location,
+                                 "this is not a run store; name another with --store");
     case SQLITE_CORRUPT:
-        return archsim_bad_input(err, place,
+        return archsim_bad_input(err, location,
                                  "the run store is damaged; restore a copy, or move it away and "
                                  "add the runs again");
     default:
-        return archsim_fail_at(err, ARCHSIM_ERR_IO, place, "cannot use the run store: %s",
+        return archsim_fail_at(err, ARCHSIM_ERR_IO, location, "cannot use the run store: %s",
                                sqlite3_errmsg(database->handle));
     }
 }
@@ -68,7 +69,7 @@ static archsim_status read_version(const archsim_database *database, archsim_sch
     if (!is_blank && (owner != APPLICATION_ID || *version < 1))
         return archsim_database_check(database, SQLITE_NOTADB, err);
     if (*version > schema.version)
-        return archsim_bad_input(err, (archsim_place){.file = database->path},
+        return archsim_bad_input(err, (archsim_location){.file = database->path},
                                  "the run store has schema version %d, newer than this archsim's "
                                  "%d; upgrade archsim, or name another store with --store",
                                  *version, schema.version);

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "core/algorithm/algorithm.h"
 #include "core/base/file.h"
 #include "core/base/map.h"
-#include "core/base/words.h"
-#include "core/model/algorithm.h"
-#include "core/model/hardware.h"
-#include "core/model/runs.h"
+#include "core/calibration/runs.h"
+#include "core/machine/hardware.h"
+#include "core/text/words.h"
 
 /* The columns of an export that say nothing of the run itself. */
 #define BOOKKEEPING "id source line added"
@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     archsim_stored_run stored;
     archsim_setting *values;
-    archsim_place place;
+    archsim_location location;
     uint64_t fingerprint;
     uint64_t report_mark, partner_mark; /* 0 for a row of a table, which a setting overrules */
 } draft;
@@ -61,7 +61,7 @@ static archsim_status start_run(const reading *file, size_t value_count, int lin
     size_t room = value_count + intake->facts.setting_count + ARCHSIM_KWAVE_FACTS;
     *run = (draft){.stored = {.version = "", .overhead_s = NAN},
                    .values = archsim_store_alloc(intake->store, room, sizeof *run->values),
-                   .place = {file->path, line}};
+                   .location = {file->path, line}};
     run->stored.run.values = run->values;
     return run->values ? ARCHSIM_OK : archsim_no_memory(file->err);
 }
@@ -104,7 +104,7 @@ static archsim_status adopt_value(const reading *file, const draft *run, bool is
     if (param->kind != ARCHSIM_PARAM_SETTABLE)
         return ARCHSIM_OK;
     if (archsim_param_value(param, value, &parsed, &cause) != ARCHSIM_OK)
-        return archsim_bad_input(file->err, run->place, "%s", cause.message);
+        return archsim_bad_input(file->err, run->location, "%s", cause.message);
     if (fact >= 0) {
         value->number = archsim_value_real(parsed);
         value->text = archsim_store_printf(store, "%.17g", value->number);
@@ -116,7 +116,7 @@ static archsim_status add_own_value(const reading *file, draft *run, archsim_set
 {
     ARCHSIM_TRY(adopt_value(file, run, true, &value));
     if (archsim_run_value(&run->stored.run, value.name))
-        return archsim_bad_input(file->err, run->place, "two columns set %s; remove one",
+        return archsim_bad_input(file->err, run->location, "two columns set %s; remove one",
                                  value.name);
     run->values[run->stored.run.value_count++] = value;
     return ARCHSIM_OK;
@@ -129,7 +129,7 @@ static archsim_status tell(const reading *file, draft *run, archsim_setting valu
     ARCHSIM_TRY(adopt_value(file, run, false, &value));
     const archsim_setting *own = archsim_run_value(&run->stored.run, value.name);
     if (own && !overrules && own->number != value.number)
-        return archsim_bad_input(file->err, run->place,
+        return archsim_bad_input(file->err, run->location,
                                  "this run has %s=%s, but %s says %s; add it without that",
                                  own->name, own->text, teller, value.text);
     run->values[own ? (size_t)(own - run->values) : run->stored.run.value_count++] = value;
@@ -152,7 +152,7 @@ static archsim_status complete_kwave(reading *file, draft *run)
         if (archsim_run_value(&run->stored.run, name))
             continue;
         if (fact <= ARCHSIM_KWAVE_NT)
-            return archsim_bad_input(file->err, run->place,
+            return archsim_bad_input(file->err, run->location,
                                      "the run does not state %s; add that column, or -D %s=N", name,
                                      name);
         file->intake->lacks[fact] = true;
@@ -161,7 +161,7 @@ static archsim_status complete_kwave(reading *file, draft *run)
     archsim_error cause;
     if (archsim_kwave_problem_of(file->intake->kwave, run->values, run->stored.run.value_count,
                                  &problem, &cause) != ARCHSIM_OK)
-        return archsim_bad_input(file->err, run->place, "%s", cause.message);
+        return archsim_bad_input(file->err, run->location, "%s", cause.message);
     return ARCHSIM_OK;
 }
 
@@ -177,13 +177,13 @@ static archsim_status complete(reading *file, draft *run)
     measured->threads = facts->threads ? facts->threads : measured->threads;
     measured->per_node = facts->per_node ? facts->per_node : measured->per_node;
     if (measured->cores < 1)
-        return archsim_bad_input(file->err, run->place,
+        return archsim_bad_input(file->err, run->location,
                                  "the run does not state its cores; give them with -n");
     run->stored.version = archsim_store_text(file->intake->store,
                                              facts->version ? facts->version : run->stored.version);
     run->stored.machine = archsim_machine_name(file->intake->machine);
     measured->source = file->full_path;
-    measured->line = run->place.line;
+    measured->line = run->location.line;
     return ARCHSIM_OK;
 }
 
@@ -191,9 +191,10 @@ static archsim_status finish_run(reading *file, draft *run)
 {
     ARCHSIM_TRY(complete(file, run));
     int64_t repeat = archsim_map_find(&file->repeats, run->fingerprint) + 1;
-    uint64_t place = archsim_hash_bytes(run->fingerprint, file->full_path, strlen(file->full_path));
+    uint64_t origin =
+        archsim_hash_bytes(run->fingerprint, file->full_path, strlen(file->full_path));
     archsim_new_run added = {run->stored, archsim_hash(file->content, file->run_count++),
-                             archsim_hash(place, (uint64_t)repeat), run->report_mark,
+                             archsim_hash(origin, (uint64_t)repeat), run->report_mark,
                              run->partner_mark};
     if (!archsim_map_put(&file->repeats, run->fingerprint, repeat) ||
         !archsim_array_push(&file->intake->runs, added))
@@ -205,11 +206,11 @@ static archsim_status name_algorithm(const reading *file, draft *run, const char
 {
     const archsim_algorithm *given = file->intake->facts.algorithm;
     if (!given && !stated)
-        return archsim_fail_at(file->err, ARCHSIM_ERR_USAGE, run->place,
+        return archsim_fail_at(file->err, ARCHSIM_ERR_USAGE, run->location,
                                "the table does not say which algorithm ran; give one, as in "
                                "--algorithm kwave-omp or --algorithm mine.xml");
     if (given && stated && strcmp(given->name, stated) != 0)
-        return archsim_bad_input(file->err, run->place,
+        return archsim_bad_input(file->err, run->location,
                                  "this is a run of %s, not of %s; leave out --algorithm", stated,
                                  given->name);
     run->stored.algorithm = archsim_store_text(file->intake->store, given ? given->name : stated);
@@ -262,7 +263,7 @@ static archsim_status add_solver_runs(reading *file, const archsim_kwave_run *ru
             ARCHSIM_TRY(add_solver_run(file, &runs[i]));
     }
     if (instant == count)
-        return archsim_bad_input(file->err, (archsim_place){.file = file->path},
+        return archsim_bad_input(file->err, (archsim_location){.file = file->path},
                                  "the time loop took 0.00 s, too short to measure; run more steps");
     note_runs(file, instant, "left out as too short to measure");
     note_runs(file, interrupted, "interrupted at a checkpoint; the steps that were done count");
@@ -305,7 +306,7 @@ static archsim_status describe_row(const reading *file, const archsim_measured_r
     const char *own_machine = archsim_machine_name(file->intake->machine);
     const archsim_setting *cell = description(file, row, "machine");
     if (cell && strcmp(cell->text, own_machine) != 0)
-        return archsim_bad_input(file->err, run->place,
+        return archsim_bad_input(file->err, run->location,
                                  "this is a run on %s, not on %s; add each machine's rows apart",
                                  cell->text, own_machine);
     if ((cell = description(file, row, "version")))

@@ -472,7 +472,7 @@ static archsim_status remove_runs(visit *call, const int64_t *ids, size_t id_cou
             ARCHSIM_TRY(read_runs(call, query, &(archsim_run_filter){0}));
         }
         if (call->runs.count == i)
-            return archsim_bad_input(call->err, (archsim_place){.file = call->list->path},
+            return archsim_bad_input(call->err, (archsim_location){.file = call->list->path},
                                      "there is no run %" PRId64 ", so none was removed; 'archsim "
                                      "runs list' shows the ids",
                                      ids[i]);

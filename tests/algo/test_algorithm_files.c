@@ -21,7 +21,7 @@ static void the_handover_example_is_a_graph(void **state)
     assert_string_equal(archsim_expr_text(tasks[2].start), "0.3s");
     assert_int_equal(tasks[3].after_count, 1);
     assert_int_equal(tasks[3].after[0], 1);
-    assert_int_equal(algorithm->operations.items[3].place.line, 5);
+    assert_int_equal(algorithm->operations.items[3].location.line, 5);
 }
 
 static void dependencies_may_point_forward(void **state)
@@ -111,7 +111,7 @@ static void includes_are_found_beside_their_file_and_read_once(void **state)
     const archsim_algorithm *algorithm =
         algorithm_holding("<include file='parts/work.xml'/><include "
                           "file='./parts/size.xml'/><process><compute count='m'/></process>");
-    assert_string_equal(algorithm->params.list.items[ARCHSIM_GIVEN_GLOBALS].place.file,
+    assert_string_equal(algorithm->params.list.items[ARCHSIM_GIVEN_GLOBALS].location.file,
                         scratch_path("parts/size.xml"));
     assert_string_equal(archsim_algorithm_path(algorithm, 0), scratch_path("a.xml"));
     assert_string_equal(archsim_algorithm_path(algorithm, 1), scratch_path("parts/work.xml"));

@@ -4,7 +4,7 @@
 
 #include "archsim/fit.h"
 #include "core/base/array.h"
-#include "core/base/table.h"
+#include "core/text/table.h"
 #include "tests/support/check.h"
 
 typedef struct {

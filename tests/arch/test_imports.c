@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/table.h"
+#include "core/text/table.h"
 #include "tests/support/machines.h"
 #include "tests/support/simulation.h"
 
@@ -240,8 +240,9 @@ static void clusters_keep_their_hosts_names(void **state)
     archsim_error err;
     static const char *const strangers[] = {"h2.x", "h07.x", "h7", "h7.x[0]"};
     for (size_t i = 0; i < ARCHSIM_COUNT(strangers); i++)
-        assert_int_equal(archsim_hardware_find(h, strangers[i], (archsim_place){0}, &element, &err),
-                         ARCHSIM_ERR_INPUT);
+        assert_int_equal(
+            archsim_hardware_find(h, strangers[i], (archsim_location){0}, &element, &err),
+            ARCHSIM_ERR_INPUT);
     assert_contains(err.message, "an index on a name that takes none");
 
     /* The way down goes by the source's number. */

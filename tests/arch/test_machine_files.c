@@ -128,7 +128,7 @@ static const char *slots_text(archsim_hardware *hardware, const char *path, cons
 {
     archsim_error err;
     archsim_slots slots;
-    if (archsim_hardware_find_slots(hardware, path, kind, (archsim_place){"a.xml", 3}, &slots,
+    if (archsim_hardware_find_slots(hardware, path, kind, (archsim_location){"a.xml", 3}, &slots,
                                     &err) != ARCHSIM_OK)
         return text_of("%s", err.message);
     return text_of("%zu from %s", slots.count,

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "core/base/array.h"
-#include "core/base/curve.h"
+#include "core/curve/curve.h"
 #include "tests/support/check.h"
 
 static const char *const methods[] = {"auto",   "amdahl", "power", "log",   "terms", "polynomial",

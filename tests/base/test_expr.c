@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "core/base/array.h"
-#include "core/base/expr.h"
 #include "core/base/map.h"
+#include "core/expr/expr.h"
 #include "tests/support/check.h"
 
-static const archsim_place here = {"f.xml", 3};
+static const archsim_location here = {"f.xml", 3};
 
 /* n = 12, wire = 1 GB/s, k = 2; rank = 5, peer = 3, row.rank = 1. */
 static const archsim_scope names[] = {

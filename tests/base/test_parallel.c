@@ -23,7 +23,7 @@ static archsim_status square(void *context, size_t item, int worker, void *resul
 {
     watch *seen = context;
     if (worker >= MOST_WORKERS || atomic_exchange(&seen->busy[worker], true))
-        return archsim_bad_input(err, (archsim_place){0}, "worker %d is in use", worker);
+        return archsim_bad_input(err, (archsim_location){0}, "worker %d is in use", worker);
     seen->started++;
     *(size_t *)result = item * item;
     seen->busy[worker] = false;

@@ -2,7 +2,7 @@
 
 #include "core/base/array.h"
 #include "core/base/map.h"
-#include "core/base/stamp.h"
+#include "core/text/stamp.h"
 #include "tests/support/check.h"
 
 #define NOON 1511956800 /* 2017-11-29 12:00:00 UTC */
@@ -13,7 +13,7 @@ static int64_t instant(const char *text, const char *zone_name)
     archsim_stamp stamp;
     archsim_error err;
     assert_ok(archsim_zone_create(zone_name, &zone, &err), &err);
-    assert_ok(archsim_stamp_parse(text, zone, (archsim_place){0}, &stamp, &err), &err);
+    assert_ok(archsim_stamp_parse(text, zone, (archsim_location){0}, &stamp, &err), &err);
     archsim_zone_destroy(zone);
     return stamp.seconds;
 }
@@ -74,8 +74,9 @@ static void what_is_no_instant_is_refused(void **state)
     archsim_error err;
     for (size_t i = 0; i < ARCHSIM_COUNT(texts); i++) {
         archsim_stamp stamp;
-        assert_int_equal(archsim_stamp_parse(texts[i], NULL, (archsim_place){"f", 3}, &stamp, &err),
-                         ARCHSIM_ERR_INPUT);
+        assert_int_equal(
+            archsim_stamp_parse(texts[i], NULL, (archsim_location){"f", 3}, &stamp, &err),
+            ARCHSIM_ERR_INPUT);
         assert_contains(err.message, text_of("f:3: '%s' is not a date", texts[i]));
     }
     const char *zones[] = {"Europe/Prag", "BST", "", "+25:00"};

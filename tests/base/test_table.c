@@ -5,7 +5,7 @@
 
 #include "core/base/array.h"
 #include "core/base/map.h"
-#include "core/base/table.h"
+#include "core/text/table.h"
 
 enum {
     MOST_ROWS = 64
@@ -33,7 +33,7 @@ static archsim_status read_rows(archsim_table *table, timings *rows, archsim_err
         ARCHSIM_TRY(archsim_table_whole(table, cores, &rows->cores[at], err));
         ARCHSIM_TRY(archsim_table_quantity(table, seconds, ARCHSIM_TIME, "s", &value, err));
         rows->seconds[at] = archsim_value_real(value);
-        rows->lines[at] = archsim_table_place(table).line;
+        rows->lines[at] = archsim_table_location(table).line;
     }
 }
 

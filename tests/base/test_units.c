@@ -3,10 +3,10 @@
 
 #include "core/base/array.h"
 #include "core/base/map.h"
-#include "core/base/units.h"
+#include "core/text/units.h"
 #include "tests/support/check.h"
 
-static const archsim_place here = {"f.xml", 7};
+static const archsim_location here = {"f.xml", 7};
 
 static archsim_value parsed(const char *text, archsim_dimension dimension)
 {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/base/array.h"
-#include "core/base/xml.h"
+#include "core/text/xml.h"
 #include "tests/support/check.h"
 
 static archsim_arena arena;
@@ -45,14 +45,14 @@ static void a_tree_has_attributes_text_and_lines(void **state)
     assert_int_equal(root->attribute_count, 0);
     assert_string_equal(root->text, "one <three>");
     const archsim_xml *b = root->children;
-    assert_int_equal(b->place.line, 2);
+    assert_int_equal(b->location.line, 2);
     assert_string_equal(b->text, "two &");
     assert_string_equal(archsim_xml_get(b, "x"), "1 < 2 && &#38;");
     assert_string_equal(archsim_xml_get(b, "y"), "");
     assert_null(archsim_xml_get(b, "z"));
     assert_true(archsim_xml_is(b->next, "c"));
-    assert_int_equal(b->next->place.line, 5);
-    assert_int_equal(parsed("<a>\r\r\n\r<b/></a>\r", 0)->children->place.line, 4);
+    assert_int_equal(b->next->location.line, 5);
+    assert_int_equal(parsed("<a>\r\r\n\r<b/></a>\r", 0)->children->location.line, 4);
 }
 
 static void lines_are_exact_in_a_long_file(void **state)
@@ -71,14 +71,14 @@ static void lines_are_exact_in_a_long_file(void **state)
     assert_ok(archsim_xml_read(path, &arena, &root, &err), &err);
     int line = 2;
     for (const archsim_xml *child = root->children; child; child = child->next, line += 2)
-        assert_int_equal(child->place.line, line);
+        assert_int_equal(child->location.line, line);
     assert_int_equal(line, 70002);
 }
 
 static void blanks_may_come_before_the_declaration(void **state)
 {
     (void)state;
-    assert_int_equal(parsed("\n  <?xml version='1.0'?>\n<a/>", 0)->place.line, 3);
+    assert_int_equal(parsed("\n  <?xml version='1.0'?>\n<a/>", 0)->location.line, 3);
 }
 
 static void attributes_have_a_limit(void **state)

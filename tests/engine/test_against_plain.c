@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/model/hardware.h"
+#include "core/machine/hardware.h"
 #include "tests/support/check.h"
 #include "tests/support/plain.h"
 #include "tests/support/simulation.h"
@@ -94,8 +94,9 @@ static int add_flow(world *w, const char *from, const char *to, double bytes, bo
     archsim_error err;
     archsim_element ends[2];
     archsim_hops hops = {0};
-    assert_ok(archsim_hardware_find(w->hardware, from, (archsim_place){0}, &ends[0], &err), &err);
-    assert_ok(archsim_hardware_find(w->hardware, to, (archsim_place){0}, &ends[1], &err), &err);
+    assert_ok(archsim_hardware_find(w->hardware, from, (archsim_location){0}, &ends[0], &err),
+              &err);
+    assert_ok(archsim_hardware_find(w->hardware, to, (archsim_location){0}, &ends[1], &err), &err);
     assert_ok(archsim_hardware_route(w->hardware, ends[0], ends[1], &hops, &err), &err);
     int task = plain_add(&w->model, bytes);
     for (size_t i = 0; i < hops.count; i++) {

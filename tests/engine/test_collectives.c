@@ -1,6 +1,6 @@
 /* Collectives: their patterns of messages, and their times by the textbook's formulas. */
 #include "core/base/array.h"
-#include "core/model/collective.h"
+#include "core/collective/collective.h"
 #include "tests/support/check.h"
 #include "tests/support/simulation.h"
 
@@ -65,8 +65,8 @@ static void times_follow_the_formulas(void **state)
     for (size_t i = 0; i < count; i++) {
         const archsim_collective_method *method;
         archsim_error err;
-        assert_ok(archsim_collective_find(cases[i].kind, cases[i].name, (archsim_place){0}, &method,
-                                          &err),
+        assert_ok(archsim_collective_find(cases[i].kind, cases[i].name, (archsim_location){0},
+                                          &method, &err),
                   &err);
         assert_close(makespan_of(machine, program_of(method, "", 3), 8), cases[i].seconds, 1e-12);
     }

@@ -1,6 +1,6 @@
 /* Deferred transfers. Between two nodes of the simple cluster, n kB take 1 + n ms. */
+#include "core/algorithm/algorithm.h"
 #include "core/base/map.h"
-#include "core/model/algorithm.h"
 #include "tests/support/check.h"
 #include "tests/support/simulation.h"
 

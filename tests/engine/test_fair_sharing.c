@@ -2,8 +2,8 @@
 #include <glob.h>
 #include <stdlib.h>
 
-#include "core/base/table.h"
-#include "core/engine/fabric.h"
+#include "core/flow/fabric.h"
+#include "core/text/table.h"
 #include "tests/support/check.h"
 #include "tests/support/plain.h"
 
@@ -28,7 +28,7 @@ typedef struct {
 static void run_flows(network *net)
 {
     archsim_fabric fabric = {0};
-    archsim_way way = {0};
+    archsim_route route = {0};
     archsim_error err;
     for (int i = 0; i < net->flow_count; i++)
         archsim_fabric_timer(&fabric, net->flows[i].start_s, (archsim_event){.part = 2 * i});
@@ -39,14 +39,14 @@ static void run_flows(network *net)
             flow->end_s = archsim_fabric_now_s(&fabric);
             if (part % 2)
                 continue;
-            assert_that(archsim_fabric_way(&fabric, &flow->hops, &way));
-            archsim_fabric_carry(&fabric, &way, ARCHSIM_UNTYPED, flow->bytes, 1,
+            assert_that(archsim_fabric_route(&fabric, &flow->hops, &route));
+            archsim_fabric_carry(&fabric, &route, ARCHSIM_UNTYPED, flow->bytes, 1,
                                  (archsim_event){.part = part + 1});
         }
         assert_ok(archsim_fabric_solve(&fabric, &err), &err);
     } while (archsim_fabric_advance(&fabric));
     archsim_fabric_release(&fabric);
-    free(way.channels.items);
+    free(route.channels.items);
 }
 
 static void add_hop(network *net, transfer *flow, int64_t link)

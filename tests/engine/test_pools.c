@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/algorithm/algorithm.h"
 #include "core/base/map.h"
-#include "core/model/algorithm.h"
 #include "tests/support/check.h"
 #include "tests/support/simulation.h"
 

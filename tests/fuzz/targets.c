@@ -13,8 +13,8 @@
 #include "archsim/output.h"
 #include "archsim/power.h"
 #include "cli/list.h"
-#include "core/base/expr.h"
-#include "core/base/table.h"
+#include "core/expr/expr.h"
+#include "core/text/table.h"
 #include "examples/aco/tsplib.h"
 #include "viz/show.h"
 
@@ -87,12 +87,13 @@ static void fuzz_expression(const fuzz_input *input)
 {
     static const archsim_scope size = {.name = "size", .dimension = {.bytes = 1}};
     static const archsim_scope rank = {.outer = &size, .name = "rank", .bank = ARCHSIM_LOCAL};
-    archsim_place place = {.file = input->path};
+    archsim_location location = {.file = input->path};
     archsim_value global = archsim_real(1e6), local = archsim_integer(3), value;
     archsim_arena arena = {0};
     const archsim_expr *expr;
-    archsim_quantity_parse(input->bytes, ARCHSIM_BANDWIDTH, place, &value, &err);
-    if (archsim_expr_compile(input->bytes, &rank, NULL, place, &arena, &expr, &err) == ARCHSIM_OK &&
+    archsim_quantity_parse(input->bytes, ARCHSIM_BANDWIDTH, location, &value, &err);
+    if (archsim_expr_compile(input->bytes, &rank, NULL, location, &arena, &expr, &err) ==
+            ARCHSIM_OK &&
         archsim_expr_eval(expr, &(archsim_env){&global, &local, 1}, &value, &err) == ARCHSIM_OK)
         archsim_quantity_format(archsim_value_real(value), archsim_expr_dimension(expr));
     archsim_arena_clear(&arena);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/map.h"
-#include "core/place/borders.h"
+#include "core/partition/borders.h"
 #include "tests/support/machines.h"
 
 enum {
@@ -38,11 +38,11 @@ static archsim_weighted_graph grid(int32_t width, int32_t height, int32_t stride
 static archsim_hierarchy hierarchy_of(const char *machine, int64_t cores, const char *mapping)
 {
     archsim_hardware *hardware = hardware_at(machine, cores, NULL);
-    archsim_wish wish = {
+    archsim_placement_request request = {
         .processes = cores, .threads = 1, .sets = cores, .kind = "cpu", .mapping = mapping};
     archsim_placement placement = {0};
     archsim_hierarchy hierarchy;
-    assert_ok(archsim_map_processes(hardware, &wish, &placement, &err), &err);
+    assert_ok(archsim_map_processes(hardware, &request, &placement, &err), &err);
     archsim_arena_clear(&arena);
     assert_ok(archsim_hierarchy_find(hardware, &placement, &arena, &hierarchy, &err), &err);
     archsim_placement_clear(&placement);

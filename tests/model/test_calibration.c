@@ -4,7 +4,7 @@
 #include "tests/support/schema.h"
 #include "tests/support/studies.h"
 
-#define SCHEMA SOURCE_DIR "/core/model/calibration.xsd"
+#define SCHEMA SOURCE_DIR "/core/calibration/calibration.xsd"
 #define COST "<parameter name='cost' value='2us' factor='1.1' prior='1us' prior-factor='3'/>"
 
 static const char *text_written(const archsim_calibration *calibration)

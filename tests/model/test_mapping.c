@@ -42,7 +42,7 @@ static void plain_nodes_come_first(void **state)
     assert_string_equal(run->lanes[576].element, "phi_node[0]/socket[0]/core[0]");
 }
 
-static void a_rankfile_seats_each_rank(void **state)
+static void a_rankfile_slots_each_rank(void **state)
 {
     (void)state;
     const char *file = scratch_file(
@@ -154,7 +154,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_orders_fill_the_fewest_nodes),
         cmocka_unit_test(plain_nodes_come_first),
-        cmocka_unit_test(a_rankfile_seats_each_rank),
+        cmocka_unit_test(a_rankfile_slots_each_rank),
         cmocka_unit_test(a_hostfile_is_filled_in_order),
         cmocka_unit_test(a_bare_name_is_a_full_node_or_one_process),
         cmocka_unit_test(bad_files_name_their_line),

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/model/params.h"
+#include "core/expr/params.h"
 #include "tests/support/check.h"
 
 static archsim_arena arena;

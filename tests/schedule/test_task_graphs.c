@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/table.h"
-#include "core/engine/found.h"
+#include "core/mapping/trial.h"
+#include "core/text/table.h"
 #include "tests/support/check.h"
 #include "tests/support/simulation.h"
 

@@ -3,7 +3,7 @@
 
 #include "archsim/estimate.h"
 #include "core/base/array.h"
-#include "core/base/table.h"
+#include "core/text/table.h"
 #include "tests/support/check.h"
 
 /* 4 + 96 / cores */

@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_TESTS_ALGORITHMS_H
 #define ARCHSIM_TESTS_ALGORITHMS_H
 
-#include "core/model/algorithm.h"
+#include "core/algorithm/algorithm.h"
 
 const archsim_algorithm *algorithm_at(const char *name_or_path);
 

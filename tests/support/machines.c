@@ -66,7 +66,7 @@ archsim_element element_at(archsim_hardware *hardware, const char *path)
 {
     archsim_error err;
     archsim_element element;
-    assert_ok(archsim_hardware_find(hardware, path, (archsim_place){0}, &element, &err), &err);
+    assert_ok(archsim_hardware_find(hardware, path, (archsim_location){0}, &element, &err), &err);
     return element;
 }
 

@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_TESTS_MACHINES_H
 #define ARCHSIM_TESTS_MACHINES_H
 
-#include "core/model/hardware_layout.h"
+#include "core/machine/hardware_layout.h"
 #include "tests/support/check.h"
 
 /** A part "node" of one memory and two cores. */

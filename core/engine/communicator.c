@@ -1,0 +1,216 @@
+/* Collectives: checking that a communicator's members agree, and running a method's rounds of
+ * messages. */
+#include <stdlib.h>
+
+#include "core/engine/accounting.h"
+
+static archsim_element slot_of(const archsim_engine *engine, const archsim_comm *comm,
+                               int32_t member)
+{
+    return engine->lanes[archsim_comm_lane(comm, member)].cores[0]->element;
+}
+
+archsim_comm *archsim_comm_create(archsim_engine *engine, const int32_t *lanes, int32_t size)
+{
+    archsim_arena *arena = &engine->run->arena;
+    archsim_comm *comm = archsim_arena_alloc(arena, 1, sizeof *comm);
+    int64_t *entered = archsim_arena_alloc(arena, (size_t)size, sizeof *entered);
+    if (!comm || !entered || !archsim_array_push(&engine->comms, comm))
+        return NULL;
+    *comm = (archsim_comm){.lanes = lanes,
+                           .size = size,
+                           .context = 2 * (int32_t)engine->comms.count - 1,
+                           .entered = entered};
+    for (int32_t i = 0; i < size; i++)
+        comm->slots_hash = archsim_hash(comm->slots_hash, (uint64_t)slot_of(engine, comm, i));
+    const archsim_hardware *hardware = engine->run->hardware;
+    archsim_element node = archsim_hardware_node_of(hardware, slot_of(engine, comm, 0));
+    while (comm->per_node < size &&
+           archsim_hardware_node_of(hardware, slot_of(engine, comm, comm->per_node)) == node)
+        comm->per_node++;
+    return comm;
+}
+
+int32_t archsim_comm_context(const archsim_comm *comm)
+{
+    return comm->context;
+}
+
+void archsim_comms_release(archsim_engine *engine)
+{
+    for (size_t i = 0; i < engine->comms.count; i++)
+        free(engine->comms.items[i]->calls.items);
+    free(engine->comms.items);
+}
+
+archsim_status archsim_pair_bytes(const archsim_collective *collective, int32_t peer, double *bytes)
+{
+    *bytes = collective->bytes;
+    const archsim_pair_sizes *pairs = &collective->pairs;
+    return pairs->bytes ? pairs->bytes(pairs->context, peer, bytes) : ARCHSIM_OK;
+}
+
+archsim_status archsim_member_leave(archsim_engine *engine, archsim_activity *member)
+{
+    ARCHSIM_TRY(archsim_request_end(engine, &member->request));
+    archsim_free_list_give(&engine->free_participants, member->member.participant);
+    archsim_activity_close(engine, member);
+    return ARCHSIM_OK;
+}
+
+static archsim_status issue_round(archsim_engine *engine, archsim_activity *member,
+                                  const archsim_round *round)
+{
+    const archsim_participant *participant = member->member.participant;
+    const archsim_collective *collective = &participant->collective;
+    const archsim_comm *comm = collective->comm;
+    archsim_request request = member->request;
+    request.waiter = &member->member.waiter;
+    archsim_envelope envelope = {.context = comm->context + 1, .tag = participant->tag};
+
+    member->parts = round->send_count + round->receive_count;
+    for (int32_t i = 0; i < round->receive_count; i++) {
+        envelope.peer = archsim_comm_lane(comm, (round->from + i + collective->root) % comm->size);
+        ARCHSIM_TRY(engine->rules->receive(engine, &request, envelope));
+    }
+    for (int32_t i = 0; i < round->send_count; i++) {
+        int32_t peer = (round->to + i + collective->root) % comm->size;
+        double bytes = round->bytes;
+        if (collective->pairs.bytes)
+            ARCHSIM_TRY(archsim_pair_bytes(collective, peer, &bytes));
+        envelope.peer = archsim_comm_lane(comm, peer);
+        ARCHSIM_TRY(engine->rules->send(engine, &request, envelope, collective->type, bytes));
+    }
+    return ARCHSIM_OK;
+}
+
+static archsim_status next_round(archsim_engine *engine, archsim_activity *member)
+{
+    archsim_participant *participant = member->member.participant;
+    const archsim_collective *collective = &participant->collective;
+    int32_t size = collective->comm->size;
+    archsim_collective_view view = {(collective->member - collective->root + size) % size, size,
+                                    collective->bytes, collective->comm->per_node};
+    while (member->parts == 0) {
+        archsim_round round = {0};
+        if (!collective->method->round(&view, participant->round++, &round))
+            return archsim_member_leave(engine, member);
+        ARCHSIM_TRY(issue_round(engine, member, &round));
+    }
+    return ARCHSIM_OK;
+}
+
+static archsim_status message_done(archsim_engine *engine, archsim_waiter *waiter, int64_t token)
+{
+    (void)token;
+    archsim_activity *member = ARCHSIM_HOLDER(waiter, archsim_activity, member.waiter);
+    return --member->parts == 0 ? next_round(engine, member) : ARCHSIM_OK;
+}
+
+static archsim_status choose_method(archsim_engine *engine, const archsim_request *request,
+                                    archsim_collective *collective)
+{
+    if (!collective->method && (collective->uneven || collective->pairs.bytes))
+        collective->method = archsim_collective_uneven(collective->kind);
+    if (!collective->method)
+        collective->method =
+            archsim_collective_default(collective->kind, collective->comm->size, collective->bytes);
+    if (collective->pairs.bytes && collective->method->delivery == ARCHSIM_RELAYED)
+        return archsim_bad_input(engine->err, archsim_request_location(engine, request),
+                                 "the algorithm '%s' needs one size for all pairs; choose another",
+                                 collective->method->name);
+    return ARCHSIM_OK;
+}
+
+static archsim_status check_agreement(archsim_engine *engine, const archsim_collective_call *call,
+                                      const archsim_request *request, const archsim_collective *own)
+{
+    const archsim_collective *agreed = &call->agreed;
+    const char *name = archsim_collective_name(own->kind), *difference = NULL;
+    /* In a scatter only the root's size counts, so another's would be ignored in silence. */
+    bool sizes_may_differ =
+        own->method->delivery != ARCHSIM_RELAYED && (own->kind != ARCHSIM_SCATTER || own->uneven);
+    if (own->kind != agreed->kind)
+        difference = "all members of a group must enter the same collectives in the same order";
+    else if (own->root != agreed->root)
+        difference = "their roots differ; give all members the same";
+    else if (own->bytes != agreed->bytes && !sizes_may_differ)
+        difference = "their sizes differ; give all members the same";
+    else if (own->method != agreed->method)
+        difference = "their algorithms differ; give all members the same";
+    if (!difference)
+        return ARCHSIM_OK;
+    archsim_location other = archsim_request_location(engine, &call->first);
+    return archsim_fail_at(
+        engine->err, own->kind != agreed->kind ? ARCHSIM_ERR_DEADLOCK : ARCHSIM_ERR_INPUT,
+        archsim_request_location(engine, request),
+        "rank %d enters %s, but rank %d waits for rank %d in %s at %s:%d: %s", request->lane, name,
+        call->first.lane, request->lane, archsim_collective_name(agreed->kind), other.file,
+        other.line, difference);
+}
+
+static archsim_status open_call(archsim_engine *engine, const archsim_request *request,
+                                const archsim_collective *collective)
+{
+    archsim_comm *comm = collective->comm;
+    archsim_arena *arena = &engine->run->arena;
+    archsim_collective_call *call =
+        archsim_free_list_take(&engine->free_calls, arena, sizeof *call);
+    if (!call || !archsim_array_push(&comm->calls, call))
+        return archsim_no_memory(engine->err);
+    *call = (archsim_collective_call){.first = *request, .agreed = *collective};
+    if (!archsim_moves_together(engine, collective))
+        return ARCHSIM_OK;
+    call->members = archsim_free_list_take(&comm->free_member_lists, arena,
+                                           (size_t)comm->size * sizeof *call->members);
+    return call->members ? ARCHSIM_OK : archsim_no_memory(engine->err);
+}
+
+/* Each member enters in order, so the call that fills is the oldest. */
+static void close_call(archsim_engine *engine, archsim_comm *comm, archsim_collective_call *call)
+{
+    comm->closed++;
+    if (2 * ++comm->first_open >= comm->calls.count) {
+        comm->calls.count -= comm->first_open;
+        memmove(comm->calls.items, comm->calls.items + comm->first_open,
+                comm->calls.count * sizeof *comm->calls.items);
+        comm->first_open = 0;
+    }
+    if (!call->members) {
+        archsim_free_list_give(&engine->free_calls, call);
+        return;
+    }
+    *(engine->to_launch ? &engine->last_to_launch->later : &engine->to_launch) = call;
+    engine->last_to_launch = call;
+}
+
+archsim_status archsim_issue_collective(archsim_engine *engine, const archsim_request *request,
+                                        const archsim_collective *collective)
+{
+    archsim_comm *comm = collective->comm;
+    archsim_participant *participant = archsim_free_list_take(
+        &engine->free_participants, &engine->run->arena, sizeof *participant);
+    if (!participant)
+        return archsim_no_memory(engine->err);
+    *participant = (archsim_participant){.collective = *collective,
+                                         .tag = comm->entered[collective->member]++};
+    ARCHSIM_TRY(choose_method(engine, request, &participant->collective));
+    engine->operations[request->operation].calls++;
+
+    size_t position = comm->first_open + (size_t)(participant->tag - comm->closed);
+    if (position == comm->calls.count)
+        ARCHSIM_TRY(open_call(engine, request, &participant->collective));
+    archsim_collective_call *call = comm->calls.items[position];
+    ARCHSIM_TRY(check_agreement(engine, call, request, &participant->collective));
+
+    archsim_activity *member;
+    ARCHSIM_TRY(archsim_activity_open(engine, ARCHSIM_MEMBER, request, &member));
+    member->member.waiter.done = message_done;
+    member->member.participant = participant;
+    bool together = call->members;
+    if (together)
+        call->members[collective->member] = member;
+    if (++call->entered == comm->size)
+        close_call(engine, comm, call);
+    return together ? ARCHSIM_OK : next_round(engine, member);
+}

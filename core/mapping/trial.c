@@ -1,0 +1,121 @@
+#include "core/mapping/trial.h"
+
+#include <stdlib.h>
+
+#include "core/engine/state.h"
+
+enum {
+    BRIEF_ITERATIONS = 2
+};
+
+void archsim_mapping_result_clear(archsim_mapping_result *mapped)
+{
+    archsim_placement_clear(&mapped->placement);
+    free(mapped->assignments);
+    free(mapped->rankfile);
+    archsim_result_destroy(mapped->result);
+    *mapped = (archsim_mapping_result){0};
+}
+
+/* Transfers between operations are issued without a peer, since nothing receives them. */
+static bool name_peers(const archsim_run_context *run, archsim_result *result)
+{
+    const archsim_task *tasks = run->algorithm->tasks.items;
+    int32_t *lanes = calloc(run->algorithm->tasks.count, sizeof *lanes);
+    if (!lanes)
+        return false;
+    for (size_t i = 0; i < run->mapped->assignment_count; i++)
+        lanes[run->mapped->assignments[i].operation] = run->mapped->assignments[i].lane;
+    for (size_t i = 0; i < result->log_count; i++) {
+        archsim_log_row *row = &result->log[i];
+        if (row->kind == ARCHSIM_TRANSFER && tasks[row->operation].receiver)
+            row->peer = lanes[tasks[row->operation].receiver - tasks];
+    }
+    free(lanes);
+    return true;
+}
+
+bool archsim_mapping_report(const archsim_run_context *run, archsim_result *result,
+                            archsim_arena *arena)
+{
+    const archsim_mapping_result *mapped = run->mapped;
+    if (!mapped)
+        return true;
+    archsim_found_mapping *mapping = &result->mapping;
+    *mapping = (archsim_found_mapping){.method = mapped->method,
+                                       .unsearched_s = mapped->unsearched_s,
+                                       .lower_bound_s = mapped->lower_bound_s};
+    if (run->options->detail == ARCHSIM_SUMMARY)
+        return true;
+    if (mapped->rankfile)
+        return (mapping->rankfile = archsim_arena_text(arena, mapped->rankfile));
+    if (!mapped->assignments)
+        return true;
+    mapping->assignment_count = mapped->assignment_count;
+    mapping->assignments = archsim_arena_copy(arena, mapped->assignments, mapped->assignment_count,
+                                              sizeof *mapped->assignments);
+    return mapping->assignments && (!result->log || name_peers(run, result));
+}
+
+archsim_status archsim_mapping_adopt(const archsim_mapping_result *mapped, archsim_run_context *run,
+                                     void **state)
+{
+    run->mapped = mapped;
+    ARCHSIM_TRY(archsim_placement_copy(&mapped->placement, &run->placement, run->err));
+    const archsim_source_kind *source = run->algorithm->source;
+    return source->map ? source->map(run, state) : ARCHSIM_OK;
+}
+
+static archsim_status run_candidate(const archsim_mapping_result *candidate, archsim_engine *engine,
+                                    bool by_pairs, archsim_rules *own_rules)
+{
+    if (candidate)
+        ARCHSIM_TRY(archsim_mapping_adopt(candidate, engine->run, &engine->source));
+    ARCHSIM_TRY(archsim_engine_prepare(engine));
+    if (by_pairs) {
+        *own_rules = *engine->rules;
+        own_rules->has_exchanges = false;
+        engine->rules = own_rules;
+    }
+    return archsim_engine_run(engine);
+}
+
+archsim_status archsim_engine_try(archsim_run_context *run, const archsim_mapping_result *candidate,
+                                  bool by_pairs, archsim_result **out)
+{
+    archsim_exchange_cache solved = {.run = 1};
+    archsim_engine engine = {.run = run, .solved = &solved};
+    archsim_rules own_rules;
+    archsim_status status = run_candidate(candidate, &engine, by_pairs, &own_rules);
+    *out = NULL;
+    if (status == ARCHSIM_OK) {
+        *out = engine.result;
+        engine.result = NULL;
+    }
+    archsim_engine_release(&engine);
+    archsim_exchange_cache_release(&solved);
+    archsim_arena_clear(&run->arena);
+    return status;
+}
+
+archsim_status archsim_mapping_try(const archsim_mapping_result *candidate,
+                                   const archsim_run_context *run, unsigned how,
+                                   archsim_result **out)
+{
+    archsim_run_options options = {.seed = archsim_mapping_seed(run->options),
+                                   .detail = how & ARCHSIM_TRY_LOG ? ARCHSIM_LOG : ARCHSIM_SUMMARY,
+                                   .sample_iterations =
+                                       how & ARCHSIM_TRY_BRIEFLY ? BRIEF_ITERATIONS : 0,
+                                   .cancelled = run->options->cancelled,
+                                   .context = run->options->context};
+    if (how & ARCHSIM_TRY_AS_ASKED)
+        options.detail = run->options->detail;
+    archsim_run_context own = {.algorithm = run->algorithm,
+                               .options = &options,
+                               .globals = run->globals,
+                               .hardware = run->hardware,
+                               .err = run->err};
+    archsim_status status = archsim_engine_try(&own, candidate, how & ARCHSIM_TRY_PAIRS, out);
+    archsim_placement_clear(&own.placement);
+    return status;
+}

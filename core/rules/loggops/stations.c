@@ -1,0 +1,169 @@
+/* The stations of the LogGOPS rules, and whose clocks and books each one uses. */
+#include "core/engine/fold.h"
+#include "core/rules/loggops/lines.h"
+
+static bool enter(archsim_loggops *rules, archsim_station *station)
+{
+    station->cpu = station->nic = &station->own_clocks;
+    station->books = &station->own_books;
+    station->number = (uint32_t)rules->stations.count;
+    for (int kind = 0; kind < ARCHSIM_LINES; kind++)
+        station->lines[kind].due_ps = ARCHSIM_NEVER;
+    return archsim_array_push(&rules->stations, station) &&
+           archsim_agenda_reserve(&rules->agenda, rules->stations.count);
+}
+
+archsim_station *archsim_station_create(archsim_loggops *rules)
+{
+    archsim_station *station = archsim_arena_alloc(&rules->engine->run->arena, 1, sizeof *station);
+    return station && enter(rules, station) ? station : NULL;
+}
+
+archsim_status archsim_stations_open(archsim_loggops *rules)
+{
+    archsim_engine *engine = rules->engine;
+    archsim_arena *arena = &engine->run->arena;
+    archsim_clocks **of_core = archsim_arena_alloc(arena, engine->core_count, sizeof *of_core);
+    rules->lanes = archsim_arena_alloc(arena, engine->lane_count, sizeof *rules->lanes);
+    if (!of_core || !rules->lanes ||
+        !archsim_agenda_reserve(&rules->agenda, engine->lane_count + 1))
+        return archsim_no_memory(engine->err);
+    for (size_t i = 0; i < engine->lane_count; i++) {
+        archsim_station *station = &rules->lanes[i];
+        if (!enter(rules, station))
+            return archsim_no_memory(engine->err);
+        if (engine->lanes[i].core_count == 0)
+            continue;
+        /* Processes on one core take turns. */
+        archsim_clocks **clocks = &of_core[engine->lanes[i].cores[0] - engine->cores];
+        station->cpu = station->nic = *clocks = *clocks ? *clocks : station->cpu;
+    }
+    return ARCHSIM_OK;
+}
+
+archsim_station *archsim_station_find(archsim_loggops *rules, int32_t lane, uint8_t cpu,
+                                      uint8_t nic)
+{
+    if (cpu == 0 && nic == 0)
+        return &rules->lanes[lane];
+    uint64_t key = (uint64_t)lane << 16 | (uint64_t)cpu << 8 | nic;
+    int64_t number = archsim_map_find(&rules->numbers, key);
+    if (number >= 0)
+        return rules->stations.items[number];
+    archsim_station *station = archsim_station_create(rules);
+    if (!station || !archsim_map_put(&rules->numbers, key, station->number))
+        return NULL;
+    /* The clocks of a number belong to the station that has it as both its cpu and its nic. */
+    const archsim_station *with_cpu = archsim_station_find(rules, lane, cpu, cpu);
+    const archsim_station *with_nic = archsim_station_find(rules, lane, nic, nic);
+    if (!with_cpu || !with_nic)
+        return NULL;
+    station->cpu = with_cpu->cpu;
+    station->nic = with_nic->nic;
+    station->books = rules->lanes[lane].books;
+    return station;
+}
+
+static archsim_status list_elements(archsim_loggops *rules)
+{
+    archsim_engine *engine = rules->engine;
+    for (int32_t lane = (int32_t)engine->lane_count - 1; lane >= 0; lane--) {
+        archsim_element memory;
+        ARCHSIM_TRY(archsim_lane_memory(engine, lane, &memory));
+        const archsim_lane_state *state = &engine->lanes[lane];
+        if (!archsim_map_put(&rules->by_element, (uint64_t)memory, lane) ||
+            (state->core_count &&
+             !archsim_map_put(&rules->by_element, (uint64_t)state->cores[0]->element, lane)))
+            return archsim_no_memory(engine->err);
+    }
+    return ARCHSIM_OK;
+}
+
+archsim_status archsim_station_at(archsim_loggops *rules, archsim_element element,
+                                  archsim_station **station)
+{
+    if (rules->by_element.count == 0)
+        ARCHSIM_TRY(list_elements(rules));
+    int64_t number = archsim_map_find(&rules->by_element, (uint64_t)element);
+    *station = number >= 0 ? rules->stations.items[number] : archsim_station_create(rules);
+    return *station && archsim_map_put(&rules->by_element, (uint64_t)element, (*station)->number)
+               ? ARCHSIM_OK
+               : archsim_no_memory(rules->engine->err);
+}
+
+void archsim_stations_settle(archsim_loggops *rules)
+{
+    archsim_engine *engine = rules->engine;
+    for (size_t i = 0; i < engine->lane_count; i++) {
+        archsim_books *books = rules->lanes[i].books;
+        engine->lanes[i].split.compute_s += archsim_seconds(books->compute_ps);
+        engine->lanes[i].split.transfer_s += archsim_seconds(books->busy_ps - books->compute_ps);
+        books->busy_ps = books->compute_ps = 0;
+        /* A fold moves the end of a lane that is still busy, and of no other. */
+        if (books->busy_until_ps != books->settled_ps)
+            engine->lanes[i].finish_s =
+                fmax(engine->lanes[i].finish_s, archsim_run_seconds(rules, books->busy_until_ps));
+        books->settled_ps = books->busy_until_ps < rules->now_ps ? books->busy_until_ps : -1;
+    }
+}
+
+/* Any time that has passed is as good as another. */
+static uint64_t from_now(const archsim_loggops *rules, int64_t time_ps)
+{
+    return (uint64_t)archsim_later(time_ps - rules->now_ps, -1);
+}
+
+static uint64_t full_mark(const archsim_activity *activity)
+{
+    return (uint64_t)activity->request.lane << 32 | activity->mark;
+}
+
+/* A sum, since timers take whichever stations are spare. */
+static uint64_t describe_line(const archsim_loggops *rules, archsim_line line)
+{
+    uint64_t sum = 0;
+    while (line.first) {
+        uint64_t hash = archsim_hash(from_now(rules, line.due_ps),
+                                     line.order - (rules->batch << ARCHSIM_BATCH_SHIFT));
+        const archsim_activity *activity = archsim_line_leave(&line);
+        if (activity->kind == ARCHSIM_COMPUTING)
+            hash = archsim_hash(hash, (uint64_t)activity->message.time_ps);
+        sum += archsim_hash(hash, full_mark(activity));
+    }
+    return sum;
+}
+
+void archsim_stations_describe(archsim_engine *engine, archsim_snapshot *snapshot)
+{
+    archsim_loggops *rules = engine->rules_state;
+    archsim_stations_settle(rules);
+    uint64_t lines = 0;
+    for (size_t i = 0; i < rules->stations.count; i++) {
+        for (int kind = 0; kind < ARCHSIM_LINES; kind++)
+            lines += describe_line(rules, rules->stations.items[i]->lines[kind]);
+    }
+    archsim_snapshot_word(snapshot, 0, lines);
+    /* Programs, which alone fold, use one cpu and one nic. */
+    for (size_t i = 0; i < engine->lane_count; i++) {
+        const archsim_clocks *clocks = rules->lanes[i].cpu;
+        archsim_snapshot_word(snapshot, (int32_t)i, from_now(rules, clocks->cpu_ps));
+        archsim_snapshot_word(snapshot, (int32_t)i, from_now(rules, clocks->transmit_ps));
+        archsim_snapshot_word(snapshot, (int32_t)i, from_now(rules, clocks->receive_ps));
+        const archsim_ring *first = engine->lanes[i].unclaimed;
+        for (const archsim_ring *ring = first; ring; ring = archsim_ring_next(first, ring)) {
+            const archsim_activity *message =
+                ARCHSIM_HOLDER(ring, archsim_activity, message.by_lane);
+            archsim_snapshot_word(
+                snapshot, (int32_t)i,
+                archsim_hash(from_now(rules, message->message.time_ps), full_mark(message)));
+        }
+    }
+}
+
+void archsim_stations_release(archsim_loggops *rules)
+{
+    free(rules->stations.items);
+    archsim_map_clear(&rules->numbers);
+    archsim_map_clear(&rules->by_element);
+    archsim_agenda_release(&rules->agenda);
+}

@@ -1,0 +1,169 @@
+#include "core/source/program/code.h"
+
+typedef struct {
+    archsim_engine *engine;
+    archsim_code *code;
+    archsim_error *err;
+    int32_t depth;
+    uint64_t uneven_locals; /* those that may differ from rank to rank */
+} compiler;
+
+static archsim_status compile_step(compiler *c, const archsim_step *step, bool overlaps);
+
+static bool is_random(const archsim_expr *expr)
+{
+    return expr && archsim_expr_is_random(expr);
+}
+
+static bool is_uneven(const compiler *c, const archsim_expr *expr)
+{
+    return is_random(expr) || (expr && archsim_expr_locals(expr) & c->uneven_locals);
+}
+
+static void set_uneven(compiler *c, int slot, bool uneven)
+{
+    if (slot >= 0)
+        c->uneven_locals = (c->uneven_locals & ~(1ULL << slot)) | (uint64_t)uneven << slot;
+}
+
+static int32_t here(const compiler *c)
+{
+    return (int32_t)c->code->list.count;
+}
+
+static archsim_instruction *last(const compiler *c)
+{
+    return &c->code->list.items[c->code->list.count - 1];
+}
+
+static archsim_status emit(compiler *c, archsim_opcode opcode, const archsim_step *step)
+{
+    archsim_instruction instruction = {.opcode = opcode, .step = step, .depth = c->depth};
+    instruction.draws = step && opcode != ARCHSIM_DO_TURN &&
+                        (step->pool || is_random(step->defer.delay) || is_random(step->value) ||
+                         is_random(step->tag) || is_random(step->amount.count) ||
+                         is_random(step->cost.time) || is_random(step->cost.count) ||
+                         is_random(step->cost.bytes) || is_random(step->cost.working_set));
+    return archsim_array_push(&c->code->list, instruction) ? ARCHSIM_OK : archsim_no_memory(c->err);
+}
+
+static archsim_status compile_each(compiler *c, const archsim_step *first, bool overlaps)
+{
+    for (const archsim_step *step = first; step; step = step->next)
+        ARCHSIM_TRY(compile_step(c, step, overlaps));
+    return ARCHSIM_OK;
+}
+
+/* One step alone, without its siblings, or all from first on, as a strand of their own. */
+static archsim_status compile_branch(compiler *c, const archsim_step *first, bool siblings)
+{
+    int32_t branch = here(c);
+    ARCHSIM_TRY(emit(c, ARCHSIM_DO_BRANCH, NULL));
+    ARCHSIM_TRY(siblings ? compile_each(c, first, false) : compile_step(c, first, false));
+    ARCHSIM_TRY(emit(c, ARCHSIM_DO_END, NULL));
+    c->code->list.items[branch].target = here(c);
+    return ARCHSIM_OK;
+}
+
+/* Steps in turn. Where they overlap with others, they need a strand only if one waits for another.
+ */
+static archsim_status compile_sequence(compiler *c, const archsim_step *first, bool overlaps)
+{
+    const archsim_step *step = first;
+    while (step && step->kind == ARCHSIM_STEP_LET)
+        step = step->next;
+    if (overlaps && step && step->next)
+        return compile_branch(c, first, true);
+    return compile_each(c, first, overlaps);
+}
+
+static archsim_status compile_if(compiler *c, const archsim_step *step, bool overlaps)
+{
+    int32_t jump = here(c);
+    ARCHSIM_TRY(emit(c, ARCHSIM_DO_JUMP_UNLESS, step));
+    ARCHSIM_TRY(compile_sequence(c, step->body, overlaps));
+    if (step->otherwise) {
+        ARCHSIM_TRY(emit(c, ARCHSIM_DO_JUMP, NULL));
+        c->code->list.items[jump].target = here(c);
+        jump = here(c) - 1;
+        ARCHSIM_TRY(compile_sequence(c, step->otherwise, overlaps));
+    }
+    c->code->list.items[jump].target = here(c);
+    return ARCHSIM_OK;
+}
+
+static bool holds_exchange(const compiler *c, int32_t from)
+{
+    for (int32_t at = from; at < here(c); at++) {
+        const archsim_step *step = c->code->list.items[at].step;
+        if (step && step->kind == ARCHSIM_STEP_COLLECTIVE && step->collective == ARCHSIM_ALLTOALL &&
+            step->group < 0 && !step->method)
+            return true;
+    }
+    return false;
+}
+
+static archsim_status compile_loop(compiler *c, const archsim_step *step)
+{
+    ARCHSIM_TRY(emit(c, ARCHSIM_DO_ENTER, step));
+    last(c)->watch =
+        archsim_watch_create(c->engine, step->location, step->slot >= 0 || step->concurrent);
+    if (!last(c)->watch)
+        return archsim_no_memory(c->err);
+    int32_t turn = here(c);
+    ARCHSIM_TRY(emit(c, ARCHSIM_DO_TURN, step));
+    set_uneven(c, step->slot, false);
+    if (++c->depth > c->code->deepest)
+        c->code->deepest = c->depth;
+    ARCHSIM_TRY(compile_sequence(c, step->body, step->concurrent));
+    ARCHSIM_TRY(emit(c, ARCHSIM_DO_JUMP, NULL));
+    last(c)->target = turn;
+    c->depth--;
+    if (holds_exchange(c, turn))
+        archsim_watch_prefer_exchange(c->code->list.items[turn - 1].watch);
+    c->code->list.items[turn].target = here(c);
+    return ARCHSIM_OK;
+}
+
+static archsim_status compile_step(compiler *c, const archsim_step *step, bool overlaps)
+{
+    switch (step->kind) {
+    case ARCHSIM_STEP_LET:
+        set_uneven(c, step->slot, !step->value || is_uneven(c, step->value));
+        return emit(c, ARCHSIM_DO_LET, step);
+    case ARCHSIM_STEP_SEQUENCE:
+        return compile_sequence(c, step->body, overlaps);
+    case ARCHSIM_STEP_IF:
+        return compile_if(c, step, overlaps);
+    case ARCHSIM_STEP_PARALLEL:
+        ARCHSIM_TRY(compile_each(c, step->body, true));
+        return overlaps ? ARCHSIM_OK : emit(c, ARCHSIM_DO_JOIN, NULL);
+    case ARCHSIM_STEP_REPEAT:
+        if (overlaps && !step->concurrent)
+            return compile_branch(c, step, false);
+        ARCHSIM_TRY(compile_loop(c, step));
+        return overlaps || !step->concurrent ? ARCHSIM_OK : emit(c, ARCHSIM_DO_JOIN, NULL);
+    default:
+        /* Sizes by peer are evaluated later, so the strand's locals must stay as they are. */
+        if (overlaps && archsim_reads_peer(step))
+            return compile_branch(c, step, false);
+        ARCHSIM_TRY(emit(c, ARCHSIM_DO_OPERATION, step));
+        last(c)->blocks = !overlaps;
+        last(c)->uneven = is_uneven(c, step->amount.count);
+        return ARCHSIM_OK;
+    }
+}
+
+archsim_status archsim_code_compile(archsim_engine *engine, const archsim_run_context *run,
+                                    archsim_code *code)
+{
+    const archsim_algorithm *algorithm = run->algorithm;
+    compiler c = {.engine = engine, .code = code, .err = run->err};
+    set_uneven(&c, ARCHSIM_LOCAL_RANK, true);
+    for (size_t i = 0; i < algorithm->groups.count; i++)
+        set_uneven(&c, algorithm->groups.items[i].rank_slot, true);
+    ARCHSIM_TRY(compile_each(&c, algorithm->setup, false));
+    code->start = here(&c);
+    ARCHSIM_TRY(compile_each(&c, algorithm->program, false));
+    return emit(&c, ARCHSIM_DO_END, NULL);
+}

@@ -1,0 +1,48 @@
+/* A program's steps as a flat list of instructions. */
+#ifndef ARCHSIM_SOURCE_PROGRAM_CODE_H
+#define ARCHSIM_SOURCE_PROGRAM_CODE_H
+
+#include "core/engine/fold.h"
+
+typedef enum {
+    ARCHSIM_DO_LET,
+    ARCHSIM_DO_JUMP,
+    ARCHSIM_DO_JUMP_UNLESS,
+    ARCHSIM_DO_ENTER,  /* a loop; its turn follows */
+    ARCHSIM_DO_TURN,   /* begin an iteration, or jump past the loop */
+    ARCHSIM_DO_BRANCH, /* a new strand runs what follows; this one jumps */
+    ARCHSIM_DO_JOIN,   /* wait for all that the strand has started */
+    ARCHSIM_DO_END,
+    ARCHSIM_DO_OPERATION
+} archsim_opcode;
+
+typedef struct {
+    archsim_opcode opcode;
+    int32_t target;
+    const archsim_step *step;
+    int32_t depth;        /* of the loops around it; a loop's own instructions are outside it */
+    bool blocks;          /* an operation that is waited for at once */
+    bool draws;           /* one of its expressions is random */
+    bool uneven;          /* its size may differ from rank to rank */
+    bool entered;         /* enter: some process has, and the loop's length was checked then */
+    archsim_watch *watch; /* enter */
+    const uint64_t *peer_keys; /* an all-to-all's, once it has run */
+} archsim_instruction;
+
+typedef struct {
+    ARCHSIM_ARRAY(archsim_instruction) list;
+    int32_t deepest; /* nest of loops */
+    int32_t start;   /* of the program; the set-up comes before it */
+} archsim_code;
+
+/** The caller frees code->list.items, also after a failure. */
+archsim_status archsim_code_compile(archsim_engine *engine, const archsim_run_context *run,
+                                    archsim_code *code);
+
+static inline bool archsim_reads_peer(const archsim_step *step)
+{
+    return step->kind == ARCHSIM_STEP_COLLECTIVE && step->amount.count &&
+           archsim_expr_locals(step->amount.count) >> ARCHSIM_LOCAL_PEER & 1;
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* A running program, for the files that make up its source. */
+#ifndef ARCHSIM_SOURCE_PROGRAM_PROGRAM_H
+#define ARCHSIM_SOURCE_PROGRAM_PROGRAM_H
+
+#include "core/base/free_list.h"
+#include "core/base/ring.h"
+#include "core/source/program/code.h"
+
+/** A process's place in one group. */
+typedef struct {
+    archsim_comm *comm;   /* NULL outside the group */
+    const int32_t *ranks; /* NULL for all */
+    int32_t member, size;
+} archsim_membership;
+
+typedef struct {
+    archsim_engine *engine;
+    archsim_run_context *run;
+    archsim_code code;
+    int32_t process_count;
+    archsim_comm *world;
+    archsim_membership *memberships; /* by group, then by rank */
+    archsim_ring *strands;
+    archsim_free_list free_strands;
+    size_t strand_bytes;
+} archsim_program;
+
+typedef struct {
+    archsim_loop loop;
+    const archsim_step *step;
+    uint64_t effects; /* the strand's, when the iteration began */
+} archsim_frame;
+
+/** A process, or one branch of it. Its locals and then its frames follow it in memory. */
+typedef struct archsim_strand {
+    archsim_ring ring;
+    archsim_waiter waiter;
+    archsim_program *program;
+    struct archsim_strand *parent;
+    int32_t rank;
+    int32_t at;        /* the instruction that it runs or waits in */
+    int32_t pending;   /* operations and branches that have not ended */
+    int32_t own_depth; /* the frames below it are copies of its parent's */
+    bool waiting;
+    uint64_t effects; /* operations, branches and draws so far */
+    archsim_frame *frames;
+    archsim_value locals[];
+} archsim_strand;
+
+/** The environment for an instruction's expressions. */
+archsim_env archsim_strand_env(archsim_strand *strand, const archsim_instruction *instruction);
+
+/** Issue an operation, and count it as pending unless there is nothing to do. */
+archsim_status archsim_strand_issue(archsim_strand *strand, archsim_instruction *instruction);
+
+/** Make the world and the groups. */
+archsim_status archsim_groups_form(archsim_program *program);
+
+#endif

@@ -1,0 +1,288 @@
+#include "core/study/fit/descent.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The change of a logarithm that measures its slope: large enough to see past small kinks. */
+#define PROBE 0.05
+
+/* No parameter moves by more than a factor of e^3 before the simulator is asked again. */
+#define LONGEST_STEP 3.0
+
+/* A surrogate that is off by less than this share of the noise keeps its slopes. */
+#define TRUSTED_MISS 0.05
+
+/* Keeps exp(log(limit)) on the right side of a limit. */
+#define MARGIN 1e-12
+
+enum {
+    MOST_STEPS = 20,
+    MOST_HALVINGS = 3
+};
+
+static archsim_status add_unknown(archsim_problem *problem, archsim_param_ref ref,
+                                  archsim_error *err)
+{
+    archsim_study_context *study = problem->measured->study;
+    const archsim_param *param = archsim_study_param(study, ref);
+    const archsim_value *values = problem->measured->cases[0].values.of[ref.of_machine];
+    double prior = archsim_value_real(values[ref.index]);
+    if (!(prior > 0))
+        return archsim_bad_input(err, param->location,
+                                 "'%s' cannot be fitted from a default of %g; give it a positive "
+                                 "first guess",
+                                 param->name, prior);
+    if (problem->count == ARCHSIM_MAX_FITTED)
+        return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, param->location,
+                               "at most %d parameters can be fitted; take fit= off some",
+                               ARCHSIM_MAX_FITTED);
+    double low, high;
+    ARCHSIM_TRY(archsim_param_limits(param, values, &low, &high, err));
+    archsim_unknown unknown = {.ref = ref,
+                               .name = archsim_param_full_name(study, ref, &study->scratch),
+                               .default_value = prior,
+                               .prior = log(prior),
+                               .deviation = log(param->prior_factor),
+                               .low = log(fmax(low, 0)) + MARGIN,
+                               .high = log(high) - MARGIN};
+    if (unknown.high - unknown.low >= 2 * PROBE) /* otherwise its limits fix it */
+        problem->unknowns[problem->count++] = unknown;
+    return ARCHSIM_OK;
+}
+
+static archsim_status allocate(const archsim_problem *problem, archsim_surrogate *surrogate,
+                               archsim_error *err)
+{
+    archsim_store *scratch = &problem->measured->study->scratch;
+    size_t cases = problem->measured->case_count;
+    surrogate->log_times = archsim_store_alloc(scratch, cases, sizeof(double));
+    surrogate->slopes = archsim_store_alloc(scratch, cases * problem->count, sizeof(double));
+    return surrogate->log_times && surrogate->slopes ? ARCHSIM_OK : archsim_no_memory(err);
+}
+
+archsim_status archsim_problem_pose(archsim_measured *measured, archsim_problem *problem,
+                                    archsim_surrogate *at_priors, archsim_error *err)
+{
+    archsim_study_context *study = measured->study;
+    *problem = (archsim_problem){.measured = measured};
+    for (size_t i = 0; i < archsim_study_param_count(study); i++) {
+        archsim_param_ref ref = archsim_study_ref(study, i);
+        if (archsim_study_param(study, ref)->prior_factor > 1 &&
+            !archsim_settings_set(study, archsim_study_defines(study), ref) &&
+            !archsim_measured_column(measured, ref))
+            ARCHSIM_TRY(add_unknown(problem, ref, err));
+    }
+    if (problem->count == 0)
+        archsim_store_note(
+            study->store, "No parameter is free to be fitted, so the model stays as written and "
+                          "only its error is measured. To fit one, mark it in either file: "
+                          "<param name=\"cost\" default=\"1ns\" fit=\"3\"/>, where 3 is the factor "
+                          "by which the default may well be off.");
+    *at_priors = (archsim_surrogate){0};
+    ARCHSIM_TRY(allocate(problem, at_priors, err));
+    for (size_t j = 0; j < problem->count; j++) {
+        const archsim_unknown *unknown = &problem->unknowns[j];
+        at_priors->at.of[j] = fmin(fmax(unknown->prior, unknown->low), unknown->high);
+    }
+    return archsim_surrogate_build(problem, NULL, at_priors, err);
+}
+
+archsim_settings archsim_problem_settings(const archsim_problem *problem,
+                                          const archsim_position *position)
+{
+    archsim_setting *items =
+        archsim_store_alloc(&problem->measured->study->scratch, problem->count, sizeof *items);
+    for (size_t j = 0; items && j < problem->count; j++)
+        items[j] = (archsim_setting){problem->unknowns[j].name, NULL, exp(position->of[j])};
+    return (archsim_settings){items, items ? problem->count : 0};
+}
+
+archsim_status archsim_surrogate_copy(const archsim_problem *problem, const archsim_surrogate *from,
+                                      archsim_surrogate *to, archsim_error *err)
+{
+    if (!to->log_times)
+        ARCHSIM_TRY(allocate(problem, to, err));
+    size_t cases = problem->measured->case_count;
+    to->at = from->at;
+    memcpy(to->log_times, from->log_times, cases * sizeof(double));
+    memcpy(to->slopes, from->slopes, cases * problem->count * sizeof(double));
+    return ARCHSIM_OK;
+}
+
+static archsim_status run_positions(const archsim_problem *problem, const bool *chosen,
+                                    const archsim_position *positions, size_t count,
+                                    double *log_times, archsim_error *err)
+{
+    const archsim_measured *measured = problem->measured;
+    archsim_study_context *study = measured->study;
+    archsim_trial *trials =
+        archsim_store_alloc(&study->scratch, measured->case_count * count, sizeof *trials);
+    archsim_outcome *outcomes =
+        archsim_store_alloc(&study->scratch, measured->case_count * count, sizeof *outcomes);
+    if (!trials || !outcomes)
+        return archsim_no_memory(err);
+    size_t used = 0;
+    for (size_t i = 0; i < measured->case_count; i++) {
+        for (size_t k = 0; (!chosen || chosen[i]) && k < count; k++)
+            trials[used++] = archsim_measured_trial(
+                measured, i, archsim_problem_settings(problem, &positions[k]));
+    }
+    ARCHSIM_TRY(archsim_study_run(study, "fit", trials, used, count, outcomes, err));
+    for (size_t i = 0; i < measured->case_count; i++) {
+        for (size_t k = 0; (!chosen || chosen[i]) && k < count; k++)
+            log_times[i * count + k] = log(fmax(outcomes++->makespan_s, 1e-300));
+    }
+    return ARCHSIM_OK;
+}
+
+/*
+ * Fill in the chosen cases' rows of log_times, which have one entry for each position. A case's
+ * positions run in order on one simulator, which then solves its collectives only once.
+ */
+static archsim_status simulate_at(const archsim_problem *problem, const bool *chosen,
+                                  const archsim_position *positions, size_t count,
+                                  double *log_times, archsim_error *err)
+{
+    /* A fit makes many trials, and needs none of them afterwards. */
+    archsim_arena *scratch = &problem->measured->study->scratch.arena;
+    archsim_arena kept = *scratch;
+    *scratch = (archsim_arena){0};
+    archsim_status status = run_positions(problem, chosen, positions, count, log_times, err);
+    archsim_arena_clear(scratch);
+    *scratch = kept;
+    return status;
+}
+
+/* The slope that gives this change after this step, in the surrogate's form. */
+static double slope_of(double log_change, double step)
+{
+    double sign = log_change * step > 0 ? 1 : -1;
+    return fabs(log_change) < 1e-10 ? 0 : sign * expm1(log_change) / expm1(sign * step);
+}
+
+/* known says that the surrogate's times are already right, and only its slopes are wanted. */
+static archsim_status probe(const archsim_problem *problem, const bool *chosen, bool known,
+                            archsim_surrogate *surrogate, archsim_error *err)
+{
+    size_t count = problem->count;
+    size_t width = count + !known;
+    archsim_store *scratch = &problem->measured->study->scratch;
+    archsim_position *positions = archsim_store_alloc(scratch, count + 1, sizeof *positions);
+    double *times =
+        archsim_store_alloc(scratch, problem->measured->case_count * width, sizeof *times);
+    if (!positions || !times)
+        return archsim_no_memory(err);
+    double steps[ARCHSIM_MAX_FITTED];
+    positions[0] = surrogate->at;
+    for (size_t j = 0; j < count; j++) {
+        steps[j] = surrogate->at.of[j] + PROBE > problem->unknowns[j].high ? -PROBE : PROBE;
+        positions[j + 1] = surrogate->at;
+        positions[j + 1].of[j] += steps[j];
+    }
+    ARCHSIM_TRY(simulate_at(problem, chosen, positions + known, width, times, err));
+    for (size_t i = 0; i < problem->measured->case_count; i++) {
+        if (chosen && !chosen[i])
+            continue;
+        const double *row = times + i * width;
+        if (!known)
+            surrogate->log_times[i] = *row++;
+        for (size_t j = 0; j < count; j++)
+            surrogate->slopes[i * count + j] = slope_of(row[j] - surrogate->log_times[i], steps[j]);
+    }
+    return ARCHSIM_OK;
+}
+
+archsim_status archsim_surrogate_build(const archsim_problem *problem, const bool *chosen,
+                                       archsim_surrogate *surrogate, archsim_error *err)
+{
+    return probe(problem, chosen, false, surrogate, err);
+}
+
+typedef struct {
+    const archsim_problem *problem;
+    const bool *training;
+    archsim_surrogate *surrogate;
+    double *log_times; /* of each case, at the position being tried */
+    bool *stale;       /* the cases whose slopes must be measured again */
+} descent;
+
+static double promised_cost(const descent *state, const archsim_solution *solution)
+{
+    for (size_t i = 0; i < state->problem->measured->case_count; i++) {
+        if (state->training[i])
+            state->log_times[i] =
+                archsim_surrogate_at(state->problem, state->surrogate, i, &solution->at, NULL);
+    }
+    return archsim_problem_cost(state->problem, state->training, &solution->at, state->log_times,
+                                solution->noise);
+}
+
+/* Go towards the solution as far as real simulations confirm a gain; *found says if they do. */
+static archsim_status search_line(const descent *state, const archsim_solution *solution,
+                                  double cost, archsim_position *position, bool *found,
+                                  archsim_error *err)
+{
+    const archsim_problem *problem = state->problem;
+    const archsim_position *from = &state->surrogate->at;
+    double length = LONGEST_STEP;
+    for (size_t j = 0; j < problem->count; j++)
+        length = fmax(length, fabs(solution->at.of[j] - from->of[j]));
+    *found = false;
+    for (int halvings = 0; !*found && halvings <= MOST_HALVINGS; halvings++) {
+        double share = ldexp(LONGEST_STEP / length, -halvings);
+        for (size_t j = 0; j < problem->count; j++)
+            position->of[j] = from->of[j] + share * (solution->at.of[j] - from->of[j]);
+        ARCHSIM_TRY(simulate_at(problem, state->training, position, 1, state->log_times, err));
+        *found = archsim_problem_cost(problem, state->training, position, state->log_times,
+                                      solution->noise) < cost;
+    }
+    return ARCHSIM_OK;
+}
+
+/* Move the surrogate to a simulated position. Cases that it foresaw there keep its slopes. */
+static archsim_status move(const descent *state, const archsim_position *position, double noise,
+                           archsim_error *err)
+{
+    const archsim_problem *problem = state->problem;
+    archsim_surrogate *surrogate = state->surrogate;
+    for (size_t i = 0; i < problem->measured->case_count; i++) {
+        if (!state->training[i])
+            continue;
+        double foreseen = archsim_surrogate_at(problem, surrogate, i, position,
+                                               surrogate->slopes + i * problem->count);
+        state->stale[i] = fabs(foreseen - state->log_times[i]) > TRUSTED_MISS * noise;
+        surrogate->log_times[i] = state->log_times[i];
+    }
+    surrogate->at = *position;
+    return probe(problem, state->stale, true, surrogate, err);
+}
+
+archsim_status archsim_descend(const archsim_problem *problem, const bool *training,
+                               double least_gain, archsim_surrogate *surrogate,
+                               archsim_solution *solution, archsim_error *err)
+{
+    if (problem->count == 0)
+        return ARCHSIM_OK;
+    archsim_store *scratch = &problem->measured->study->scratch;
+    size_t cases = problem->measured->case_count;
+    descent state = {problem, training, surrogate,
+                     archsim_store_alloc(scratch, cases, sizeof(double)),
+                     archsim_store_alloc(scratch, cases, sizeof(bool))};
+    if (!state.log_times || !state.stale)
+        return archsim_no_memory(err);
+    for (int step = 0; step < MOST_STEPS; step++) {
+        ARCHSIM_TRY(archsim_surrogate_solve(problem, surrogate, training, solution, err));
+        double cost = archsim_problem_cost(problem, training, &surrogate->at, surrogate->log_times,
+                                           solution->noise);
+        if (cost - promised_cost(&state, solution) < least_gain)
+            return ARCHSIM_OK;
+        archsim_position position = {0};
+        bool found;
+        ARCHSIM_TRY(search_line(&state, solution, cost, &position, &found, err));
+        if (!found)
+            break; /* at a kink, such as where a loop turns from memory-bound to compute-bound */
+        ARCHSIM_TRY(move(&state, &position, solution->noise, err));
+    }
+    solution->at = surrogate->at;
+    return ARCHSIM_OK;
+}

@@ -1,0 +1,257 @@
+/* Ranking machines. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/machine/power.h"
+#include "core/study/sweep/best_count.h"
+
+typedef struct {
+    const archsim_algorithm *algorithm;
+    const archsim_candidate *candidates;
+    size_t count;
+    const archsim_choose_options *options;
+    archsim_store *store;
+    archsim_rank *ranking;
+} contest;
+
+static archsim_status find_setting(const contest *all, size_t candidate, const char *name,
+                                   archsim_error *err)
+{
+    archsim_param_ref ref;
+    return archsim_params_find(archsim_machine_params(all->candidates[candidate].machine),
+                               &all->algorithm->params, name, &ref, err);
+}
+
+/* A name that is in both files is passed on too, for the simulator to refuse. */
+static bool applies(const contest *all, size_t candidate, const char *name)
+{
+    archsim_param_ref ref;
+    return find_setting(all, candidate, name, NULL) == ARCHSIM_OK ||
+           archsim_params_find(NULL, &all->algorithm->params, name, &ref, NULL) == ARCHSIM_OK;
+}
+
+static archsim_status check(const contest *all, archsim_error *err)
+{
+    const archsim_choose_options *options = all->options;
+    if (all->count == 0)
+        return archsim_fail(err, ARCHSIM_ERR_USAGE, "there is no machine to choose from");
+    size_t powered = 0;
+    while (powered < all->count && !archsim_machine_states_power(all->candidates[powered].machine))
+        powered++;
+    if (options->goal == ARCHSIM_BY_ENERGY && powered == all->count)
+        return archsim_fail(err, ARCHSIM_ERR_INPUT,
+                            "no machine states its power; add <power idle=\"...\" full=\"...\"/> "
+                            "to its node, as 'archsim power' writes it, or rank by time or cost");
+    for (size_t i = 0; i < options->study.run.setting_count; i++) {
+        const char *name = options->study.run.settings[i].name;
+        size_t candidate = 0;
+        while (candidate < all->count && !applies(all, candidate, name))
+            candidate++;
+        if (candidate == all->count)
+            return find_setting(all, 0, name, err);
+    }
+    return ARCHSIM_OK;
+}
+
+/* A calibrated time beside an uncalibrated one would be no fair race, so the others borrow one. */
+static const archsim_calibration *calibration_for(const contest *all, size_t candidate)
+{
+    const archsim_calibration *calibration = all->candidates[candidate].calibration;
+    if (!calibration)
+        calibration = all->options->study.calibration;
+    for (size_t i = 0; !calibration && i < all->count; i++)
+        calibration = all->candidates[i].calibration;
+    return calibration;
+}
+
+/* What -D set, each once; the other values differ from machine to machine. */
+static archsim_status list_settings(archsim_study_context *study, archsim_used_value *values,
+                                    size_t *count, archsim_error *err)
+{
+    archsim_settings defines = archsim_study_defines(study);
+    for (size_t i = 0; i < defines.count; i++) {
+        archsim_param_ref ref;
+        archsim_value value;
+        if (!archsim_study_find(study, defines.items[i].name, &ref))
+            continue;
+        ARCHSIM_TRY(
+            archsim_param_value(archsim_study_param(study, ref), &defines.items[i], &value, err));
+        archsim_used_value used = archsim_value_describe(study, ref, value);
+        size_t at = 0;
+        while (at < *count && strcmp(values[at].name, used.name) != 0)
+            at++;
+        values[at] = used;
+        *count += at == *count;
+    }
+    return ARCHSIM_OK;
+}
+
+static archsim_status enter(const contest *all, size_t candidate, archsim_used_value *values,
+                            size_t *value_count, archsim_error *err)
+{
+    archsim_study_options options = all->options->study;
+    archsim_setting *own = archsim_store_alloc(all->store, options.run.setting_count, sizeof *own);
+    if (!own)
+        return archsim_no_memory(err);
+    size_t count = 0;
+    for (size_t i = 0; i < options.run.setting_count; i++) {
+        if (applies(all, candidate, options.run.settings[i].name))
+            own[count++] = options.run.settings[i];
+    }
+    options.run.settings = own;
+    options.run.setting_count = count;
+    options.calibration = calibration_for(all, candidate);
+    archsim_study_context study;
+    archsim_status status = archsim_study_open(&study, all->candidates[candidate].machine,
+                                               all->algorithm, &options, all->store, err);
+    if (status == ARCHSIM_OK)
+        status = archsim_find_best_count(&study, all->options, &all->ranking[candidate], err);
+    if (status == ARCHSIM_OK)
+        status = list_settings(&study, values, value_count, err);
+    archsim_study_close(&study);
+    return status;
+}
+
+/* Those that meet the limits come first; then those that state a price or a power, if need be. */
+static int tier(const archsim_rank *rank, const archsim_choose_options *options)
+{
+    bool needs_price =
+        options->goal == ARCHSIM_BY_COST || (options->budget > 0 && rank->verdict == ARCHSIM_FITS);
+    bool unstated = (needs_price && isnan(rank->cost)) ||
+                    (options->goal == ARCHSIM_BY_ENERGY && isnan(rank->energy_j));
+    return 2 * (int)rank->verdict + unstated;
+}
+
+static int compare_ranks(const void *left, const void *right, void *context)
+{
+    const archsim_rank *a = left;
+    const archsim_rank *b = right;
+    const archsim_choose_options *options = ((const contest *)context)->options;
+    if (tier(a, options) != tier(b, options))
+        return tier(a, options) - tier(b, options);
+    archsim_goal goal = archsim_rank_goal(a, options->goal);
+    double a_score = archsim_rank_score(a, goal);
+    double b_score = archsim_rank_score(b, goal);
+    return a_score != b_score ? (a_score > b_score) - (a_score < b_score)
+                              : strcmp(a->machine, b->machine);
+}
+
+/* The score at one end of the time's interval. */
+static double score_at(const archsim_rank *rank, archsim_goal goal, double bound_s)
+{
+    double score = archsim_rank_score(rank, goal);
+    return bound_s > 0 ? score * bound_s / rank->time.seconds : score;
+}
+
+static void mark_close(archsim_store *store, archsim_rank *rank, const char *others)
+{
+    rank->too_close = true;
+    rank->remark =
+        archsim_store_join(store, rank->remark, "; ",
+                           archsim_store_printf(store, "too close to call with %s", others));
+}
+
+/* Returns the names of those whose intervals overlap the winner's. */
+static const char *find_rivals(const contest *all)
+{
+    archsim_goal goal = all->options->goal;
+    archsim_rank *winner = all->ranking;
+    const char *rivals = "";
+    for (size_t i = 1; winner->verdict == ARCHSIM_FITS && i < all->count; i++) {
+        archsim_rank *rank = &all->ranking[i];
+        if (tier(rank, all->options) != tier(winner, all->options) ||
+            score_at(rank, goal, rank->time.low_s) >
+                score_at(winner, goal, winner->time.high_s) * (1 + 1e-9))
+            continue;
+        mark_close(all->store, rank, winner->machine);
+        rivals = archsim_store_join(all->store, rivals, ", ", rank->machine);
+    }
+    if (*rivals)
+        mark_close(all->store, winner, rivals);
+    return rivals;
+}
+
+static const char *answer(const contest *all)
+{
+    const archsim_rank *winner = all->ranking;
+    if (winner->verdict == ARCHSIM_DOES_NOT_FIT)
+        return archsim_store_printf(all->store, "%s does not fit any of these machines.",
+                                    all->algorithm->name);
+    const char *figures =
+        archsim_store_printf(all->store, "%s on %s core%s, using %.4g core-hours",
+                             archsim_quantity_format(winner->time.seconds, ARCHSIM_TIME).text,
+                             archsim_count_text((double)winner->cores).text,
+                             winner->cores == 1 ? "" : "s", winner->core_hours);
+    if (!isnan(winner->cost))
+        figures = archsim_store_printf(all->store, "%s that cost %.4g", figures, winner->cost);
+    bool by_energy = all->options->goal == ARCHSIM_BY_ENERGY && !isnan(winner->energy_j);
+    if (by_energy)
+        figures = archsim_store_printf(
+            all->store, "%s in %s", archsim_quantity_format(winner->energy_j, ARCHSIM_ENERGY).text,
+            figures);
+    if (winner->verdict != ARCHSIM_FITS)
+        return archsim_store_printf(
+            all->store, "No machine meets the %s; %s comes nearest, with %s.",
+            winner->verdict == ARCHSIM_TOO_SLOW ? "deadline" : "budget", winner->machine, figures);
+    const char *rivals = find_rivals(all);
+    const char *merit = all->options->goal == ARCHSIM_BY_COST ? "is cheapest" : "is fastest";
+    return archsim_store_printf(all->store, "For %s, %s %s: %s%s%s.", all->algorithm->name,
+                                winner->machine, by_energy ? "takes the least energy" : merit,
+                                figures, *rivals ? "; but it is too close to call with " : "",
+                                rivals);
+}
+
+static archsim_status choose(contest *all, archsim_choice *choice, archsim_error *err)
+{
+    const archsim_choose_options *options = all->options;
+    ARCHSIM_TRY(check(all, err));
+    all->ranking = archsim_store_alloc(all->store, all->count, sizeof *all->ranking);
+    archsim_used_value *values =
+        archsim_store_alloc(all->store, 2 * options->study.run.setting_count, sizeof *values);
+    if (!all->ranking || !values)
+        return archsim_no_memory(err);
+    *choice = (archsim_choice){
+        .subject = {.machine = "",
+                    .algorithm = archsim_store_text(all->store, all->algorithm->name),
+                    .values = values,
+                    .seed = options->study.run.seed,
+                    .samples = options->study.samples},
+        .goal = options->goal,
+        .deadline_s = options->deadline_s,
+        .budget = options->budget,
+        .ranking = all->ranking,
+        .rank_count = all->count};
+    for (size_t i = 0; i < all->count; i++) {
+        ARCHSIM_TRY(enter(all, i, values, &choice->subject.value_count, err));
+        const archsim_rank *rank = &all->ranking[i];
+        choice->subject.machine =
+            archsim_store_join(all->store, choice->subject.machine, ", ", rank->machine);
+        if (rank->verdict != ARCHSIM_DOES_NOT_FIT && rank->time.basis == ARCHSIM_DATASHEET)
+            archsim_store_note(all->store, "Times from datasheet figures have no interval, so a "
+                                           "narrow lead may mean nothing.");
+    }
+    qsort_r(all->ranking, all->count, sizeof *all->ranking, compare_ranks, all);
+    choice->answer = answer(all);
+    return archsim_store_finish(all->store, &choice->subject, err);
+}
+
+archsim_status archsim_choose(const archsim_algorithm *algorithm,
+                              const archsim_candidate *candidates, size_t candidate_count,
+                              const archsim_choose_options *options, archsim_choice **out,
+                              archsim_error *err)
+{
+    contest all = {algorithm, candidates, candidate_count, options, NULL, NULL};
+    *out = archsim_store_create(sizeof **out, &all.store);
+    archsim_status status = *out ? choose(&all, *out, err) : archsim_no_memory(err);
+    if (status != ARCHSIM_OK) {
+        archsim_choice_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+void archsim_choice_destroy(archsim_choice *choice)
+{
+    archsim_store_destroy(choice);
+}

@@ -1,0 +1,22 @@
+/* Working out an archsim_explanation. */
+#ifndef ARCHSIM_STUDY_SWEEP_EXPLAIN_H
+#define ARCHSIM_STUDY_SWEEP_EXPLAIN_H
+
+#include "core/study/uncertainty/assess.h"
+
+/** Explain an assessed case from its result at ARCHSIM_TOTALS or more, into the study context's
+ * store. */
+archsim_status archsim_explain(archsim_study_context *study, const archsim_case *assessed,
+                               const archsim_result *result, archsim_explanation *explanation,
+                               archsim_error *err);
+
+/** The longest sleep on the critical path, if sleeps are most of the waiting; otherwise NULL. */
+const char *archsim_main_delay(const archsim_result *result);
+
+/** The longest transfer in a result's log, with its route; *out is NULL if there is none. */
+archsim_status archsim_work_out_transfer(archsim_study_context *study,
+                                         const archsim_case *simulated,
+                                         const archsim_result *result,
+                                         const archsim_worked_transfer **out, archsim_error *err);
+
+#endif

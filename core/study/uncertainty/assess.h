@@ -1,0 +1,64 @@
+/* From a simulated time to a forecast: what is uncertain about it, and by how much. */
+#ifndef ARCHSIM_STUDY_UNCERTAINTY_ASSESS_H
+#define ARCHSIM_STUDY_UNCERTAINTY_ASSESS_H
+
+#include "core/study/uncertainty/forecast.h"
+#include "core/study/values.h"
+
+/** What measured runs say about a model. */
+typedef struct {
+    archsim_spread error; /* on runs that its fit did not see */
+    const archsim_measured_range *ranges;
+    size_t range_count;
+    archsim_applied applied;
+} archsim_evidence;
+
+/** One configuration. The first three members are given, and assessing fills in the rest. */
+typedef struct {
+    archsim_trial trial;
+    archsim_outcome outcome;
+    const archsim_evidence *evidence; /* NULL without a calibration */
+
+    archsim_values values;
+    archsim_forecast forecast;
+    /* The parts of its interval, as in archsim_spread. */
+    double *block_widths; /* NULL unless blocks ran */
+    double model_width, outside_width, jitter_width;
+    const char *furthest; /* "nx is 2048, and runs covered 40 to 784"; NULL if all is inside */
+} archsim_case;
+
+/** Apply the options' calibration. *out is NULL without one; otherwise it is in the scratch. */
+archsim_status archsim_evidence_of(archsim_study_context *study,
+                                   const archsim_calibration *calibration,
+                                   const archsim_evidence **out, archsim_error *err);
+
+/** The calibration in evidence; an empty one for NULL. */
+const archsim_applied *archsim_evidence_applied(const archsim_evidence *evidence);
+
+/** The study context's run under evidence, which may be NULL; not yet simulated. */
+archsim_case archsim_case_of(archsim_study_context *study, const archsim_evidence *evidence);
+
+/** Run the cases' trials, and fill in their outcomes and, of those that fit, their values. */
+archsim_status archsim_cases_simulate(archsim_study_context *study, const char *label,
+                                      archsim_case *cases, size_t count, archsim_error *err);
+
+/** Rerun a case with one value changed. *ran is false if the model refuses that value. */
+archsim_status archsim_case_vary(archsim_study_context *study, const archsim_case *simulated,
+                                 archsim_setting setting, archsim_detail detail,
+                                 archsim_outcome *outcome, bool *ran, archsim_error *err);
+
+/** Give each simulated case that fits its forecast, and note what its interval leaves out. */
+archsim_status archsim_cases_assess(archsim_study_context *study, archsim_case *cases, size_t count,
+                                    archsim_error *err);
+
+/** Note why some of the assessed cases are extrapolated, if they are. */
+void archsim_cases_note_outside(archsim_study_context *study, const archsim_case *cases,
+                                size_t count);
+
+/** Note the first case that has more cores than its fixed number of processes can use. */
+void archsim_cases_note_idle(archsim_study_context *study, const archsim_case *cases, size_t count);
+
+/** The case's split, made to add up to its forecast: jitter's cost is waiting. */
+archsim_split archsim_case_split(const archsim_case *assessed);
+
+#endif

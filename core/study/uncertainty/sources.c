@@ -1,0 +1,122 @@
+#include "core/study/uncertainty/sources.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/study/uncertainty/effects.h"
+
+typedef struct {
+    archsim_doubt *items; /* while they are collected, share is a squared width */
+    size_t count;
+} doubts;
+
+static void add(doubts *all, archsim_doubt doubt)
+{
+    if (doubt.share > 0)
+        all->items[all->count++] = doubt;
+}
+
+static int compare_doubts(const void *left, const void *right)
+{
+    const archsim_doubt *a = left;
+    const archsim_doubt *b = right;
+    return a->share != b->share ? (a->share < b->share) - (a->share > b->share)
+                                : strcmp(a->name, b->name);
+}
+
+/*
+ * Left-out errors already hold the parameters' uncertainty, so their part is taken out of the
+ * model's. Correlated parameters share their joint variance by their own squared effects.
+ */
+static archsim_status add_parameters(archsim_study_context *study, const archsim_case *assessed,
+                                     doubts *all, double *model_squared, archsim_error *err)
+{
+    const archsim_calibration *calibration = assessed->evidence->applied.calibration;
+    const archsim_fitted *fitted = calibration->parameters;
+    double effects[ARCHSIM_MAX_FITTED] = {0};
+    double joint = 0;
+    double apart = 0;
+    for (size_t i = 0; i < calibration->parameter_count; i++) {
+        ARCHSIM_TRY(archsim_parameter_effect(study, assessed, i, &effects[i], err));
+        apart += effects[i] * effects[i];
+        for (size_t j = 0; j < i; j++)
+            joint += 2 * effects[i] * effects[j] * fitted[i].correlations[j];
+    }
+    joint = fmin(fmax(joint + apart, 0), *model_squared);
+    for (size_t i = 0; apart > 0 && i < calibration->parameter_count; i++)
+        add(all, (archsim_doubt){ARCHSIM_DOUBT_PARAMETER,
+                                 archsim_store_printf(study->store, "parameter %s", fitted[i].name),
+                                 joint * effects[i] * effects[i] / apart});
+    *model_squared -= joint;
+    return ARCHSIM_OK;
+}
+
+static const char *advise(archsim_study_context *study, const archsim_case *assessed,
+                          const doubts *all)
+{
+    if (assessed->forecast.basis == ARCHSIM_DATASHEET)
+        return "Time a few real runs and give them to archsim fit, or time the main loop as a "
+               "<block>.";
+    if (all->count == 0)
+        return "Time a few whole runs and give them to archsim fit: the blocks' repeats agree "
+               "exactly.";
+    const archsim_doubt *first = &all->items[0];
+    switch (first->kind) {
+    case ARCHSIM_DOUBT_BLOCK:
+        return archsim_store_printf(study->store,
+                                    "Time %s more often: four times the repeats halve "
+                                    "its error.",
+                                    first->name);
+    case ARCHSIM_DOUBT_PARAMETER:
+        return archsim_store_printf(
+            study->store, "Add runs whose time depends on %s, and fit again.", first->name);
+    case ARCHSIM_DOUBT_EXTRAPOLATION:
+        if (archsim_evidence_applied(assessed->evidence)->carried)
+            return archsim_store_printf(study->store, "Time a few runs on %s, and fit those.",
+                                        archsim_machine_name(study->machine));
+        return archsim_store_printf(study->store, "Measure nearer to this run: %s.",
+                                    assessed->furthest);
+    case ARCHSIM_DOUBT_JITTER:
+        return "Most of the spread is noise from call to call, which more measuring will not "
+               "remove.";
+    default:
+        return assessed->evidence ? "Time a short run of this very configuration, and fit again."
+                                  : "Time each block several times.";
+    }
+}
+
+archsim_status archsim_list_doubts(archsim_study_context *study, const archsim_case *assessed,
+                                   archsim_prediction *prediction, archsim_error *err)
+{
+    size_t blocks = assessed->block_widths ? study->algorithm->blocks.count : 0;
+    doubts all = {
+        archsim_store_alloc(study->store, blocks + ARCHSIM_MAX_FITTED + 3, sizeof *all.items), 0};
+    if (!all.items)
+        return archsim_no_memory(err);
+    for (size_t i = 0; i < blocks; i++)
+        add(&all, (archsim_doubt){ARCHSIM_DOUBT_BLOCK,
+                                  archsim_store_printf(study->store, "block %s",
+                                                       study->algorithm->blocks.items[i]->name),
+                                  pow(assessed->block_widths[i], 2)});
+    const archsim_evidence *evidence = assessed->evidence;
+    double model = pow(assessed->model_width, 2);
+    if (study->options.explain && evidence && !evidence->applied.carried)
+        ARCHSIM_TRY(add_parameters(study, assessed, &all, &model, err));
+    add(&all, (archsim_doubt){ARCHSIM_DOUBT_MODEL,
+                              evidence ? "error on left-out runs" : "blocks timed once", model});
+    add(&all, (archsim_doubt){ARCHSIM_DOUBT_EXTRAPOLATION, "extrapolation",
+                              pow(assessed->outside_width, 2)});
+    add(&all, (archsim_doubt){ARCHSIM_DOUBT_JITTER, "jitter", pow(assessed->jitter_width, 2)});
+
+    double total = 0;
+    for (size_t i = 0; i < all.count; i++)
+        total += all.items[i].share;
+    for (size_t i = 0; i < all.count; i++)
+        all.items[i].share /= total;
+    qsort(all.items, all.count, sizeof *all.items, compare_doubts);
+    prediction->doubts = all.items;
+    prediction->doubt_count = all.count;
+    prediction->measure_next = advise(study, assessed, &all);
+    return ARCHSIM_OK;
+}
