@@ -7,7 +7,7 @@
 #include "archsim/kwave.h"
 #include "archsim/machine.h"
 #include "archsim/mesh.h"
-#include "viz/escape.h"
+#include "viz/text/escape.h"
 
 static archsim_status report_format(const void *result, const char *path, int *format,
                                     archsim_error *err)

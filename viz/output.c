@@ -6,10 +6,12 @@
 
 #include "core/base/file.h"
 #include "core/text/words.h"
-#include "viz/describe.h"
-#include "viz/mapping.h"
-#include "viz/show.h"
-#include "viz/writers.h"
+#include "viz/algorithm/write.h"
+#include "viz/describe/describe.h"
+#include "viz/describe/mapping.h"
+#include "viz/machine/write.h"
+#include "viz/page/html.h"
+#include "viz/write/writers.h"
 
 static archsim_status write_calibration(archsim_document *document, FILE *file, archsim_error *err)
 {

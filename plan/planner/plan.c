@@ -6,7 +6,7 @@
 #include "algo/kwave/problem.h"
 #include "archsim/machine.h"
 #include "plan/planner/solver.h"
-#include "viz/number.h"
+#include "viz/text/number.h"
 
 #define DEFAULT_RISK 0.01
 #define DEFAULT_IO_BYTES_PER_S 200e6

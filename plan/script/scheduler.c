@@ -8,8 +8,8 @@
 
 #include "core/base/array.h"
 #include "core/base/fail.h"
-#include "viz/escape.h"
-#include "viz/number.h"
+#include "viz/text/escape.h"
+#include "viz/text/number.h"
 
 /* On a shared node a job is killed at its memory limit, and a program holds more than its data. */
 #define MEMORY_MARGIN 1.15

@@ -8,8 +8,8 @@
 #include "core/base/file.h"
 #include "core/study/store.h"
 #include "plan/script/scheduler.h"
-#include "viz/escape.h"
-#include "viz/number.h"
+#include "viz/text/escape.h"
+#include "viz/text/number.h"
 
 #define DEFAULT_INPUT "input.h5"
 

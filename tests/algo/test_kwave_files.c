@@ -9,7 +9,7 @@
 #include "archsim/algorithm.h"
 #include "tests/support/check.h"
 #include "tests/support/simulation.h"
-#include "viz/show.h"
+#include "viz/algorithm/write.h"
 
 static archsim_error err;
 static const char *path;

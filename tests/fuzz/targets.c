@@ -16,7 +16,8 @@
 #include "core/expr/expr.h"
 #include "core/text/table.h"
 #include "examples/aco/tsplib.h"
-#include "viz/show.h"
+#include "viz/algorithm/write.h"
+#include "viz/machine/write.h"
 
 #define DATA "../shared/data/"
 #define SEEDS "tests/fuzz/seeds/"

@@ -4,7 +4,7 @@
 #include "archsim/algorithm.h"
 #include "tests/support/algorithms.h"
 #include "tests/support/check.h"
-#include "viz/show.h"
+#include "viz/algorithm/write.h"
 
 static const char solver[] =
     "<param name='n' default='1024' type='whole' min='procs' about='Points'/>"

@@ -7,7 +7,7 @@
 #include "archsim/machine.h"
 #include "tests/support/machines.h"
 #include "tests/support/reports.h"
-#include "viz/show.h"
+#include "viz/machine/write.h"
 
 static const char *shown(const char *name, archsim_format format,
                          const archsim_run_options *options)

@@ -9,7 +9,7 @@
 #include "core/base/file.h"
 #include "core/base/map.h"
 #include "tests/support/reports.h"
-#include "viz/log.h"
+#include "viz/gantt/log.h"
 
 /* The published log of an ant colony on two cores (Pomelov and Skopin). */
 static made_run *ant_colony(void)

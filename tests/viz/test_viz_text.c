@@ -6,9 +6,9 @@
 #include "core/base/array.h"
 #include "core/base/map.h"
 #include "tests/support/check.h"
-#include "viz/axis.h"
-#include "viz/escape.h"
-#include "viz/number.h"
+#include "viz/plot/axis.h"
+#include "viz/text/escape.h"
+#include "viz/text/number.h"
 
 static void names_stay_text(void **state)
 {

@@ -1,0 +1,93 @@
+/* One function for each kind of report, which fills in a document, and the pieces they share. */
+#ifndef ARCHSIM_VIZ_DESCRIBE_DESCRIBE_H
+#define ARCHSIM_VIZ_DESCRIBE_DESCRIBE_H
+
+#include "viz/document/document.h"
+
+typedef void archsim_describer(archsim_document *document);
+
+archsim_describer archsim_describe_run, archsim_describe_sweep, archsim_describe_estimate,
+    archsim_describe_fit, archsim_describe_validation, archsim_describe_choice,
+    archsim_describe_power, archsim_describe_jobs;
+archsim_describer archsim_describe_plan, archsim_describe_runs, archsim_describe_partition;
+
+/** Say which stored runs went into the report, if any did. */
+void archsim_add_stored(archsim_document *document);
+
+/* Of the document's partition. */
+archsim_writer archsim_write_parts;
+
+/* Of the document's power fit. */
+archsim_writer archsim_write_power_xml;
+
+/** "1 core", "1,024 cores" */
+const char *archsim_counted(archsim_document *document, double count, const char *noun);
+const char *archsim_duration(archsim_document *document, double seconds);
+
+/** Those of the words that are not NULL, with commas between them. */
+const char *archsim_listed(archsim_document *document, const char *const *words, size_t count);
+
+/** For the answer: "5400 s (1.50 h)" */
+const char *archsim_long_duration(archsim_document *document, double seconds);
+
+/** Set the document's subject, title and settings. */
+void archsim_set_subject(archsim_document *document, const archsim_subject *subject);
+
+/** The settings and the subject's notes, as the paragraphs that end the opening. */
+void archsim_add_lead(archsim_document *document);
+
+/** The subject's values, and for programs what wrote this. It comes last. */
+void archsim_add_provenance(archsim_document *document, const char *kind);
+
+/** A sentence on how far to trust a time. */
+const char *archsim_trust(archsim_document *document, const archsim_forecast *time);
+
+/** The time under that key and label, its interval and its basis. NULL for no time. */
+void archsim_put_forecast(archsim_section *section, const char *key, const char *label,
+                          const archsim_forecast *time);
+
+static inline double archsim_split_total(const archsim_split *split)
+{
+    return split->compute_s + split->memory_s + split->transfer_s + split->wait_s;
+}
+
+/** In seconds; NULL for none. People get it only if it is labelled. */
+void archsim_put_split(archsim_section *section, const archsim_split *split, bool labelled);
+void archsim_put_efficiencies(archsim_section *section, const archsim_efficiencies *efficiency);
+
+typedef struct {
+    const char *label; /* NULL for a single run */
+    const archsim_explanation *explanation;
+} archsim_explained;
+
+/** The critical paths, busiest resources, gains and worked transfers of some runs. */
+void archsim_add_explanations(archsim_document *document, const archsim_explained *runs,
+                              size_t count);
+
+/** The figures of pools and deferred transfers, and the plot of memory over time; if they ran. */
+void archsim_add_distribution(archsim_document *document, const archsim_result *run);
+
+/** The same for a sweep, best first. True if that says all that its table of points would. */
+bool archsim_add_ranking(archsim_document *document, const archsim_scaling *scaling);
+
+/** The log as a table for people. */
+void archsim_add_log(archsim_document *document, const archsim_result *run);
+
+/** The plots of a sweep or an estimate. The estimate is NULL for a sweep. */
+void archsim_plot_scaling(archsim_document *document, const archsim_scaling *scaling,
+                          const struct archsim_estimation *estimate);
+
+/* Building the document's figure. */
+
+archsim_plot *archsim_add_plot(archsim_document *document, const char *title, archsim_plot_axis x,
+                               archsim_plot_axis y);
+
+/** Zeroed dots to fill in, or NULL. */
+archsim_dot *archsim_add_trace(archsim_document *document, archsim_plot *plot, archsim_key key,
+                               size_t dot_count);
+
+/** A straight guide. Its ends may lie outside the plot. */
+void archsim_add_guide(archsim_document *document, archsim_plot *plot, const char *label,
+                       archsim_dot from, archsim_dot to);
+
+#endif

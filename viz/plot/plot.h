@@ -1,0 +1,64 @@
+/* Plots: what they show, apart from how they are laid out. */
+#ifndef ARCHSIM_VIZ_PLOT_PLOT_H
+#define ARCHSIM_VIZ_PLOT_PLOT_H
+
+#include "viz/plot/axis.h"
+#include "viz/plot/svg.h"
+
+/** It is left out if y is not finite, and has no interval unless high is above low. */
+typedef struct {
+    double x, y;
+    double low, high;
+    const char *tip;  /* shown on hover; may be NULL */
+    const char *note; /* written beside it; may be NULL */
+} archsim_dot;
+
+typedef struct {
+    archsim_key key;
+    const archsim_dot *dots; /* of a line, from left to right */
+    size_t dot_count;
+} archsim_trace;
+
+typedef struct {
+    const char *label, *note, *colour;
+    double value, low, high;
+} archsim_bar;
+
+typedef struct {
+    const char *label; /* of y, the plot's title says it */
+    archsim_axis_unit unit;
+    bool log;
+} archsim_plot_axis;
+
+enum {
+    ARCHSIM_MAX_TRACES = 2 * ARCHSIM_SERIES_COLOURS + 4,
+    ARCHSIM_MAX_BARS = 24,
+    ARCHSIM_MAX_PLOTS = 4
+};
+
+/** Traces over x and y, or else bars along x. */
+typedef struct {
+    const char *title;
+    archsim_plot_axis x, y;
+    bool same_scales; /* so that y = x is the diagonal */
+    archsim_trace traces[ARCHSIM_MAX_TRACES];
+    size_t trace_count;
+    archsim_bar bars[ARCHSIM_MAX_BARS];
+    size_t bar_count, bars_left_out;
+} archsim_plot;
+
+/** Once the plot is full, only the answer's bar, which is blue, takes the last place. */
+void archsim_plot_add_bar(archsim_plot *plot, archsim_bar bar);
+
+/** Plots in two columns, under the keys that they share. */
+typedef struct {
+    archsim_plot plots[ARCHSIM_MAX_PLOTS];
+    size_t plot_count;
+    archsim_key keys[ARCHSIM_MAX_TRACES];
+    size_t key_count;
+    const char *footnote; /* may be NULL */
+} archsim_figure;
+
+void archsim_draw_figure(archsim_canvas *canvas, const archsim_figure *figure);
+
+#endif

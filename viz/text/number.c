@@ -1,0 +1,96 @@
+#include "viz/text/number.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Whether 15 digits are enough. Integers under 2^53 and powers of ten up to 1e22 are exact, so
+ * their quotient is rounded just as a reader rounds the decimal. This spares a second printf. */
+static bool has_few_digits(double value)
+{
+    double size = fabs(value), scale = 1;
+    if (size >= 1e15)
+        return false;
+    while (size * scale < 1e14 && scale < 1e22)
+        scale *= 10;
+    return round(size * scale) / scale == size;
+}
+
+char *archsim_put_digits(char *text, uint64_t number, int least)
+{
+    int count = 1;
+    for (uint64_t rest = number / 10; rest > 0 || count < least; rest /= 10)
+        count++;
+    for (int i = count; i > 0; number /= 10)
+        text[--i] = (char)('0' + number % 10);
+    text[count] = '\0';
+    return text + count;
+}
+
+archsim_quantity_text archsim_exact_text(double value)
+{
+    archsim_quantity_text out;
+    if (value >= 0 && value < 1e15 && value == floor(value)) {
+        archsim_put_digits(out.text, (uint64_t)value, 1);
+        return out;
+    }
+    snprintf(out.text, sizeof out.text, "%.*g", has_few_digits(value) ? 15 : 17, value);
+    return out;
+}
+
+archsim_quantity_text archsim_number_text(double value)
+{
+    archsim_quantity_text out;
+    if (value == 0 || fabs(value) >= 99.95)
+        return archsim_count_text(value);
+    snprintf(out.text, sizeof out.text, "%#.3g", value);
+    return out;
+}
+
+archsim_quantity_text archsim_share_text(double share)
+{
+    archsim_quantity_text out;
+    double percent = 100 * share;
+    if (fabs(percent) < 1e-12) /* rounding noise */
+        snprintf(out.text, sizeof out.text, "0%%");
+    else if (percent > 0 && percent < 0.001)
+        snprintf(out.text, sizeof out.text, "<0.001%%");
+    else if (fabs(percent) < 0.095 || fabs(percent) >= 1e9)
+        snprintf(out.text, sizeof out.text, "%.1g%%", percent);
+    else
+        snprintf(out.text, sizeof out.text, "%.1f%%", percent);
+    return out;
+}
+
+archsim_time_unit archsim_clock_unit(double seconds)
+{
+    static const archsim_time_unit units[] = {{"s", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"ns", 1e-9}};
+    size_t at = 0;
+    while (at < 3 && seconds < units[at].seconds * (1 - 1e-9))
+        at++;
+    return units[at];
+}
+
+archsim_quantity_text archsim_moment_text(double seconds, double resolution_s)
+{
+    archsim_quantity_text out = {"0"};
+    if (seconds == 0)
+        return out;
+    archsim_time_unit unit = archsim_clock_unit(seconds);
+    double value = seconds / unit.seconds;
+    double digits = floor(log10(value) + 1e-9) - floor(log10(resolution_s / unit.seconds) + 1e-9);
+    int whole_digits = value < 1 ? 1 : (int)fmin(log10(value), 20) + 1;
+    int precision = (int)fmin(fmax(digits + 1, whole_digits), 15);
+    snprintf(out.text, sizeof out.text, "%.*g %s", precision, value, unit.name);
+    return out;
+}
+
+archsim_quantity_text archsim_walltime_text(double seconds)
+{
+    archsim_quantity_text out;
+    double whole = ceil(seconds);
+    snprintf(out.text, sizeof out.text, "%02.0f:%02.0f:%02.0f", floor(whole / 3600),
+             floor(fmod(whole, 3600) / 60), fmod(whole, 60));
+    return out;
+}
