@@ -138,13 +138,14 @@ static bool read_value(const cli_option *option, const char *text, archsim_value
     length -= length > 0 && text[length - 1] == '%' && option->kind == CLI_PERCENT;
     snprintf(number, sizeof number, "%.*s", (int)length, text);
 
-    archsim_cell cell = {
+    archsim_table_value cell = {
         .text = number, .column = option->name, .whole = option->kind == CLI_WHOLE};
     if (option->kind == CLI_TIME) {
         cell.dimension = ARCHSIM_TIME;
         cell.unit = "s";
     }
-    if (archsim_cell_parse(&cell, (archsim_notation){.separator = ','}, value, NULL) != ARCHSIM_OK)
+    if (archsim_table_value_parse(&cell, (archsim_notation){.separator = ','}, value, NULL) !=
+        ARCHSIM_OK)
         return false;
     if (cell.whole)
         return value->integer >= option->least && value->integer <= option->most;

@@ -212,7 +212,7 @@ static bool repeats_last_cell(const reader *r, const int32_t *corners, size_t co
            memcmp(r->corners.items + first, corners, count * sizeof *corners) == 0;
 }
 
-static void add_cell(reader *r, const archsim_cell_shape *shape, const int32_t *corners)
+static void add_cell(reader *r, const archsim_table_value_shape *shape, const int32_t *corners)
 {
     if (shape->dimensions < r->dimensions)
         return;

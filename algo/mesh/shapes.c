@@ -14,7 +14,7 @@ enum {
     HEX
 };
 
-static const archsim_cell_shape shapes[] = {
+static const archsim_table_value_shape shapes[] = {
     [POINT] = {"point", 0, 1, {NULL}},
     [LINE] = {"line", 1, 2, {"0", "1"}},
     [TRI] = {"tri", 2, 3, {"01", "12", "20"}},
@@ -60,9 +60,9 @@ typedef struct {
     int32_t cell;
 } face;
 
-static const archsim_cell_shape *shape_of(const archsim_mesh *mesh, int32_t cell)
+static const archsim_table_value_shape *shape_of(const archsim_mesh *mesh, int32_t cell)
 {
-    const archsim_cell_shape *shape = shapes;
+    const archsim_table_value_shape *shape = shapes;
     while (shape->dimensions != mesh->dimensions ||
            shape->corners != mesh->first_corner[cell + 1] - mesh->first_corner[cell])
         shape++;

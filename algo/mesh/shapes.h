@@ -13,10 +13,10 @@ typedef struct {
     const char *name;
     int dimensions, corners; /* the corners are an element's first nodes */
     const char *faces[7];    /* the digits of each one's corners; NULL after the last */
-} archsim_cell_shape;
+} archsim_table_value_shape;
 
 typedef struct {
-    const archsim_cell_shape *shape; /* NULL for an unknown type */
+    const archsim_table_value_shape *shape; /* NULL for an unknown type */
     int nodes;
 } archsim_element_type;
 

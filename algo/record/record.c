@@ -43,8 +43,8 @@ static archsim_status find_peak(const archsim_machine *machine, double *flops, a
 {
     if (!machine) {
         double rates[PEAK_SLOTS];
-        archsim_meter((archsim_exercise){.kind = ARCHSIM_DOUBLE_FLOPS}, archsim_clock_ns(), rates,
-                      PEAK_SLOTS);
+        archsim_measure_rates((archsim_exercise){.kind = ARCHSIM_DOUBLE_FLOPS}, archsim_clock_ns(),
+                              rates, PEAK_SLOTS);
         *flops = archsim_undisturbed(rates, PEAK_SLOTS);
         return ARCHSIM_OK;
     }

@@ -67,7 +67,7 @@ static void run(void *item)
     if (self->starved)
         return;
     double before_s = thread_time_s();
-    archsim_meter(exercise, shared->start_ns, self->rates, shared->slots);
+    archsim_measure_rates(exercise, shared->start_ns, self->rates, shared->slots);
     self->busy_s = thread_time_s() - before_s;
     if (exercise.data)
         munmap(exercise.data, exercise.bytes);

@@ -10,11 +10,11 @@ typedef struct {
     void (*work)(void *item);
     pthread_mutex_t gate;
     bool complete;
-} crew;
+} thread_group;
 
 typedef struct {
     pthread_t thread;
-    crew *crew;
+    thread_group *thread_group;
     int core;
     void *item;
 } member;
@@ -22,15 +22,15 @@ typedef struct {
 static void *serve(void *argument)
 {
     const member *self = argument;
-    hwloc_topology_t topology = self->crew->probe->topology;
+    hwloc_topology_t topology = self->thread_group->probe->topology;
     hwloc_obj_t core =
         hwloc_get_obj_by_type(topology, archsim_hwloc_core_type(topology), (unsigned)self->core);
     /* If binding is refused, the scheduler still spreads busy threads. */
     hwloc_set_cpubind(topology, core->cpuset, HWLOC_CPUBIND_THREAD);
-    pthread_mutex_lock(&self->crew->gate);
-    pthread_mutex_unlock(&self->crew->gate);
-    if (self->crew->complete)
-        self->crew->work(self->item);
+    pthread_mutex_lock(&self->thread_group->gate);
+    pthread_mutex_unlock(&self->thread_group->gate);
+    if (self->thread_group->complete)
+        self->thread_group->work(self->item);
     return NULL;
 }
 
@@ -41,13 +41,13 @@ archsim_status archsim_probe_threads(const archsim_probe *probe, const int *core
     member *members = calloc(count, sizeof *members);
     if (!members)
         return archsim_no_memory(err);
-    crew all = {probe, work, PTHREAD_MUTEX_INITIALIZER, false};
+    thread_group all = {probe, work, PTHREAD_MUTEX_INITIALIZER, false};
     pthread_mutex_lock(&all.gate);
     size_t started = 0;
     int fault = 0;
     while (started < count && !fault) {
         member *next = &members[started];
-        *next = (member){.crew = &all,
+        *next = (member){.thread_group = &all,
                          .core = cores ? cores[started] : (int)started,
                          .item = (char *)items + started * item_size};
         fault = pthread_create(&next->thread, NULL, serve, next);

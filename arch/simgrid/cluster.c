@@ -209,7 +209,7 @@ static archsim_status add_hosts(cluster *c)
 }
 
 archsim_status archsim_platform_cluster(archsim_platform *platform, const archsim_xml *element,
-                                        archsim_zone *zone)
+                                        archsim_netzone *zone)
 {
     static const struct {
         const archsim_topology_kind *kind;

@@ -85,7 +85,7 @@ static archsim_status add_zone(archsim_platform *platform, const archsim_xml *el
                                archsim_part *around, int depth)
 {
     const char *name;
-    archsim_zone zone = {0};
+    archsim_netzone zone = {0};
     ARCHSIM_TRY(archsim_xml_require(element, "id", &name, platform->err));
     if (depth >= ARCHSIM_MAX_NESTING)
         return archsim_fail_at(platform->err, ARCHSIM_ERR_LIMIT, element->location,

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     archsim_part *part;
     const char *gateway; /* to use if a route names none; may be NULL */
-} archsim_zone;
+} archsim_netzone;
 
 /** The hosts prefix + first + suffix to prefix + last + suffix. */
 typedef struct {
@@ -39,7 +39,7 @@ typedef struct {
     archsim_map host_kinds;   /* from a kind's hash to its part's number */
     archsim_names link_names; /* in the order of whole->links */
     archsim_names zone_names;
-    ARCHSIM_ARRAY(archsim_zone) zones;
+    ARCHSIM_ARRAY(archsim_netzone) zones;
     archsim_names point_names; /* of single hosts and routers */
     ARCHSIM_ARRAY(archsim_host_range) ranges;
     archsim_names warned;
@@ -82,7 +82,7 @@ archsim_status archsim_platform_speeds(const archsim_platform *platform, double 
 archsim_status archsim_platform_policy(const archsim_platform *platform, const archsim_xml *element,
                                        const char *attribute, archsim_link *link);
 
-/** Give each warning once, at its first place. */
+/** Give each warning once, at its first location. */
 archsim_status archsim_platform_warn(archsim_platform *platform, archsim_location location,
                                      const char *text);
 
@@ -121,7 +121,7 @@ archsim_status archsim_platform_host_power(const archsim_platform *platform,
 
 /** Fill a zone from a <cluster>, and name its gateway. */
 archsim_status archsim_platform_cluster(archsim_platform *platform, const archsim_xml *element,
-                                        archsim_zone *zone);
+                                        archsim_netzone *zone);
 
 /* route.c */
 

@@ -89,7 +89,7 @@ static archsim_status read_via(const archsim_platform *platform, const archsim_x
     return ARCHSIM_OK;
 }
 
-static const archsim_zone *find_zone(const archsim_platform *platform, const char *name)
+static const archsim_netzone *find_zone(const archsim_platform *platform, const char *name)
 {
     int64_t number = archsim_names_find(&platform->zone_names, name);
     return number < 0 ? NULL : &platform->zones.items[number];
@@ -97,7 +97,7 @@ static const archsim_zone *find_zone(const archsim_platform *platform, const cha
 
 /* The path from a zone to a gateway in one of the zones directly inside it. */
 static archsim_status find_gateway(const archsim_platform *platform, const archsim_xml *element,
-                                   int side, const archsim_zone *inner, archsim_endpoint *end)
+                                   int side, const archsim_netzone *inner, archsim_endpoint *end)
 {
     const char *attribute = side ? "gw_dst" : "gw_src";
     const char *name = inner->gateway;
@@ -107,7 +107,7 @@ static archsim_status find_gateway(const archsim_platform *platform, const archs
                                                   platform->arena, end, platform->err);
     if (status == ARCHSIM_ERR_INPUT) {
         const char *far = archsim_xml_get(element, side ? "src" : "dst");
-        const archsim_zone *other = far ? find_zone(platform, far) : NULL;
+        const archsim_netzone *other = far ? find_zone(platform, far) : NULL;
         if (other && archsim_part_endpoint(other->part, name, NULL, element->location,
                                            platform->arena, end, NULL) == ARCHSIM_OK)
             return archsim_bad_input(platform->err, element->location,
@@ -130,7 +130,7 @@ static archsim_status find_end(const archsim_platform *platform, const archsim_x
 {
     const char *name;
     ARCHSIM_TRY(archsim_xml_require(element, side ? "dst" : "src", &name, platform->err));
-    const archsim_zone *inner = find_zone(platform, name);
+    const archsim_netzone *inner = find_zone(platform, name);
     if (inner && inner->part->host == zone)
         return find_gateway(platform, element, side, inner, end);
     if (!archsim_xml_is(element, "route") && archsim_member_find(&zone->plain, name) < 0)

@@ -182,11 +182,11 @@ static archsim_status read_queue_time(const archsim_machine_reader *reader,
     const char *text = archsim_xml_get(element, "time");
     if (!text || !strchr(text, ':') || strchr(text, '?'))
         return archsim_machine_xml_expr(reader, element, "time", ARCHSIM_TIME, &queue->time);
-    archsim_cell cell = {
+    archsim_table_value cell = {
         .text = text, .column = "time", .dimension = ARCHSIM_TIME, .location = element->location};
     archsim_value limit;
-    ARCHSIM_TRY(
-        archsim_cell_parse(&cell, (archsim_notation){.separator = ','}, &limit, reader->err));
+    ARCHSIM_TRY(archsim_table_value_parse(&cell, (archsim_notation){.separator = ','}, &limit,
+                                          reader->err));
     queue->time = archsim_expr_constant(limit, ARCHSIM_TIME, element->location, reader->arena);
     return queue->time ? ARCHSIM_OK : archsim_no_memory(reader->err);
 }

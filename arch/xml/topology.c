@@ -81,8 +81,8 @@ static archsim_status read_port(const archsim_machine_reader *reader, const arch
     return ARCHSIM_OK;
 }
 
-static archsim_status read_seats(archsim_machine_reader *reader, const archsim_xml *element,
-                                 archsim_part *part, archsim_topology *topology)
+static archsim_status read_endpoints(archsim_machine_reader *reader, const archsim_xml *element,
+                                     archsim_part *part, archsim_topology *topology)
 {
     archsim_endpoint *ports = archsim_machine_xml_room(reader, element, sizeof *ports);
     if (!(topology->ports = ports))
@@ -171,7 +171,7 @@ archsim_status archsim_machine_xml_topology(archsim_machine_reader *reader,
     ARCHSIM_TRY(archsim_machine_add_part(reader->machine, use.name ? use.name : topology.kind->name,
                                          element->location, &part, reader->err));
     part->about = archsim_xml_get(element, "about");
-    ARCHSIM_TRY(read_seats(reader, element, part, &topology));
+    ARCHSIM_TRY(read_endpoints(reader, element, part, &topology));
     for (const archsim_xml *child = element->children; child; child = child->next) {
         if (archsim_xml_is(child, "link"))
             ARCHSIM_TRY(read_link(reader, child, part));

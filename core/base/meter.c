@@ -80,7 +80,7 @@ static double step(const kernels *use, archsim_exercise exercise, size_t number)
     return use->stream(a, a + steps * STEP_ELEMENTS);
 }
 
-void archsim_meter(archsim_exercise exercise, int64_t start_ns, double *rates, size_t count)
+void archsim_measure_rates(archsim_exercise exercise, int64_t start_ns, double *rates, size_t count)
 {
     const kernels *use = widest_kernels();
     memset(rates, 0, count * sizeof *rates);

@@ -26,7 +26,8 @@ int64_t archsim_clock_ns(void);
  * Do the exercise without a break, and give its flops or bytes a second in each of `count` slots of
  * time from start_ns. Threads with the same start can add up their slots.
  */
-void archsim_meter(archsim_exercise exercise, int64_t start_ns, double *rates, size_t count);
+void archsim_measure_rates(archsim_exercise exercise, int64_t start_ns, double *rates,
+                           size_t count);
 
 /** The rate of the slots that nothing disturbed. Sorts them. */
 double archsim_undisturbed(double *rates, size_t count);

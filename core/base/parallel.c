@@ -74,7 +74,7 @@ static void *drain(void *argument)
 }
 
 /* Returns how many workers there are, the caller included: those that start do all the work. */
-static size_t start_threads(worker *team, size_t wanted)
+static size_t start_threads(worker *threads, size_t wanted)
 {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
@@ -82,8 +82,8 @@ static size_t start_threads(worker *team, size_t wanted)
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     size_t started = 1;
     for (; started < wanted; started++) {
-        team[started] = (worker){.queue = team[0].queue, .index = (int)started};
-        if (pthread_create(&team[started].thread, &attributes, drain, &team[started]) != 0)
+        threads[started] = (worker){.queue = threads[0].queue, .index = (int)started};
+        if (pthread_create(&threads[started].thread, &attributes, drain, &threads[started]) != 0)
             break;
     }
     pthread_attr_destroy(&attributes);
@@ -103,20 +103,20 @@ archsim_status archsim_parallel_run(const archsim_workers *workers, const archsi
 
     size_t wanted = (size_t)archsim_worker_count(workers);
     wanted = wanted < work->count ? wanted : work->count;
-    worker *team = calloc(wanted, sizeof *team);
-    if (!team)
+    worker *threads = calloc(wanted, sizeof *threads);
+    if (!threads)
         return archsim_no_memory(err);
     work_queue queue = {.workers = workers,
                         .work = work,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .first_failed = work->count,
                         .err = err};
-    team[0].queue = &queue;
-    size_t started = start_threads(team, wanted);
-    drain(&team[0]);
+    threads[0].queue = &queue;
+    size_t started = start_threads(threads, wanted);
+    drain(&threads[0]);
     for (size_t i = 1; i < started; i++)
-        pthread_join(team[i].thread, NULL);
+        pthread_join(threads[i].thread, NULL);
     pthread_mutex_destroy(&queue.lock);
-    free(team);
+    free(threads);
     return queue.status;
 }

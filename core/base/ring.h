@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/** A place in a circular list; a list is a pointer to its oldest place, or NULL. */
+/** A node of a circular list; a list is a pointer to its oldest node, or NULL. */
 typedef struct archsim_ring {
     struct archsim_ring *previous, *next;
 } archsim_ring;
@@ -29,7 +29,7 @@ static inline void archsim_ring_remove(archsim_ring **list, archsim_ring *ring)
         *list = ring->next == ring ? NULL : ring->next;
 }
 
-/** The place after ring, or NULL at the end of the list. */
+/** The node after ring, or NULL at the end of the list. */
 static inline archsim_ring *archsim_ring_next(const archsim_ring *list, const archsim_ring *ring)
 {
     return ring->next == list ? NULL : ring->next;

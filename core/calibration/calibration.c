@@ -43,7 +43,8 @@ archsim_quantity_text archsim_base_unit(archsim_dimension dimension)
     return unit;
 }
 
-bool archsim_fitted_spell(archsim_fitted *fitted, archsim_dimension dimension, archsim_arena *arena)
+bool archsim_fitted_format(archsim_fitted *fitted, archsim_dimension dimension,
+                           archsim_arena *arena)
 {
     fitted->unit = archsim_arena_text(arena, archsim_base_unit(dimension).text);
     fitted->text =
@@ -124,7 +125,7 @@ static archsim_status read_parameter(const archsim_xml *element, size_t index, a
     ARCHSIM_TRY(read_number(element, "factor", 1, &fitted->factor, err));
     ARCHSIM_TRY(read_number(element, "prior-factor", 1, &fitted->prior_factor, err));
     ARCHSIM_TRY(read_correlations(element, index, arena, &fitted->correlations, err));
-    return archsim_fitted_spell(fitted, dimension, arena) ? ARCHSIM_OK : archsim_no_memory(err);
+    return archsim_fitted_format(fitted, dimension, arena) ? ARCHSIM_OK : archsim_no_memory(err);
 }
 
 static archsim_status read_range(const archsim_xml *element, archsim_measured_range *range,

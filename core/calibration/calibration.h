@@ -14,8 +14,8 @@ archsim_status archsim_calibration_parse(const char *file, const char *bytes, si
                                          archsim_calibration **out, archsim_error *err);
 
 /** Fill in unit and text from the value. False when memory runs out. */
-bool archsim_fitted_spell(archsim_fitted *fitted, archsim_dimension dimension,
-                          archsim_arena *arena);
+bool archsim_fitted_format(archsim_fitted *fitted, archsim_dimension dimension,
+                           archsim_arena *arena);
 
 /** What archsim_fitted calls the unit of a dimension. */
 archsim_quantity_text archsim_base_unit(archsim_dimension dimension);

@@ -10,12 +10,12 @@ enum {
 };
 
 /* Operands from `first` on must agree, apart from bare zeros. */
-static archsim_status common_dimension(archsim_node *node, int first, const archsim_scanner *source,
-                                       archsim_error *err)
+static archsim_status common_dimension(archsim_expr_node *node, int first,
+                                       const archsim_scanner *source, archsim_error *err)
 {
     node->is_zero = true;
     for (int i = first; i < node->operation->arity; i++) {
-        const archsim_node *operand = node->operands[i];
+        const archsim_expr_node *operand = node->operands[i];
         if (operand->is_zero)
             continue;
         if (!node->is_zero && !archsim_dimension_equal(node->dimension, operand->dimension))
@@ -29,7 +29,7 @@ static archsim_status common_dimension(archsim_node *node, int first, const arch
     return ARCHSIM_OK;
 }
 
-static archsim_status plain_number(const archsim_node *node, int operand,
+static archsim_status plain_number(const archsim_expr_node *node, int operand,
                                    const archsim_scanner *source, archsim_error *err)
 {
     archsim_dimension dimension = node->operands[operand]->dimension;
@@ -43,7 +43,7 @@ static archsim_status plain_number(const archsim_node *node, int operand,
 }
 
 /* The node's dimension is a * b^power. */
-static archsim_status combine(archsim_node *node, archsim_dimension a, archsim_dimension b,
+static archsim_status combine(archsim_expr_node *node, archsim_dimension a, archsim_dimension b,
                               double power, const archsim_scanner *source, archsim_error *err)
 {
     const double powers[] = {a.seconds + b.seconds * power, a.bytes + b.bytes * power,
@@ -61,11 +61,11 @@ static archsim_status combine(archsim_node *node, archsim_dimension a, archsim_d
     return ARCHSIM_OK;
 }
 
-static archsim_status derive_dimension(archsim_node *node, const archsim_scanner *source,
+static archsim_status derive_dimension(archsim_expr_node *node, const archsim_scanner *source,
                                        archsim_error *err)
 {
-    const archsim_node *a = node->operands[0];
-    const archsim_node *b = node->operands[node->operation->arity > 1];
+    const archsim_expr_node *a = node->operands[0];
+    const archsim_expr_node *b = node->operands[node->operation->arity > 1];
     switch (node->operation->rule) {
     case ARCHSIM_RULE_NUMBERS:
         ARCHSIM_TRY(plain_number(node, 0, source, err));
@@ -97,19 +97,19 @@ static archsim_status derive_dimension(archsim_node *node, const archsim_scanner
 }
 
 /* A constant that fails stays as it is, because a condition may keep it from being evaluated. */
-static void fold(archsim_node *node)
+static void fold(archsim_expr_node *node)
 {
-    const archsim_node *const *operands = node->operands;
+    const archsim_expr_node *const *operands = node->operands;
     if (operands[0]->opcode != ARCHSIM_OP_CONSTANT || node->is_random)
         return;
-    archsim_node folded = {.weight = 1};
+    archsim_expr_node folded = {.weight = 1};
     if (node->opcode == ARCHSIM_OP_CHOOSE) {
         folded = *operands[archsim_value_real(operands[0]->value) != 0 ? 1 : 2];
     } else {
         if (operands[1] && operands[1]->opcode != ARCHSIM_OP_CONSTANT)
             return;
         archsim_evaluation evaluation = {0};
-        folded.value = archsim_node_eval(node, &evaluation);
+        folded.value = archsim_expr_node_eval(node, &evaluation);
         if (evaluation.fault)
             return;
     }
@@ -118,18 +118,18 @@ static void fold(archsim_node *node)
     *node = folded;
 }
 
-archsim_status archsim_node_build(const archsim_operator *operation,
-                                  const archsim_node *const *operands,
-                                  const archsim_scanner *source, archsim_node *node,
-                                  archsim_error *err)
+archsim_status archsim_expr_node_build(const archsim_operator *operation,
+                                       const archsim_expr_node *const *operands,
+                                       const archsim_scanner *source, archsim_expr_node *node,
+                                       archsim_error *err)
 {
-    *node = (archsim_node){.opcode = operation->opcode,
-                           .operation = operation,
-                           .operands = {operands[0]},
-                           .weight = 1,
-                           .is_random = operation->opcode == ARCHSIM_OP_DRAW};
+    *node = (archsim_expr_node){.opcode = operation->opcode,
+                                .operation = operation,
+                                .operands = {operands[0]},
+                                .weight = 1,
+                                .is_random = operation->opcode == ARCHSIM_OP_DRAW};
     for (int i = 0; i < operation->arity; i++) {
-        const archsim_node *operand = node->operands[i] = operands[i];
+        const archsim_expr_node *operand = node->operands[i] = operands[i];
         node->locals |= operand->locals;
         node->is_random |= operand->is_random;
         node->weight += operand->weight;

@@ -7,22 +7,22 @@
 #include "core/expr/node.h"
 
 /* Most operands are leaves, which are worth no call. */
-static inline archsim_value operand(const archsim_node *node, archsim_evaluation *evaluation)
+static inline archsim_value operand(const archsim_expr_node *node, archsim_evaluation *evaluation)
 {
     if (node->opcode > ARCHSIM_OP_LOCAL)
-        return archsim_node_eval(node, evaluation);
+        return archsim_expr_node_eval(node, evaluation);
     if (node->opcode == ARCHSIM_OP_CONSTANT)
         return node->value;
     const archsim_env *env = evaluation->env;
     return (node->opcode == ARCHSIM_OP_GLOBAL ? env->globals : env->locals)[node->slot];
 }
 
-static bool holds(const archsim_node *node, archsim_evaluation *evaluation)
+static bool holds(const archsim_expr_node *node, archsim_evaluation *evaluation)
 {
     return archsim_value_real(operand(node, evaluation)) != 0;
 }
 
-static inline archsim_value arithmetic(archsim_opcode opcode, archsim_value a, archsim_value b,
+static inline archsim_value arithmetic(archsim_expr_opcode opcode, archsim_value a, archsim_value b,
                                        archsim_evaluation *evaluation)
 {
     if (a.is_integer && b.is_integer && opcode != ARCHSIM_OP_DIVIDE) {
@@ -44,9 +44,9 @@ static inline archsim_value arithmetic(archsim_opcode opcode, archsim_value a, a
                           evaluation);
 }
 
-archsim_value archsim_node_eval(const archsim_node *node, archsim_evaluation *evaluation)
+archsim_value archsim_expr_node_eval(const archsim_expr_node *node, archsim_evaluation *evaluation)
 {
-    const archsim_node *const *operands = node->operands;
+    const archsim_expr_node *const *operands = node->operands;
     archsim_value a = operand(operands[0], evaluation);
     if (node->opcode <= ARCHSIM_OP_DIVIDE)
         return arithmetic(node->opcode, a, operand(operands[1], evaluation), evaluation);
@@ -142,7 +142,7 @@ uint64_t archsim_expr_locals(const archsim_expr *expr)
     return expr->root.locals;
 }
 
-static bool reads_global(const archsim_node *node, int slot, const bool *marks)
+static bool reads_global(const archsim_expr_node *node, int slot, const bool *marks)
 {
     bool reads =
         node->opcode == ARCHSIM_OP_GLOBAL && (marks ? marks[node->slot] : node->slot == slot);
@@ -171,7 +171,7 @@ static uint64_t hash_value(uint64_t hash, archsim_value value)
     return archsim_hash(hash + value.is_integer, (uint64_t)value.integer);
 }
 
-static uint64_t fingerprint(const archsim_node *node, const archsim_env *env, uint64_t slots,
+static uint64_t fingerprint(const archsim_expr_node *node, const archsim_env *env, uint64_t slots,
                             uint64_t hash)
 {
     if (!(node->locals & slots))

@@ -71,7 +71,7 @@ archsim_status archsim_expr_count_terms(const archsim_expr *expr, int64_t *total
 const archsim_expr *archsim_expr_constant(archsim_value value, archsim_dimension dimension,
                                           archsim_location location, archsim_arena *arena);
 
-/** Overflow, division by zero and results that are not finite are errors at the text's place. */
+/** Overflow, division by zero and results that are not finite are errors at the text's location. */
 archsim_status archsim_expr_eval(const archsim_expr *expr, const archsim_env *env,
                                  archsim_value *value, archsim_error *err);
 

@@ -17,7 +17,7 @@ typedef enum {
     ARCHSIM_OP_CHOOSE,
     ARCHSIM_OP_APPLY, /* through the operator's function */
     ARCHSIM_OP_DRAW   /* likewise, with a key of its own */
-} archsim_opcode;
+} archsim_expr_opcode;
 
 /** One evaluation in progress. After a fault it goes on with harmless values. */
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
     const char *name;
     int arity;
     archsim_dimension_rule rule;
-    archsim_opcode opcode;
+    archsim_expr_opcode opcode;
     bool chains; /* it takes any number of arguments, two at a time */
     archsim_value (*apply)(archsim_value a, archsim_value b, archsim_evaluation *evaluation);
 } archsim_operator;
@@ -50,8 +50,8 @@ typedef struct {
 /** Every operator and built-in function. */
 const archsim_operator *archsim_operators(size_t *count);
 
-typedef struct archsim_node {
-    archsim_opcode opcode;
+typedef struct archsim_expr_node {
+    archsim_expr_opcode opcode;
     int slot;
     union {
         archsim_value value; /* of a constant */
@@ -60,7 +60,7 @@ typedef struct archsim_node {
             uint64_t salt; /* tells a draw from the others */
         };
     };
-    const struct archsim_node *operands[3];
+    const struct archsim_expr_node *operands[3];
     uint64_t locals;
     int32_t weight; /* nodes visited by one evaluation */
     int16_t depth;
@@ -68,21 +68,21 @@ typedef struct archsim_node {
     bool is_zero; /* a zero without a unit, which fits every dimension */
     bool is_random;
     int32_t terms; /* of a root: those compiled for it, folded ones too */
-} archsim_node;
+} archsim_expr_node;
 
 struct archsim_expr {
-    archsim_node root;
+    archsim_expr_node root;
     const char *text;
     archsim_location location;
 };
 
-archsim_value archsim_node_eval(const archsim_node *node, archsim_evaluation *evaluation);
+archsim_value archsim_expr_node_eval(const archsim_expr_node *node, archsim_evaluation *evaluation);
 
 /** Apply an operator to operands: check their dimensions, and fold the result if it is constant. */
-archsim_status archsim_node_build(const archsim_operator *operation,
-                                  const archsim_node *const *operands,
-                                  const archsim_scanner *source, archsim_node *node,
-                                  archsim_error *err);
+archsim_status archsim_expr_node_build(const archsim_operator *operation,
+                                       const archsim_expr_node *const *operands,
+                                       const archsim_scanner *source, archsim_expr_node *node,
+                                       archsim_error *err);
 
 static inline archsim_value archsim_fault(archsim_evaluation *evaluation, const char *fault)
 {

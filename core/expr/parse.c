@@ -79,10 +79,10 @@ typedef struct {
     char text[LONGEST_WORD + 1];
 } word;
 
-static archsim_status parse_conditional(parser *p, archsim_node *node);
-static archsim_status parse_binary(parser *p, int level, archsim_node *node);
+static archsim_status parse_conditional(parser *p, archsim_expr_node *node);
+static archsim_status parse_binary(parser *p, int level, archsim_expr_node *node);
 static archsim_status parse_text(compilation *whole, const char *text, const archsim_scope *scope,
-                                 archsim_location location, archsim_node *node);
+                                 archsim_location location, archsim_expr_node *node);
 
 static bool is_name_char(char c)
 {
@@ -151,24 +151,24 @@ static uint64_t next_salt(compilation *whole)
 
 /* The result may be one of the operands. */
 static archsim_status apply(parser *p, const archsim_operator *operation,
-                            const archsim_node *operands, archsim_node *result)
+                            const archsim_expr_node *operands, archsim_expr_node *result)
 {
-    const archsim_node *kept =
+    const archsim_expr_node *kept =
         archsim_arena_copy(p->whole->arena, operands, (size_t)operation->arity, sizeof *operands);
     if (!kept)
         return archsim_no_memory(p->whole->err);
-    const archsim_node *pointers[3] = {0};
+    const archsim_expr_node *pointers[3] = {0};
     for (int i = 0; i < operation->arity; i++)
         pointers[i] = &kept[i];
-    ARCHSIM_TRY(archsim_node_build(operation, pointers, &p->in, result, p->whole->err));
+    ARCHSIM_TRY(archsim_expr_node_build(operation, pointers, &p->in, result, p->whole->err));
     if (operation->opcode == ARCHSIM_OP_DRAW)
         result->salt = next_salt(p->whole);
     return ARCHSIM_OK;
 }
 
-static archsim_node constant(int64_t integer)
+static archsim_expr_node constant(int64_t integer)
 {
-    return (archsim_node){.value = archsim_integer(integer), .weight = 1};
+    return (archsim_expr_node){.value = archsim_integer(integer), .weight = 1};
 }
 
 static archsim_status unknown_name(const parser *p, const char *name, bool called)
@@ -202,7 +202,7 @@ static archsim_status wrong_count(const parser *p, const char *name, size_t want
 }
 
 static archsim_status call_declared(parser *p, const archsim_scope *entry, archsim_expr *arguments,
-                                    size_t count, archsim_node *node)
+                                    size_t count, archsim_expr_node *node)
 {
     const archsim_function *function = entry->function;
     if (count != function->argument_count)
@@ -222,18 +222,19 @@ static archsim_status call_declared(parser *p, const archsim_scope *entry, archs
 }
 
 static archsim_status call_builtin(parser *p, const archsim_operator *operation,
-                                   const archsim_expr *arguments, size_t count, archsim_node *node)
+                                   const archsim_expr *arguments, size_t count,
+                                   archsim_expr_node *node)
 {
     size_t arity = (size_t)operation->arity;
     if (count < arity || (count > arity && !operation->chains) || count == 0)
         return wrong_count(p, operation->name, arity, count);
     *node = arguments[0].root;
     for (size_t i = arity - 1; i < count; i++)
-        ARCHSIM_TRY(apply(p, operation, (archsim_node[]){*node, arguments[i].root}, node));
+        ARCHSIM_TRY(apply(p, operation, (archsim_expr_node[]){*node, arguments[i].root}, node));
     return ARCHSIM_OK;
 }
 
-static archsim_status parse_call(parser *p, const char *name, archsim_node *node)
+static archsim_status parse_call(parser *p, const char *name, archsim_expr_node *node)
 {
     const archsim_scope *entry = archsim_scope_find(p->scope, name);
     while (entry && entry->bank != ARCHSIM_FUNCTION)
@@ -254,7 +255,7 @@ static archsim_status parse_call(parser *p, const char *name, archsim_node *node
                  : call_builtin(p, builtin, arguments, count, node);
 }
 
-static archsim_status resolve_name(const parser *p, const char *name, archsim_node *node)
+static archsim_status resolve_name(const parser *p, const char *name, archsim_expr_node *node)
 {
     const archsim_scope *entry = archsim_scope_find(p->scope, name);
     if (!entry) {
@@ -262,7 +263,7 @@ static archsim_status resolve_name(const parser *p, const char *name, archsim_no
         return node->value.integer || strcmp(name, "false") == 0 ? ARCHSIM_OK
                                                                  : unknown_name(p, name, false);
     }
-    *node = (archsim_node){.slot = entry->slot, .dimension = entry->dimension, .weight = 1};
+    *node = (archsim_expr_node){.slot = entry->slot, .dimension = entry->dimension, .weight = 1};
     switch (entry->bank) {
     case ARCHSIM_GLOBAL:
         node->opcode = ARCHSIM_OP_GLOBAL;
@@ -305,7 +306,7 @@ static word scan_word(parser *p)
     return word_of(start, (size_t)(p->in.at - start));
 }
 
-static archsim_status parse_primary(parser *p, archsim_node *node)
+static archsim_status parse_primary(parser *p, archsim_expr_node *node)
 {
     if (accept(p, "(")) {
         ARCHSIM_TRY(parse_conditional(p, node));
@@ -324,7 +325,7 @@ static archsim_status parse_primary(parser *p, archsim_node *node)
     return accept(p, "(") ? parse_call(p, name.text, node) : resolve_name(p, name.text, node);
 }
 
-static archsim_status parse_prefixed(parser *p, archsim_node *node)
+static archsim_status parse_prefixed(parser *p, archsim_expr_node *node)
 {
     if (accept(p, "+"))
         return parse_binary(p, LEVEL_POWER, node);
@@ -351,7 +352,7 @@ static const infix *next_infix(parser *p)
 }
 
 /* In "layout == block", block is first of all a choice of layout. */
-static bool accept_choice(parser *p, const archsim_node *left, archsim_node *right)
+static bool accept_choice(parser *p, const archsim_expr_node *left, archsim_expr_node *right)
 {
     if (left->opcode != ARCHSIM_OP_GLOBAL)
         return false;
@@ -371,7 +372,7 @@ static bool accept_choice(parser *p, const archsim_node *left, archsim_node *rig
     return false;
 }
 
-static archsim_status parse_operators(parser *p, int level, archsim_node *node)
+static archsim_status parse_operators(parser *p, int level, archsim_expr_node *node)
 {
     ARCHSIM_TRY(parse_prefixed(p, node));
     bool compared = false;
@@ -383,7 +384,7 @@ static archsim_status parse_operators(parser *p, int level, archsim_node *node)
                                      p->in.text);
         compared = compares;
         p->in.at += strlen(next->spelling);
-        archsim_node operands[2] = {*node};
+        archsim_expr_node operands[2] = {*node};
         if (!compares || !accept_choice(p, node, &operands[1]))
             ARCHSIM_TRY(parse_binary(p, next->level + (next->level != LEVEL_POWER), &operands[1]));
         ARCHSIM_TRY(apply(p, find_operator(next->operation), operands, node));
@@ -392,7 +393,7 @@ static archsim_status parse_operators(parser *p, int level, archsim_node *node)
 }
 
 /* Operators of that level and above. Every recursion passes through here, so the limits do too. */
-static archsim_status parse_binary(parser *p, int level, archsim_node *node)
+static archsim_status parse_binary(parser *p, int level, archsim_expr_node *node)
 {
     compilation *whole = p->whole;
     if (whole->nesting >= MAX_NESTING || ++whole->terms > MAX_TERMS)
@@ -405,12 +406,12 @@ static archsim_status parse_binary(parser *p, int level, archsim_node *node)
     return status;
 }
 
-static archsim_status parse_conditional(parser *p, archsim_node *node)
+static archsim_status parse_conditional(parser *p, archsim_expr_node *node)
 {
     ARCHSIM_TRY(parse_binary(p, LEVEL_OR, node));
     if (!accept(p, "?"))
         return ARCHSIM_OK;
-    archsim_node operands[3] = {*node};
+    archsim_expr_node operands[3] = {*node};
     p->whole->nesting++;
     ARCHSIM_TRY(parse_conditional(p, &operands[1]));
     ARCHSIM_TRY(expect(p, ":"));
@@ -420,7 +421,7 @@ static archsim_status parse_conditional(parser *p, archsim_node *node)
 }
 
 static archsim_status parse_text(compilation *whole, const char *text, const archsim_scope *scope,
-                                 archsim_location location, archsim_node *node)
+                                 archsim_location location, archsim_expr_node *node)
 {
     parser p = {{text, text, location, in_scope, scope}, scope, whole};
     ARCHSIM_TRY(parse_conditional(&p, node));

@@ -80,9 +80,9 @@ static archsim_status lay_out_part(archsim_hardware *hardware, const archsim_par
                                    archsim_layout **out, archsim_error *err);
 
 static archsim_status lay_out_member(archsim_hardware *hardware, const archsim_member *member,
-                                     archsim_group *group, archsim_error *err)
+                                     archsim_member_group *group, archsim_error *err)
 {
-    *group = (archsim_group){.member = member, .count = 1};
+    *group = (archsim_member_group){.member = member, .count = 1};
     if (member->count)
         ARCHSIM_TRY(archsim_expr_whole(member->count, &hardware->env, &group->count, err));
     if (group->count < 0)
@@ -102,7 +102,7 @@ static archsim_status join_members(archsim_hardware *hardware, archsim_layout *l
     const archsim_part *part = layout->part;
     for (size_t i = 0; i < part->links.count; i++)
         ARCHSIM_TRY(
-            archsim_bundle_evaluate(hardware, part->links.items[i], &layout->bundles[i], err));
+            archsim_link_group_evaluate(hardware, part->links.items[i], &layout->bundles[i], err));
     if (part->topology)
         return archsim_interconnect_wire(hardware, layout, err);
     ARCHSIM_TRY(archsim_layout_wire(hardware, layout, err));

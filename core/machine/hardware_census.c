@@ -69,7 +69,7 @@ static archsim_status hand_down(archsim_hardware *hardware, const archsim_layout
 {
     presence outer = parts[layout->part->number];
     for (size_t i = 0; i < layout->group_count; i++) {
-        const archsim_group *group = &layout->groups[i];
+        const archsim_member_group *group = &layout->groups[i];
         if (group->count == 0 || group->inner->total[ARCHSIM_TALLY_NODES] == 0 ||
             group->inner->total[ARCHSIM_TALLY_ELEMENTS] == 0)
             continue;

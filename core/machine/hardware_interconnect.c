@@ -33,7 +33,7 @@ archsim_status archsim_interconnect_plan(archsim_hardware *hardware, archsim_lay
     /* Refuses too many endpoints, before any sum of them can overflow. */
     ARCHSIM_TRY(archsim_layout_add_up(hardware, layout, 0, 1, err));
     for (size_t i = 0; i < topology->port_count; i++) {
-        archsim_group *group = &layout->groups[i];
+        archsim_member_group *group = &layout->groups[i];
         if (group->inner->total[ARCHSIM_TALLY_ELEMENTS] == 0)
             return archsim_bad_input(err, group->member->location,
                                      "'%s' has no elements, so it cannot be wired",
@@ -48,7 +48,7 @@ archsim_status archsim_interconnect_plan(archsim_hardware *hardware, archsim_lay
             topology->kind->name, (long long)network->room, (long long)network->endpoints);
     int64_t vertex = network->endpoints;
     for (size_t i = topology->port_count; i < layout->group_count; i++) {
-        archsim_group *group = &layout->groups[i];
+        archsim_member_group *group = &layout->groups[i];
         group->count = network->switches[i - topology->port_count];
         group->first_piece = vertex;
         vertex += group->count <= ARCHSIM_MAX_ELEMENTS ? group->count : 0; /* else it is refused */
@@ -56,8 +56,8 @@ archsim_status archsim_interconnect_plan(archsim_hardware *hardware, archsim_lay
     return ARCHSIM_OK;
 }
 
-static const archsim_bundle *find_bundle(const archsim_layout *layout, int level,
-                                         const archsim_member *only)
+static const archsim_link_group *find_bundle(const archsim_layout *layout, int level,
+                                             const archsim_member *only)
 {
     for (size_t i = 0; i < layout->part->links.count; i++) {
         const archsim_link *link = layout->bundles[i].link;
@@ -68,7 +68,7 @@ static const archsim_bundle *find_bundle(const archsim_layout *layout, int level
 }
 
 static archsim_status level_bundle(const archsim_layout *layout, int level,
-                                   const archsim_bundle **bundle, archsim_error *err)
+                                   const archsim_link_group **bundle, archsim_error *err)
 {
     const archsim_topology *topology = layout->part->topology;
     *bundle = find_bundle(layout, level, NULL);
@@ -89,8 +89,8 @@ static archsim_status level_bundle(const archsim_layout *layout, int level,
 static archsim_status wire_endpoint(archsim_hardware *hardware, archsim_layout *layout,
                                     size_t member, archsim_error *err)
 {
-    archsim_group *group = &layout->groups[member];
-    archsim_bundle *level = &layout->interconnect->levels[0];
+    archsim_member_group *group = &layout->groups[member];
+    archsim_link_group *level = &layout->interconnect->levels[0];
     if (group->count == 0)
         return ARCHSIM_OK;
     if (group->inner->part)
@@ -131,8 +131,8 @@ archsim_status archsim_interconnect_wire(archsim_hardware *hardware, archsim_lay
     for (size_t i = 0; i < network->topology->port_count; i++)
         ARCHSIM_TRY(wire_endpoint(hardware, layout, i, err));
     for (int i = 0; i < network->level_count; i++) {
-        archsim_bundle *level = &interconnect->levels[i];
-        const archsim_bundle *bundle = NULL;
+        archsim_link_group *level = &interconnect->levels[i];
+        const archsim_link_group *bundle = NULL;
         if (i > 0 && network->links[i] > 0)
             ARCHSIM_TRY(level_bundle(layout, i, &bundle, err));
         if (bundle)
@@ -141,9 +141,9 @@ archsim_status archsim_interconnect_wire(archsim_hardware *hardware, archsim_lay
         level->copies = level->link ? network->links[i] : 0;
         ARCHSIM_TRY(archsim_layout_take_channels(layout, level, err));
     }
-    const archsim_bundle *backplane = find_bundle(layout, ARCHSIM_LEVEL_SWITCH, NULL);
+    const archsim_link_group *backplane = find_bundle(layout, ARCHSIM_LEVEL_SWITCH, NULL);
     if (backplane) {
-        const archsim_group *last = &layout->groups[layout->group_count - 1];
+        const archsim_member_group *last = &layout->groups[layout->group_count - 1];
         interconnect->backplane = *backplane;
         interconnect->backplane.copies = last->first_piece + last->count - network->endpoints;
     }
@@ -155,6 +155,6 @@ archsim_spot archsim_interconnect_spot(const archsim_layout *layout, int64_t ver
     size_t low = 0;
     for (size_t span = layout->group_count; span > 1; span -= span / 2)
         low += layout->groups[low + span / 2].first_piece <= vertex ? span / 2 : 0;
-    const archsim_group *group = &layout->groups[low];
+    const archsim_member_group *group = &layout->groups[low];
     return (archsim_spot){group, vertex - group->first_piece, group->port};
 }

@@ -23,7 +23,7 @@ int64_t archsim_layout_piece(const archsim_layout *layout, int64_t element)
     return spot.group->first_piece + spot.copy * inner->island_count + island_of(inner, spot.rest);
 }
 
-static int64_t piece_count(const archsim_group *group)
+static int64_t piece_count(const archsim_member_group *group)
 {
     if (group->is_spoke || group->inner->total[ARCHSIM_TALLY_ELEMENTS] == 0)
         return 0;
@@ -32,9 +32,9 @@ static int64_t piece_count(const archsim_group *group)
 
 static archsim_status number_pieces(archsim_layout *layout, archsim_error *err)
 {
-    const archsim_group *largest = layout->groups;
+    const archsim_member_group *largest = layout->groups;
     for (size_t i = 0; i < layout->group_count; i++) {
-        archsim_group *group = &layout->groups[i];
+        archsim_member_group *group = &layout->groups[i];
         group->first_piece = layout->piece_count;
         layout->piece_count += piece_count(group);
         largest = piece_count(group) > piece_count(largest) ? group : largest;
@@ -114,7 +114,7 @@ static int64_t sample(const archsim_layout *layout, int64_t island, archsim_loca
     int64_t piece = 0;
     while (layout->island_of_piece[piece] != island)
         piece++;
-    const archsim_group *group = layout->groups;
+    const archsim_member_group *group = layout->groups;
     while (piece >= group->first_piece + piece_count(group))
         group++;
     piece -= group->first_piece;
@@ -132,7 +132,7 @@ archsim_status archsim_layout_check_joined(const archsim_layout *layout, archsim
     if (!sizes)
         return archsim_no_memory(err);
     for (size_t i = 0; i < layout->group_count; i++) {
-        const archsim_group *group = &layout->groups[i];
+        const archsim_member_group *group = &layout->groups[i];
         int64_t elements = group->inner->total[ARCHSIM_TALLY_ELEMENTS];
         if (group->is_spoke)
             sizes[island_of(layout, group->hub)] += group->count * elements;

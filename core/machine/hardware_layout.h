@@ -34,12 +34,13 @@ typedef struct {
     archsim_link_spec spec;
     const archsim_link *link;
     int64_t cables, copies, channel;
-    const struct archsim_group *spoke; /* whose copies it joins to a hub; else they are edges, */
-    size_t first_edge;                 /* from this one on */
-} archsim_bundle;
+    const struct archsim_member_group
+        *spoke;        /* whose copies it joins to a hub; else they are edges, */
+    size_t first_edge; /* from this one on */
+} archsim_link_group;
 
 /** The copies of one member. */
-typedef struct archsim_group {
+typedef struct archsim_member_group {
     const archsim_member *member;
     archsim_layout *inner;
     int64_t count;
@@ -47,12 +48,12 @@ typedef struct archsim_group {
 
     /* An endpoint of a topology, or a spoke: a member whose one link goes from each copy to one
      * hub. */
-    const archsim_bundle *access; /* NULL for an endpoint that is wired directly */
-    archsim_element port;         /* inside each copy */
+    const archsim_link_group *access; /* NULL for an endpoint that is wired directly */
+    archsim_element port;             /* inside each copy */
     archsim_element hub;
     bool port_forwards;
     bool is_spoke, leaves_hub; /* the link's forward direction is from the hub */
-} archsim_group;
+} archsim_member_group;
 
 /** One copy of a link, or one direction of a listed route, between two elements of the layout. */
 typedef struct {
@@ -64,8 +65,8 @@ typedef struct {
 typedef struct {
     archsim_network network;
     /* Level i's copies are numbered as the kind numbers them, and each has room for `cables`. */
-    archsim_bundle levels[ARCHSIM_MAX_DIMENSIONS + 1];
-    archsim_bundle backplane; /* its link is NULL if there is none */
+    archsim_link_group levels[ARCHSIM_MAX_DIMENSIONS + 1];
+    archsim_link_group backplane; /* its link is NULL if there is none */
 } archsim_interconnect;
 
 /** A part, or one element. Elements and channels are numbered from its start, own channels first.
@@ -83,10 +84,10 @@ struct archsim_layout {
     double shared_w;            /* of what no node holds */
     bool states_power;
 
-    archsim_group *groups;
+    archsim_member_group *groups;
     size_t group_count;
     int64_t *first; /* for each tally, a row of group_count + 1 running sums */
-    archsim_bundle *bundles;
+    archsim_link_group *bundles;
     int64_t own_channels;
     archsim_interconnect *interconnect; /* if it has a topology; else it has the following */
 
@@ -120,7 +121,7 @@ static inline const int64_t *archsim_layout_first(const archsim_layout *layout, 
 
 /** Where something lies in a layout: at `rest` inside one copy of a member. */
 typedef struct {
-    const archsim_group *group;
+    const archsim_member_group *group;
     int64_t copy, rest;
 } archsim_spot;
 
@@ -132,7 +133,7 @@ static inline archsim_spot archsim_layout_locate(const archsim_layout *layout, s
     size_t low = 0;
     for (size_t span = layout->group_count; span > 1; span -= span / 2)
         low += first[low + span / 2] <= number ? span / 2 : 0;
-    const archsim_group *group = &layout->groups[low];
+    const archsim_member_group *group = &layout->groups[low];
     int64_t each = group->inner->total[tally];
     number -= first[low];
     if (number < each)
@@ -200,15 +201,15 @@ void archsim_layout_take_census(archsim_layout *layout);
 
 /* hardware_link.c */
 
-archsim_status archsim_bundle_evaluate(archsim_hardware *hardware, const archsim_link *link,
-                                       archsim_bundle *bundle, archsim_error *err);
+archsim_status archsim_link_group_evaluate(archsim_hardware *hardware, const archsim_link *link,
+                                           archsim_link_group *bundle, archsim_error *err);
 
 /** Give a bundle whose copies are counted the layout's next channels. */
-archsim_status archsim_layout_take_channels(archsim_layout *layout, archsim_bundle *bundle,
+archsim_status archsim_layout_take_channels(archsim_layout *layout, archsim_link_group *bundle,
                                             archsim_error *err);
 
-static inline int64_t archsim_bundle_channel(const archsim_bundle *bundle, int64_t copy,
-                                             int64_t cable, bool backward)
+static inline int64_t archsim_link_group_channel(const archsim_link_group *bundle, int64_t copy,
+                                                 int64_t cable, bool backward)
 {
     return bundle->channel + 2 * (copy * bundle->cables + cable) +
            (backward && bundle->link->duplex == ARCHSIM_FULL_DUPLEX);
@@ -268,12 +269,12 @@ archsim_path archsim_layout_path(const archsim_layout *layout, int64_t element);
 
 /** What a channel belongs to. Ends are -1 for a link that has none. */
 typedef struct {
-    const archsim_bundle *bundle;
+    const archsim_link_group *bundle;
     int64_t cable;
     bool backward;
     archsim_element ends[2]; /* going forward */
-} archsim_channel;
+} archsim_channel_owner;
 
-archsim_channel archsim_layout_channel(const archsim_layout *layout, int64_t number);
+archsim_channel_owner archsim_layout_channel(const archsim_layout *layout, int64_t number);
 
 #endif

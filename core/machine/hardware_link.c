@@ -83,15 +83,15 @@ static archsim_status fit_speeds(archsim_hardware *hardware, const archsim_link 
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_bundle_evaluate(archsim_hardware *hardware, const archsim_link *link,
-                                       archsim_bundle *bundle, archsim_error *err)
+archsim_status archsim_link_group_evaluate(archsim_hardware *hardware, const archsim_link *link,
+                                           archsim_link_group *bundle, archsim_error *err)
 {
-    *bundle = (archsim_bundle){.link = link,
-                               .cables = 1,
-                               .spec = {.declaration = link->declaration,
-                                        .location = link->location,
-                                        .bandwidth_bytes_s = INFINITY,
-                                        .unshared = link->unshared}};
+    *bundle = (archsim_link_group){.link = link,
+                                   .cables = 1,
+                                   .spec = {.declaration = link->declaration,
+                                            .location = link->location,
+                                            .bandwidth_bytes_s = INFINITY,
+                                            .unshared = link->unshared}};
     archsim_link_spec *spec = &bundle->spec;
     if (link->count)
         ARCHSIM_TRY(archsim_expr_whole(link->count, &hardware->env, &bundle->cables, err));
@@ -107,7 +107,7 @@ archsim_status archsim_bundle_evaluate(archsim_hardware *hardware, const archsim
     return link->speed_count > 0 ? fit_speeds(hardware, link, spec, err) : ARCHSIM_OK;
 }
 
-archsim_status archsim_layout_take_channels(archsim_layout *layout, archsim_bundle *bundle,
+archsim_status archsim_layout_take_channels(archsim_layout *layout, archsim_link_group *bundle,
                                             archsim_error *err)
 {
     int64_t channels = archsim_count_product(bundle->copies, 2 * bundle->cables);

@@ -49,7 +49,7 @@ archsim_status archsim_layout_add_up(const archsim_hardware *hardware, archsim_l
         int64_t *first = layout->first + tally * (layout->group_count + 1);
         first[0] = channels ? layout->own_channels : 0;
         for (size_t i = 0; i < layout->group_count; i++) {
-            const archsim_group *group = &layout->groups[i];
+            const archsim_member_group *group = &layout->groups[i];
             int64_t more = archsim_count_product(group->count, group->inner->total[tally]);
             if (more > most - first[i])
                 return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, group->member->location,
@@ -82,7 +82,7 @@ static bool is_node(const archsim_hardware *hardware, archsim_layout *layout, bo
         return true;
     bool has_own = false;
     for (size_t i = 0; i < layout->group_count; i++) {
-        const archsim_group *group = &layout->groups[i];
+        const archsim_member_group *group = &layout->groups[i];
         const archsim_layout *inner = group->inner;
         if (!inner->part)
             has_own |= inner->is_node;

@@ -8,7 +8,7 @@ int64_t archsim_layout_spread(const archsim_layout *layout, const archsim_endpoi
 {
     int64_t count = 1;
     for (size_t i = 0; i < endpoint->count; i++) {
-        const archsim_group *group = &layout->groups[endpoint->steps[i].member];
+        const archsim_member_group *group = &layout->groups[endpoint->steps[i].member];
         if (endpoint->steps[i].every)
             count = archsim_count_product(count, group->count);
         layout = group->inner;
@@ -16,7 +16,7 @@ int64_t archsim_layout_spread(const archsim_layout *layout, const archsim_endpoi
     return count;
 }
 
-static archsim_status pick_copy(const archsim_group *group, const archsim_path_step *step,
+static archsim_status pick_copy(const archsim_member_group *group, const archsim_path_step *step,
                                 const char *path, const archsim_env *env, archsim_location location,
                                 int64_t *copy, archsim_error *err)
 {
@@ -175,26 +175,26 @@ archsim_path archsim_hardware_element_path(const archsim_hardware *hardware,
 }
 
 /* The last of some bundles that starts at or before a channel; *copy is which copy has it. */
-static archsim_channel find_channel(const archsim_bundle *bundles, size_t count, int64_t channel,
-                                    int64_t *copy)
+static archsim_channel_owner find_channel(const archsim_link_group *bundles, size_t count,
+                                          int64_t channel, int64_t *copy)
 {
     for (; count > 1; count -= count / 2)
         bundles += bundles[count / 2].channel <= channel ? count / 2 : 0;
     int64_t cable = (channel - bundles->channel) / 2;
     *copy = cable / bundles->cables;
-    return (archsim_channel){.bundle = bundles,
-                             .cable = cable % bundles->cables,
-                             .backward = (channel - bundles->channel) % 2 == 1,
-                             .ends = {-1, -1}};
+    return (archsim_channel_owner){.bundle = bundles,
+                                   .cable = cable % bundles->cables,
+                                   .backward = (channel - bundles->channel) % 2 == 1,
+                                   .ends = {-1, -1}};
 }
 
-static archsim_channel interconnect_channel(const archsim_layout *layout, int64_t number)
+static archsim_channel_owner interconnect_channel(const archsim_layout *layout, int64_t number)
 {
     const archsim_interconnect *interconnect = layout->interconnect;
     const archsim_network *network = &interconnect->network;
     int64_t copy;
     int64_t ends[2];
-    archsim_channel channel;
+    archsim_channel_owner channel;
     if (number >= interconnect->backplane.channel) {
         channel = find_channel(&interconnect->backplane, 1, number, &copy);
         ends[0] = ends[1] = network->endpoints + copy;
@@ -211,12 +211,12 @@ static archsim_channel interconnect_channel(const archsim_layout *layout, int64_
     return channel;
 }
 
-static archsim_channel own_channel(const archsim_layout *layout, int64_t number)
+static archsim_channel_owner own_channel(const archsim_layout *layout, int64_t number)
 {
     int64_t copy;
-    archsim_channel channel =
+    archsim_channel_owner channel =
         find_channel(layout->bundles, layout->part->links.count, number, &copy);
-    const archsim_group *spoke = channel.bundle->spoke;
+    const archsim_member_group *spoke = channel.bundle->spoke;
     if (spoke) {
         channel.ends[spoke->leaves_hub] =
             archsim_layout_element(layout, (archsim_spot){spoke, copy, spoke->port});
@@ -229,7 +229,7 @@ static archsim_channel own_channel(const archsim_layout *layout, int64_t number)
     return channel;
 }
 
-archsim_channel archsim_layout_channel(const archsim_layout *layout, int64_t number)
+archsim_channel_owner archsim_layout_channel(const archsim_layout *layout, int64_t number)
 {
     archsim_element first = 0;
     while (number >= layout->own_channels) {
@@ -238,7 +238,7 @@ archsim_channel archsim_layout_channel(const archsim_layout *layout, int64_t num
         layout = spot.group->inner;
         number = spot.rest;
     }
-    archsim_channel channel =
+    archsim_channel_owner channel =
         layout->interconnect ? interconnect_channel(layout, number) : own_channel(layout, number);
     for (int i = 0; i < 2 && channel.ends[i] >= 0; i++)
         channel.ends[i] += first;
@@ -247,7 +247,7 @@ archsim_channel archsim_layout_channel(const archsim_layout *layout, int64_t num
 
 archsim_path archsim_hardware_channel_path(const archsim_hardware *hardware, int64_t channel)
 {
-    archsim_channel found = archsim_layout_channel(hardware->root, channel);
+    archsim_channel_owner found = archsim_layout_channel(hardware->root, channel);
     const archsim_link *link = found.bundle->link;
     bool half = link->duplex == ARCHSIM_HALF_DUPLEX;
     archsim_path path = {{0}};

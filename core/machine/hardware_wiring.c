@@ -20,17 +20,17 @@ static void touch(wiring *w, const archsim_endpoint *endpoint)
 static bool is_spoke(const wiring *w, const archsim_link *link, const archsim_endpoint *end,
                      const archsim_endpoint *hub)
 {
-    const archsim_group *group = &w->layout->groups[end->steps[0].member];
+    const archsim_member_group *group = &w->layout->groups[end->steps[0].member];
     return !link->loop && end->steps[0].every && archsim_endpoint_wildcards(end) == 1 &&
            archsim_endpoint_wildcards(hub) == 0 && w->touches[end->steps[0].member] == 1 &&
            group->count > 0 && group->inner->island_count == 1;
 }
 
-static archsim_status wire_spoke(wiring *w, archsim_bundle *bundle, bool leaves_hub)
+static archsim_status wire_spoke(wiring *w, archsim_link_group *bundle, bool leaves_hub)
 {
     const archsim_link *link = bundle->link;
     const archsim_endpoint *end = leaves_hub ? &link->to : &link->from;
-    archsim_group *group = &w->layout->groups[end->steps[0].member];
+    archsim_member_group *group = &w->layout->groups[end->steps[0].member];
     archsim_element port;
     ARCHSIM_TRY(archsim_layout_resolve(w->layout, end, 0, &w->env, link->location, &port, w->err));
     ARCHSIM_TRY(archsim_layout_resolve(w->layout, leaves_hub ? &link->from : &link->to, 0, &w->env,
@@ -135,7 +135,7 @@ static archsim_status wire_loops(wiring *w, const archsim_link *link, int depth)
     return ARCHSIM_OK;
 }
 
-static archsim_status wire_link(wiring *w, archsim_bundle *bundle)
+static archsim_status wire_link(wiring *w, archsim_link_group *bundle)
 {
     const archsim_link *link = bundle->link;
     bundle->first_edge = w->layout->edges.count;

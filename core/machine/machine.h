@@ -121,7 +121,7 @@ typedef struct {
     /* For each member that is wired, where inside it the link ends. The switches follow them. */
     const archsim_endpoint *ports;
     size_t port_count;
-    /* SimGrid's ways: a fat tree's cable down goes by the source, and a message from a memory to
+    /* As in SimGrid: a fat tree's cable down goes by the source, and a message from a memory to
      * itself goes out to the switch and back. */
     bool down_by_source, loops_at_switch;
     bool loop_counts_once; /* such a loop crosses a half-duplex link once, not twice */
@@ -160,7 +160,7 @@ struct archsim_part {
     int depth; /* of the parts inside it */
     bool is_node;
     enum {
-        ARCHSIM_LISTED_FIRST, /* a listed route where there is one, else the shortest way */
+        ARCHSIM_LISTED_FIRST, /* a listed route where there is one, else the shortest one */
         ARCHSIM_LISTED_ONLY,
         ARCHSIM_SHORTEST_ONLY,
         ARCHSIM_UP_AND_DOWN /* the same, and a link that leads both up and down counts once */

@@ -93,7 +93,8 @@ static bool has_cores(const archsim_layout *layout)
     return layout->total[archsim_tally_slots(0)] > 0;
 }
 
-static bool add_member(archsim_layout *layout, const archsim_group *group, archsim_arena *arena)
+static bool add_member(archsim_layout *layout, const archsim_member_group *group,
+                       archsim_arena *arena)
 {
     const archsim_layout *inner = group->inner;
     archsim_power more = inner->summed_power;
@@ -120,7 +121,7 @@ archsim_status archsim_layout_evaluate_power(archsim_hardware *hardware, archsim
     layout->summed_power = layout->power;
     layout->states_power = layout->power.count > 0;
     for (size_t i = 0; i < layout->group_count; i++) {
-        const archsim_group *group = &layout->groups[i];
+        const archsim_member_group *group = &layout->groups[i];
         if (group->count > 0 && group->inner->states_power &&
             !add_member(layout, group, &hardware->arena))
             return archsim_no_memory(err);

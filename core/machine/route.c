@@ -1,4 +1,4 @@
-/* Routes through the nested parts: each part finds the way between its own members. */
+/* Routes through the nested parts: each part finds the route between its own members. */
 #include "core/machine/route.h"
 
 #include <stdlib.h>
@@ -75,9 +75,10 @@ archsim_status archsim_route_listed(archsim_trip *trip, const archsim_layout *la
             owner = trip->hardware->layouts[owner->part->host->number];
             owner_base -= archsim_layout_first(owner, ARCHSIM_TALLY_CHANNELS)[member];
         }
-        const archsim_bundle *bundle = &owner->bundles[via.link->number];
+        const archsim_link_group *bundle = &owner->bundles[via.link->number];
         int64_t cable = bundle->cables > 1 ? archsim_trip_spread(trip) % bundle->cables : 0;
-        int64_t channel = archsim_bundle_channel(bundle, 0, cable, via.backward != edge->reversed);
+        int64_t channel =
+            archsim_link_group_channel(bundle, 0, cable, via.backward != edge->reversed);
         ARCHSIM_TRY(archsim_trip_add(trip, owner_base + channel, &bundle->spec));
     }
     return ARCHSIM_OK;
@@ -104,7 +105,7 @@ archsim_status archsim_route_inside(archsim_trip *trip, const archsim_layout *la
 static archsim_status route_to_port(archsim_trip *trip, const archsim_layout *layout, int64_t base,
                                     archsim_spot spot, bool leaving)
 {
-    const archsim_group *group = spot.group;
+    const archsim_member_group *group = spot.group;
     if (spot.rest != group->port && !group->port_forwards)
         return ARCHSIM_ERR_INPUT;
     return route_in_copy(trip, layout, base, spot, leaving ? spot.rest : group->port,
@@ -113,13 +114,13 @@ static archsim_status route_to_port(archsim_trip *trip, const archsim_layout *la
 
 static archsim_status cross_spoke(archsim_trip *trip, int64_t base, archsim_spot spot, bool to_hub)
 {
-    const archsim_bundle *bundle = spot.group->access;
+    const archsim_link_group *bundle = spot.group->access;
     bool backward = to_hub == spot.group->leaves_hub;
     if (backward && bundle->link->duplex == ARCHSIM_ONE_WAY)
         return ARCHSIM_ERR_INPUT;
     int64_t cable = bundle->cables > 1 ? archsim_trip_spread(trip) % bundle->cables : 0;
-    return archsim_trip_add(trip, base + archsim_bundle_channel(bundle, spot.copy, cable, backward),
-                            &bundle->spec);
+    return archsim_trip_add(
+        trip, base + archsim_link_group_channel(bundle, spot.copy, cable, backward), &bundle->spec);
 }
 
 /* The part of a route that goes from `from` to a gateway, or from one to `to`. */

@@ -100,12 +100,12 @@ static bool mark_dead_ends(const archsim_layout *layout, archsim_graph *graph, c
     return true;
 }
 
-static bool is_open(const archsim_layout *layout, size_t way)
+static bool is_open(const archsim_layout *layout, size_t half_edge)
 {
-    const archsim_edge *edge = &layout->edges.items[way / 2];
+    const archsim_edge *edge = &layout->edges.items[half_edge / 2];
     if (edge->from == edge->to)
         return false;
-    return way % 2 == 0 ||
+    return half_edge % 2 == 0 ||
            (!edge->is_route && layout->bundles[edge->source].link->duplex != ARCHSIM_ONE_WAY);
 }
 
@@ -114,21 +114,22 @@ static bool list_arcs(const archsim_layout *layout, archsim_graph *graph, const 
 {
     archsim_side *side = &graph->sides[direction];
     size_t lists = 2 * graph->vertices.count;
-    size_t ways = 2 * layout->edges.count;
+    size_t half_edges = 2 * layout->edges.count;
     side->first = archsim_arena_alloc(&graph->arena, lists + 2, sizeof *side->first);
-    side->arcs = archsim_arena_alloc(&graph->arena, ways, sizeof *side->arcs);
+    side->arcs = archsim_arena_alloc(&graph->arena, half_edges, sizeof *side->arcs);
     side->labels =
         archsim_arena_alloc(&graph->arena, graph->vertices.count + 2, sizeof *side->labels);
     if (!side->first || !side->arcs || !side->labels)
         return false;
     for (int filling = 0; filling < 2; filling++) {
-        for (size_t way = 0; way < ways; way++) {
-            int32_t far = ends[way ^ direction ^ 1];
-            size_t list = 2 * (size_t)ends[way ^ direction] + graph->vertices.items[far].dead_end;
-            if (!is_open(layout, way))
+        for (size_t half_edge = 0; half_edge < half_edges; half_edge++) {
+            int32_t far = ends[half_edge ^ direction ^ 1];
+            size_t list =
+                2 * (size_t)ends[half_edge ^ direction] + graph->vertices.items[far].dead_end;
+            if (!is_open(layout, half_edge))
                 continue;
             if (filling)
-                side->arcs[side->first[list + 1]++] = (archsim_arc){far, (int32_t)way};
+                side->arcs[side->first[list + 1]++] = (archsim_route_arc){far, (int32_t)half_edge};
             else
                 side->first[list + 2]++;
         }

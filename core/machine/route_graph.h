@@ -15,17 +15,17 @@ enum {
     ARCHSIM_BACKWARD
 };
 
-/** A way to a vertex: 2 * edge, plus 1 against the edge's direction; or -1, through a member. */
+/** half_edge is 2 * edge, plus 1 against the edge's direction; or -1, through a member. */
 typedef struct {
-    int32_t vertex, way;
-} archsim_arc;
+    int32_t vertex, half_edge;
+} archsim_route_arc;
 
 typedef struct {
     archsim_distance distance;
     uint32_t search; /* the label is void unless this is the current one */
-    int32_t note;    /* the latest tie, or the memory that the distance is from */
+    int32_t origin;  /* the latest tie, or the memory that the distance is from */
     bool settled;
-} archsim_label;
+} archsim_route_label;
 
 /** An element where an edge ends. Those of one piece are also joined through that piece. */
 typedef struct {
@@ -43,13 +43,13 @@ typedef struct {
 /** One direction of search. Vertex v's arcs start at first[2v], and from first[2v + 1] end dead. */
 typedef struct {
     uint32_t *first;
-    archsim_arc *arcs;
-    archsim_label *labels;
+    archsim_route_arc *arcs;
+    archsim_route_label *labels;
     ARCHSIM_ARRAY(archsim_heap_entry) heap;
 } archsim_side;
 
 typedef struct {
-    archsim_arc arc;
+    archsim_route_arc arc;
     int32_t from;     /* the vertex that it leaves */
     int32_t previous; /* the tie before it at that vertex, or -1 */
     archsim_distance length;
@@ -65,9 +65,9 @@ typedef struct archsim_graph {
 
     uint32_t search;
     ARCHSIM_ARRAY(archsim_tie) crossed, ties;
-    ARCHSIM_ARRAY(archsim_arc) choices;
+    ARCHSIM_ARRAY(archsim_route_arc) choices;
     archsim_hops probe;
-    archsim_label *homes; /* made when first asked for */
+    archsim_route_label *homes; /* made when first asked for */
 } archsim_graph;
 
 /** Make layout->graph, unless it is there. */

@@ -55,7 +55,7 @@ static archsim_status list_caches(const archsim_hardware *hardware, const archsi
 {
     archsim_element at = home->memory;
     for (size_t i = 0; i + 1 < count; i++) {
-        archsim_channel channel = archsim_layout_channel(hardware->root, hops[i].channel);
+        archsim_channel_owner channel = archsim_layout_channel(hardware->root, hops[i].channel);
         archsim_element next = channel.ends[channel.ends[0] == at];
         if (channel.ends[0] != at && channel.ends[1] != at)
             next = channel.ends[!channel.backward]; /* after links that have no ends */

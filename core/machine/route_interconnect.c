@@ -5,7 +5,7 @@ struct archsim_walk {
     archsim_trip *trip;
     const archsim_interconnect *interconnect;
     int64_t base;
-    const archsim_bundle
+    const archsim_link_group
         *access[2]; /* of the endpoint that is left, and of the one that is reached */
     archsim_status status;
 };
@@ -18,21 +18,22 @@ static void add_hop(archsim_walk *walk, int64_t channel, const archsim_link_spec
 
 static void visit(archsim_walk *walk, int64_t vertex)
 {
-    const archsim_bundle *backplane = &walk->interconnect->backplane;
+    const archsim_link_group *backplane = &walk->interconnect->backplane;
     int64_t number = vertex - walk->interconnect->network.endpoints;
     if (backplane->link && number >= 0)
-        add_hop(walk, archsim_bundle_channel(backplane, number, 0, false), &backplane->spec);
+        add_hop(walk, archsim_link_group_channel(backplane, number, 0, false), &backplane->spec);
 }
 
 void archsim_walk_cross(archsim_walk *walk, int level, int64_t link, bool backward, int64_t cable,
                         int64_t vertex)
 {
-    const archsim_bundle *block = &walk->interconnect->levels[level];
-    const archsim_bundle *bundle = level == 0 ? walk->access[backward] : block;
+    const archsim_link_group *block = &walk->interconnect->levels[level];
+    const archsim_link_group *bundle = level == 0 ? walk->access[backward] : block;
     if (level > 0 || walk->access[backward]) { /* else the endpoint is wired directly */
         cable = bundle->cables > 1 ? (uint32_t)cable % (uint32_t)bundle->cables : 0;
         backward &= bundle->link->duplex == ARCHSIM_FULL_DUPLEX;
-        add_hop(walk, archsim_bundle_channel(block, link, cable, false) + backward, &bundle->spec);
+        add_hop(walk, archsim_link_group_channel(block, link, cable, false) + backward,
+                &bundle->spec);
     }
     visit(walk, vertex);
 }

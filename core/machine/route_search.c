@@ -49,9 +49,9 @@ static archsim_status inner_length(const search *s, archsim_element from, archsi
     return measure(s->graph, archsim_route_inside(&trip, s->layout, 0, from, to), length);
 }
 
-static archsim_status edge_length(const search *s, int32_t way, archsim_distance *length)
+static archsim_status edge_length(const search *s, int32_t half_edge, archsim_distance *length)
 {
-    const archsim_edge *edge = &s->layout->edges.items[way / 2];
+    const archsim_edge *edge = &s->layout->edges.items[half_edge / 2];
     if (!edge->is_route) {
         *length = (archsim_distance){1, picoseconds(&s->layout->bundles[edge->source].spec)};
         return ARCHSIM_OK;
@@ -60,11 +60,12 @@ static archsim_status edge_length(const search *s, int32_t way, archsim_distance
     return measure(s->graph, archsim_route_listed(&trip, s->layout, 0, edge), length);
 }
 
-static archsim_label *label_of(const search *s, int direction, int32_t vertex)
+static archsim_route_label *label_of(const search *s, int direction, int32_t vertex)
 {
-    archsim_label *label = &s->graph->sides[direction].labels[vertex];
+    archsim_route_label *label = &s->graph->sides[direction].labels[vertex];
     if (label->search != s->graph->search)
-        *label = (archsim_label){.distance = unreached, .search = s->graph->search, .note = -1};
+        *label =
+            (archsim_route_label){.distance = unreached, .search = s->graph->search, .origin = -1};
     return label;
 }
 
@@ -79,17 +80,17 @@ static archsim_status lower(search *s, int direction, int32_t vertex, archsim_di
                : ARCHSIM_ERR_MEMORY;
 }
 
-/* Keep an arc among the shortest ways from the vertex that it leaves to the destination. */
+/* Keep an arc among the shortest routes from the vertex that it leaves to the destination. */
 static archsim_status offer_tie(search *s, archsim_tie tie)
 {
     archsim_distance onward = label_of(s, ARCHSIM_BACKWARD, tie.arc.vertex)->distance;
     archsim_distance distance = sum(onward, tie.length);
-    archsim_label *label = label_of(s, ARCHSIM_BACKWARD, tie.from);
+    archsim_route_label *label = label_of(s, ARCHSIM_BACKWARD, tie.from);
     int order = archsim_distance_compare(distance, label->distance);
     if (order > 0)
         return ARCHSIM_OK;
-    tie.previous = order < 0 ? -1 : label->note;
-    label->note = (int32_t)s->graph->ties.count;
+    tie.previous = order < 0 ? -1 : label->origin;
+    label->origin = (int32_t)s->graph->ties.count;
     if (!archsim_array_push(&s->graph->ties, tie))
         return ARCHSIM_ERR_MEMORY;
     return order < 0 ? lower(s, ARCHSIM_BACKWARD, tie.from, distance) : ARCHSIM_OK;
@@ -99,26 +100,26 @@ static archsim_status offer_tie(search *s, archsim_tie tie)
 static archsim_status offer_home(search *s, int32_t vertex, archsim_distance distance,
                                  archsim_element memory)
 {
-    archsim_label *label = label_of(s, ARCHSIM_FORWARD, vertex);
+    archsim_route_label *label = label_of(s, ARCHSIM_FORWARD, vertex);
     int order = archsim_distance_compare(distance, label->distance);
-    if (order < 0 || (order == 0 && memory < label->note))
-        label->note = memory;
+    if (order < 0 || (order == 0 && memory < label->origin))
+        label->origin = memory;
     return order < 0 ? lower(s, ARCHSIM_FORWARD, vertex, distance) : ARCHSIM_OK;
 }
 
-static archsim_status relax(search *s, int direction, int32_t from, archsim_arc arc,
+static archsim_status relax(search *s, int direction, int32_t from, archsim_route_arc arc,
                             archsim_distance length)
 {
-    const archsim_label *label = label_of(s, direction, from);
+    const archsim_route_label *label = label_of(s, direction, from);
     archsim_distance distance = sum(label->distance, length);
     if (length.hops == unreached.hops)
         return ARCHSIM_OK;
     if (s->for_homes)
-        return offer_home(s, arc.vertex, distance, label->note);
+        return offer_home(s, arc.vertex, distance, label->origin);
     if (!s->graph->vertices.items[arc.vertex].forwards && arc.vertex != s->ends[!direction])
         return ARCHSIM_OK;
     if (direction == ARCHSIM_BACKWARD)
-        return offer_tie(s, (archsim_tie){{from, arc.way}, arc.vertex, -1, length});
+        return offer_tie(s, (archsim_tie){{from, arc.half_edge}, arc.vertex, -1, length});
     int order = archsim_distance_compare(distance, label_of(s, direction, arc.vertex)->distance);
     if (order <= 0 && !archsim_array_push(&s->graph->crossed, (archsim_tie){arc, from, -1, length}))
         return ARCHSIM_ERR_MEMORY;
@@ -140,13 +141,13 @@ static archsim_status expand(search *s, int direction, int32_t vertex)
     archsim_distance length;
     label_of(s, direction, vertex)->settled = true;
     for (uint32_t i = 0, count = arc_count(s, direction, vertex); i < count; i++) {
-        archsim_arc arc = side->arcs[side->first[2 * (size_t)vertex] + i];
-        ARCHSIM_TRY(edge_length(s, arc.way, &length));
+        archsim_route_arc arc = side->arcs[side->first[2 * (size_t)vertex] + i];
+        ARCHSIM_TRY(edge_length(s, arc.half_edge, &length));
         ARCHSIM_TRY(relax(s, direction, vertex, arc, length));
     }
     archsim_vertex here = graph->vertices.items[vertex];
     for (uint32_t i = graph->first_port[here.piece]; i < graph->first_port[here.piece + 1]; i++) {
-        archsim_arc arc = {graph->ports[i], -1};
+        archsim_route_arc arc = {graph->ports[i], -1};
         if (label_of(s, direction, arc.vertex)->settled)
             continue;
         archsim_element ends[2] = {here.element, graph->vertices.items[arc.vertex].element};
@@ -193,14 +194,15 @@ static archsim_status meet(search *s)
 
 static int compare_arcs(const void *first, const void *second)
 {
-    const archsim_arc *a = first;
-    const archsim_arc *b = second;
-    return a->vertex != b->vertex ? a->vertex - b->vertex : a->way - b->way;
+    const archsim_route_arc *a = first;
+    const archsim_route_arc *b = second;
+    return a->vertex != b->vertex ? a->vertex - b->vertex : a->half_edge - b->half_edge;
 }
 
-static int64_t cables_of(const search *s, archsim_arc arc)
+static int64_t cables_of(const search *s, archsim_route_arc arc)
 {
-    const archsim_edge *edge = arc.way < 0 ? NULL : &s->layout->edges.items[arc.way / 2];
+    const archsim_edge *edge =
+        arc.half_edge < 0 ? NULL : &s->layout->edges.items[arc.half_edge / 2];
     return edge && !edge->is_route ? s->layout->bundles[edge->source].cables : 1;
 }
 
@@ -210,12 +212,12 @@ static archsim_status list_choices(const search *s, int32_t vertex, int64_t *cab
 {
     archsim_graph *graph = s->graph;
     graph->choices.count = 0;
-    for (int32_t i = label_of(s, ARCHSIM_BACKWARD, vertex)->note; i >= 0;
+    for (int32_t i = label_of(s, ARCHSIM_BACKWARD, vertex)->origin; i >= 0;
          i = graph->ties.items[i].previous) {
         if (!archsim_array_push(&graph->choices, graph->ties.items[i].arc))
             return ARCHSIM_ERR_MEMORY;
     }
-    archsim_arc *arcs = graph->choices.items;
+    archsim_route_arc *arcs = graph->choices.items;
     if (graph->choices.count > 1)
         qsort(arcs, graph->choices.count, sizeof *arcs, compare_arcs);
     size_t kept = 1;
@@ -233,11 +235,11 @@ static archsim_status list_choices(const search *s, int32_t vertex, int64_t *cab
 }
 
 /* Counting first every arc's first cable, then every arc's second, and so on. */
-static archsim_arc nth_choice(const search *s, int64_t number, int64_t *cable)
+static archsim_route_arc nth_choice(const search *s, int64_t number, int64_t *cable)
 {
     for (*cable = 0;; ++*cable) {
         for (size_t i = 0; i < s->graph->choices.count; i++) {
-            archsim_arc arc = s->graph->choices.items[i];
+            archsim_route_arc arc = s->graph->choices.items[i];
             if (cables_of(s, arc) > *cable && number-- == 0)
                 return arc;
         }
@@ -245,19 +247,20 @@ static archsim_arc nth_choice(const search *s, int64_t number, int64_t *cable)
 }
 
 static archsim_status cross(const search *s, archsim_trip *trip, int64_t base, int32_t from,
-                            archsim_arc arc, int64_t cable)
+                            archsim_route_arc arc, int64_t cable)
 {
     const archsim_vertex *vertices = s->graph->vertices.items;
-    if (arc.way < 0)
+    if (arc.half_edge < 0)
         return archsim_route_inside(trip, s->layout, base, vertices[from].element,
                                     vertices[arc.vertex].element);
-    const archsim_edge *edge = &s->layout->edges.items[arc.way / 2];
+    const archsim_edge *edge = &s->layout->edges.items[arc.half_edge / 2];
     if (edge->is_route)
         return archsim_route_listed(trip, s->layout, base, edge);
-    const archsim_bundle *bundle = &s->layout->bundles[edge->source];
-    int64_t copy = arc.way / 2 - (int64_t)bundle->first_edge;
-    return archsim_trip_add(trip, base + archsim_bundle_channel(bundle, copy, cable, arc.way % 2),
-                            &bundle->spec);
+    const archsim_link_group *bundle = &s->layout->bundles[edge->source];
+    int64_t copy = arc.half_edge / 2 - (int64_t)bundle->first_edge;
+    return archsim_trip_add(
+        trip, base + archsim_link_group_channel(bundle, copy, cable, arc.half_edge % 2),
+        &bundle->spec);
 }
 
 /* As in a fat tree, a tie uses up a digit of the destination, so that later ones are independent.
@@ -271,7 +274,7 @@ static archsim_status follow_ties(const search *s, archsim_trip *trip, int64_t b
         int64_t cable;
         ARCHSIM_TRY(list_choices(s, vertex, &cables, &neighbours));
         int64_t number = cables > 1 ? archsim_trip_spread(trip) / used % cables : 0;
-        archsim_arc arc = nth_choice(s, number, &cable);
+        archsim_route_arc arc = nth_choice(s, number, &cable);
         used = archsim_count_product(used, neighbours);
         ARCHSIM_TRY(cross(s, trip, base, vertex, arc, cable));
         vertex = arc.vertex;
@@ -286,7 +289,8 @@ static archsim_status start(search *s, archsim_hardware *hardware, archsim_layou
     *s = (search){.hardware = hardware, .layout = layout, .graph = graph, .best = unreached};
     if (++graph->search == 0) {
         for (int i = 0; i < 2; i++)
-            memset(graph->sides[i].labels, 0, (graph->vertices.count + 2) * sizeof(archsim_label));
+            memset(graph->sides[i].labels, 0,
+                   (graph->vertices.count + 2) * sizeof(archsim_route_label));
         graph->search = 1;
     }
     graph->sides[0].heap.count = graph->sides[1].heap.count = 0;
@@ -351,7 +355,8 @@ static archsim_status find_homes(search *s)
         label_of(s, ARCHSIM_FORWARD, i);
         ARCHSIM_TRY(seed_home(s, port, i, (archsim_distance){0, 0}));
     }
-    for (const archsim_group *g = layout->groups; g < layout->groups + layout->group_count; g++) {
+    for (const archsim_member_group *g = layout->groups; g < layout->groups + layout->group_count;
+         g++) {
         if (!g->is_spoke || !g->port_forwards ||
             (g->leaves_hub && g->access->link->duplex == ARCHSIM_ONE_WAY))
             continue;
@@ -379,20 +384,20 @@ archsim_status archsim_search_memory(archsim_hardware *hardware, archsim_layout 
         ARCHSIM_TRY(find_homes(&s));
     int32_t vertex = vertex_for(&s, element, 0);
     if ((size_t)vertex < graph->vertices.count) {
-        *memory = graph->homes[vertex].note;
+        *memory = graph->homes[vertex].origin;
         return ARCHSIM_OK;
     }
     *memory = -1;
     const uint32_t *first = graph->first_port + graph->vertices.items[vertex].piece;
     for (uint32_t i = first[0]; i < first[1]; i++) {
         archsim_vertex port = graph->vertices.items[graph->ports[i]];
-        const archsim_label *home = &graph->homes[graph->ports[i]];
+        const archsim_route_label *home = &graph->homes[graph->ports[i]];
         archsim_distance length;
         ARCHSIM_TRY(inner_length(&s, port.element, element, &length));
         length = sum(length, home->distance);
         if (port.forwards && archsim_distance_compare(length, s.best) < 0) {
             s.best = length;
-            *memory = home->note;
+            *memory = home->origin;
         }
     }
     return ARCHSIM_OK;

@@ -14,10 +14,10 @@ typedef struct {
 
 archsim_status archsim_study_open(archsim_study_context *study, const archsim_machine *machine,
                                   const archsim_algorithm *algorithm,
-                                  const archsim_study_options *options, archsim_store *store,
+                                  const archsim_study_options *options, archsim_workspace *space,
                                   archsim_error *err)
 {
-    *study = (archsim_study_context){.machine = machine, .algorithm = algorithm, .store = store};
+    *study = (archsim_study_context){.machine = machine, .algorithm = algorithm, .space = space};
     if (options)
         study->options = *options;
     const archsim_workers *workers = study->options.workers;
@@ -29,13 +29,14 @@ archsim_status archsim_study_open(archsim_study_context *study, const archsim_ma
         return archsim_fail(err, ARCHSIM_ERR_USAGE, "--samples must be from 0 to %d",
                             ARCHSIM_MAX_SAMPLES);
     if (study->options.run.sample_iterations > 0)
-        archsim_store_note(store,
-                           "Long loops that do not fold are sampled: %lld iterations are scaled to "
-                           "the rest, so their time is an estimate.",
-                           (long long)study->options.run.sample_iterations);
+        archsim_workspace_note(
+            space,
+            "Long loops that do not fold are sampled: %lld iterations are scaled to "
+            "the rest, so their time is an estimate.",
+            (long long)study->options.run.sample_iterations);
     int count = archsim_worker_count(workers);
     study->simulators =
-        archsim_store_alloc(&study->scratch, (size_t)count, sizeof *study->simulators);
+        archsim_workspace_alloc(&study->scratch, (size_t)count, sizeof *study->simulators);
     if (!study->simulators)
         return archsim_no_memory(err);
     study->simulator_count = count;
@@ -46,7 +47,7 @@ void archsim_study_close(archsim_study_context *study)
 {
     for (int i = 0; i < study->simulator_count; i++)
         archsim_simulator_destroy(study->simulators[i]);
-    study->store->failed |= study->scratch.failed;
+    study->space->failed |= study->scratch.failed;
     archsim_arena_clear(&study->scratch.arena);
     study->simulator_count = 0;
 }
@@ -57,24 +58,24 @@ archsim_status archsim_study_perform(const archsim_study_kind *kind, const archs
                                      void **out, archsim_error *err)
 {
     *out = NULL;
-    archsim_store *store;
-    void *result = archsim_store_create(kind->result_size, &store);
+    archsim_workspace *space;
+    void *result = archsim_workspace_create(kind->result_size, &space);
     if (!result)
         return archsim_no_memory(err);
     archsim_study_context study;
-    archsim_status status = archsim_study_open(&study, machine, algorithm, options, store, err);
+    archsim_status status = archsim_study_open(&study, machine, algorithm, options, space, err);
     if (status == ARCHSIM_OK)
         status = kind->fill(&study, input, result, err);
     archsim_study_close(&study);
     if (status == ARCHSIM_OK)
-        status = archsim_store_finish(store, result, err);
+        status = archsim_workspace_finish(space, result, err);
     if (status == ARCHSIM_OK) {
         *out = result;
         return ARCHSIM_OK;
     }
     if (kind->release)
         kind->release(result);
-    archsim_store_destroy(result);
+    archsim_workspace_destroy(result);
     return status;
 }
 

@@ -3,14 +3,14 @@
 #define ARCHSIM_STUDY_CONTEXT_H
 
 #include "core/algorithm/algorithm.h"
-#include "core/study/store.h"
+#include "core/study/workspace.h"
 
 typedef struct {
     const archsim_machine *machine;
     const archsim_algorithm *algorithm;
     archsim_study_options options;
-    archsim_store *store;  /* of the result */
-    archsim_store scratch; /* gone when the study context closes */
+    archsim_workspace *space;  /* of the result */
+    archsim_workspace scratch; /* gone when the study closes */
     archsim_simulator **simulators;
     int simulator_count;
 } archsim_study_context;
@@ -37,19 +37,19 @@ typedef struct {
     char problem[600]; /* why it does not fit; "" if it does */
 } archsim_outcome;
 
-/** options may be NULL. Close the study context even if this fails. */
+/** options may be NULL. Close the study even if this fails. */
 archsim_status archsim_study_open(archsim_study_context *study, const archsim_machine *machine,
                                   const archsim_algorithm *algorithm,
-                                  const archsim_study_options *options, archsim_store *store,
+                                  const archsim_study_options *options, archsim_workspace *space,
                                   archsim_error *err);
 void archsim_study_close(archsim_study_context *study);
 
-/** A study of one model. Its result starts with an archsim_subject, and lives in a store. */
+/** A study of one model. Its result starts with an archsim_subject, and lives in a workspace. */
 typedef struct {
     size_t result_size;
     archsim_status (*fill)(archsim_study_context *study, const void *input, void *result,
                            archsim_error *err);
-    void (*release)(void *result); /* what it holds outside its store; may be NULL */
+    void (*release)(void *result); /* what it holds outside its workspace; may be NULL */
 } archsim_study_kind;
 
 /** Make a result in a study context of its own. On failure *out is NULL. */

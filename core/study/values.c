@@ -10,7 +10,8 @@ archsim_settings archsim_settings_join(archsim_study_context *study, archsim_set
 {
     if (a.count == 0)
         return b;
-    archsim_setting *items = archsim_store_alloc(&study->scratch, a.count + b.count, sizeof *items);
+    archsim_setting *items =
+        archsim_workspace_alloc(&study->scratch, a.count + b.count, sizeof *items);
     if (!items)
         return (archsim_settings){0};
     memcpy(items, a.items, a.count * sizeof *items);
@@ -85,15 +86,15 @@ bool archsim_settings_set(const archsim_study_context *study, archsim_settings s
     return false;
 }
 
-static const char *full_name(archsim_store *store, bool of_machine, const char *name)
+static const char *full_name(archsim_workspace *space, bool of_machine, const char *name)
 {
-    return archsim_store_printf(store, "%s.%s", of_machine ? "machine" : "algorithm", name);
+    return archsim_workspace_printf(space, "%s.%s", of_machine ? "machine" : "algorithm", name);
 }
 
 const char *archsim_param_full_name(const archsim_study_context *study, archsim_param_ref ref,
-                                    archsim_store *store)
+                                    archsim_workspace *space)
 {
-    return full_name(store, ref.of_machine, archsim_study_param(study, ref)->name);
+    return full_name(space, ref.of_machine, archsim_study_param(study, ref)->name);
 }
 
 static archsim_status resolve_set(archsim_study_context *study, bool of_machine,
@@ -101,7 +102,7 @@ static archsim_status resolve_set(archsim_study_context *study, bool of_machine,
                                   archsim_value **out, archsim_error *err)
 {
     size_t count = archsim_study_params(study, of_machine)->list.count;
-    archsim_value *values = archsim_store_alloc(&study->scratch, count, sizeof *values);
+    archsim_value *values = archsim_workspace_alloc(&study->scratch, count, sizeof *values);
     if (!values)
         return archsim_no_memory(err);
     *out = values;
@@ -182,8 +183,9 @@ static archsim_status apply_one(archsim_study_context *study, const archsim_appl
     if (foreign)
         ARCHSIM_TRY(carry(study, fitted, ref, &setting->number, err));
     if (fitted->prior_factor > 1 && archsim_settings_set(study, archsim_study_defines(study), ref))
-        archsim_store_note(study->store, "-D %s overrides its calibrated value, %s.", fitted->name,
-                           archsim_quantity_format(setting->number, param->dimension).text);
+        archsim_workspace_note(study->space, "-D %s overrides its calibrated value, %s.",
+                               fitted->name,
+                               archsim_quantity_format(setting->number, param->dimension).text);
     return ARCHSIM_OK;
 }
 
@@ -202,12 +204,13 @@ archsim_status archsim_calibration_apply(archsim_study_context *study,
     const char *machine = archsim_machine_name(study->machine);
     applied->carried = strcmp(calibration->machine, machine) != 0;
     if (applied->carried)
-        archsim_store_note(study->store,
-                           "The calibration was made on %s. Carried to another machine, its fitted "
-                           "factors apply to that one's own figures, and the interval is wider.",
-                           calibration->machine);
-    archsim_setting *settings =
-        archsim_store_alloc(&study->scratch, calibration->parameter_count + 1, sizeof *settings);
+        archsim_workspace_note(
+            study->space,
+            "The calibration was made on %s. Carried to another machine, its fitted "
+            "factors apply to that one's own figures, and the interval is wider.",
+            calibration->machine);
+    archsim_setting *settings = archsim_workspace_alloc(
+        &study->scratch, calibration->parameter_count + 1, sizeof *settings);
     if (!settings)
         return archsim_no_memory(err);
     size_t count = 0;
@@ -219,14 +222,14 @@ archsim_status archsim_calibration_apply(archsim_study_context *study,
     return ARCHSIM_OK;
 }
 
-static const char *spell(const archsim_param *param, double number, archsim_store *store)
+static const char *format_value(const archsim_param *param, double number, archsim_workspace *space)
 {
     bool whole = number == floor(number) && fabs(number) < 1e15;
     if (whole && number >= 0 && number < (double)param->choice_count)
-        return archsim_store_text(store, param->choices[(size_t)number]);
+        return archsim_workspace_text(space, param->choices[(size_t)number]);
     if (archsim_dimension_equal(param->dimension, ARCHSIM_NUMBER))
-        return archsim_store_printf(store, "%.*g", whole ? 15 : 4, number);
-    return archsim_store_text(store, archsim_quantity_format(number, param->dimension).text);
+        return archsim_workspace_printf(space, "%.*g", whole ? 15 : 4, number);
+    return archsim_workspace_text(space, archsim_quantity_format(number, param->dimension).text);
 }
 
 archsim_used_value archsim_value_describe(archsim_study_context *study, archsim_param_ref ref,
@@ -235,13 +238,13 @@ archsim_used_value archsim_value_describe(archsim_study_context *study, archsim_
     const archsim_param *param = archsim_study_param(study, ref);
     archsim_param_ref found;
     bool is_unique = archsim_study_find(study, param->name, &found);
-    return (archsim_used_value){.name = is_unique
-                                            ? archsim_store_text(study->store, param->name)
-                                            : archsim_param_full_name(study, ref, study->store),
-                                .text = spell(param, archsim_value_real(value), study->store),
-                                .number = archsim_value_real(value),
-                                .of_machine = ref.of_machine,
-                                .from = ARCHSIM_FROM_SETTING};
+    return (archsim_used_value){
+        .name = is_unique ? archsim_workspace_text(study->space, param->name)
+                          : archsim_param_full_name(study, ref, study->space),
+        .text = format_value(param, archsim_value_real(value), study->space),
+        .number = archsim_value_real(value),
+        .of_machine = ref.of_machine,
+        .from = ARCHSIM_FROM_SETTING};
 }
 
 static void list_values(archsim_study_context *study, const archsim_applied *applied,
@@ -249,7 +252,7 @@ static void list_values(archsim_study_context *study, const archsim_applied *app
                         archsim_subject *subject)
 {
     archsim_used_value *used =
-        archsim_store_alloc(study->store, archsim_study_param_count(study), sizeof *used);
+        archsim_workspace_alloc(study->space, archsim_study_param_count(study), sizeof *used);
     subject->values = used;
     for (size_t i = 0; used && i < archsim_study_param_count(study); i++) {
         archsim_param_ref ref = archsim_study_ref(study, i);
@@ -272,15 +275,15 @@ void archsim_subject_fill(archsim_study_context *study, const archsim_applied *a
                           archsim_subject *subject)
 {
     *subject = (archsim_subject){
-        .machine = archsim_store_text(study->store, archsim_machine_name(study->machine)),
-        .algorithm = archsim_store_text(study->store, study->algorithm->name),
+        .machine = archsim_workspace_text(study->space, archsim_machine_name(study->machine)),
+        .algorithm = archsim_workspace_text(study->space, study->algorithm->name),
         .seed = study->options.run.seed,
         .samples = study->options.samples};
     const archsim_calibration *calibration = applied->calibration;
     if (calibration) {
         const char *origin = calibration->origin ? calibration->origin : "fitted";
-        subject->calibration = archsim_store_printf(
-            study->store, "%s, from %zu run%s on %s", calibration->shipped ? "shipped" : origin,
+        subject->calibration = archsim_workspace_printf(
+            study->space, "%s, from %zu run%s on %s", calibration->shipped ? "shipped" : origin,
             calibration->run_count, calibration->run_count == 1 ? "" : "s", calibration->machine);
     }
     list_values(study, applied, values, varied, subject);

@@ -14,7 +14,7 @@ typedef struct {
     archsim_value *of[2];
 } archsim_values;
 
-/** A calibration as it applies to the study context's machine. Empty when zeroed. */
+/** A calibration as it applies to the study's machine. Empty when zeroed. */
 typedef struct {
     const archsim_calibration *calibration;
     bool carried; /* from another machine */
@@ -27,8 +27,8 @@ archsim_status archsim_calibration_apply(archsim_study_context *study,
                                          archsim_applied *applied, archsim_error *err);
 
 /**
- * a, then b, which wins; in the study context's scratch, or b itself if a is empty. Empty when
- * memory runs out, which the study context notes.
+ * a, then b, which wins; in the study's scratch, or b itself if a is empty. Empty when
+ * memory runs out, which the study notes.
  */
 archsim_settings archsim_settings_join(archsim_study_context *study, archsim_settings a,
                                        archsim_settings b);
@@ -36,7 +36,7 @@ archsim_settings archsim_settings_join(archsim_study_context *study, archsim_set
 /** The options' own settings. */
 archsim_settings archsim_study_defines(const archsim_study_context *study);
 
-/** The study context's run, at ARCHSIM_SUMMARY, with these settings beneath -D's. */
+/** The study's run, at ARCHSIM_SUMMARY, with these settings beneath -D's. */
 archsim_trial archsim_study_trial(archsim_study_context *study, archsim_settings beneath);
 
 archsim_settings archsim_trial_settings(const archsim_trial *trial);
@@ -56,11 +56,11 @@ const archsim_param *archsim_study_param(const archsim_study_context *study, arc
 bool archsim_settings_set(const archsim_study_context *study, archsim_settings settings,
                           archsim_param_ref ref);
 
-/** "machine.wire" or "algorithm.n", in store. */
+/** "machine.wire" or "algorithm.n", in workspace. */
 const char *archsim_param_full_name(const archsim_study_context *study, archsim_param_ref ref,
-                                    archsim_store *store);
+                                    archsim_workspace *space);
 
-/** The values that a run had; in the study context's scratch. */
+/** The values that a run had; in the study's scratch. */
 archsim_status archsim_values_resolve(archsim_study_context *study, const archsim_run_options *run,
                                       const archsim_outcome *outcome, archsim_values *values,
                                       archsim_error *err);
@@ -73,7 +73,7 @@ archsim_status archsim_machine_values(archsim_study_context *study, archsim_sett
 archsim_status archsim_param_limits(const archsim_param *param, const archsim_value *values,
                                     double *low, double *high, archsim_error *err);
 
-/** A value for people, in the study context's store. */
+/** A value for people, in the study's workspace. */
 archsim_used_value archsim_value_describe(archsim_study_context *study, archsim_param_ref ref,
                                           archsim_value value);
 

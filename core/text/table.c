@@ -274,29 +274,29 @@ const char *archsim_table_text(const archsim_table *table, int column)
     return (size_t)column < table->used_cells ? archsim_table_cell(table, (size_t)column) : "";
 }
 
-static archsim_cell cell_of(const archsim_table *table, int column)
+static archsim_table_value cell_of(const archsim_table *table, int column)
 {
-    return (archsim_cell){.text = archsim_table_text(table, column),
-                          .column = table->columns[column].name,
-                          .location = table->location,
-                          .unit = table->columns[column].unit};
+    return (archsim_table_value){.text = archsim_table_text(table, column),
+                                 .column = table->columns[column].name,
+                                 .location = table->location,
+                                 .unit = table->columns[column].unit};
 }
 
 archsim_status archsim_table_quantity(archsim_table *table, int column, archsim_dimension dimension,
                                       const char *default_unit, archsim_value *value,
                                       archsim_error *err)
 {
-    archsim_cell cell = cell_of(table, column);
+    archsim_table_value cell = cell_of(table, column);
     cell.dimension = dimension;
     if (!cell.unit)
         cell.unit = default_unit;
-    return archsim_cell_parse(&cell, table->notation, value, err);
+    return archsim_table_value_parse(&cell, table->notation, value, err);
 }
 
 archsim_status archsim_table_number(archsim_table *table, int column, double *number, bool *is_pct,
                                     archsim_error *err)
 {
-    archsim_cell cell = cell_of(table, column);
+    archsim_table_value cell = cell_of(table, column);
     *is_pct = cell.unit && (strchr(cell.unit, '%') || strncasecmp(cell.unit, "perc", 4) == 0);
     cell.unit = NULL;
     char bare[64];
@@ -308,24 +308,24 @@ archsim_status archsim_table_number(archsim_table *table, int column, double *nu
         *is_pct = true;
     }
     archsim_value value;
-    ARCHSIM_TRY(archsim_cell_parse(&cell, table->notation, &value, err));
+    ARCHSIM_TRY(archsim_table_value_parse(&cell, table->notation, &value, err));
     *number = archsim_value_real(value);
     return ARCHSIM_OK;
 }
 
 archsim_status archsim_table_check_marks(const archsim_table *table, int column, archsim_error *err)
 {
-    archsim_cell cell = cell_of(table, column);
-    return archsim_cell_check_marks(&cell, table->notation, err);
+    archsim_table_value cell = cell_of(table, column);
+    return archsim_table_value_check_marks(&cell, table->notation, err);
 }
 
 archsim_status archsim_table_whole(archsim_table *table, int column, int64_t *whole,
                                    archsim_error *err)
 {
-    archsim_cell cell = cell_of(table, column);
+    archsim_table_value cell = cell_of(table, column);
     cell.whole = true;
     archsim_value value;
-    ARCHSIM_TRY(archsim_cell_parse(&cell, table->notation, &value, err));
+    ARCHSIM_TRY(archsim_table_value_parse(&cell, table->notation, &value, err));
     *whole = value.integer;
     return ARCHSIM_OK;
 }

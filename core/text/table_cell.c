@@ -108,13 +108,14 @@ static meaning meaning_of(const char *mark, archsim_notation notation, bool whol
     return is_point ? DECIMALS : UNKNOWN;
 }
 
-static archsim_status reject(const archsim_cell *cell, const char *reason, archsim_error *err)
+static archsim_status reject(const archsim_table_value *cell, const char *reason,
+                             archsim_error *err)
 {
     return archsim_bad_input(err, cell->location, "'%.60s' in column '%s' %s", cell->text,
                              cell->column, reason);
 }
 
-static archsim_status settle_mark(const archsim_cell *cell, archsim_notation notation,
+static archsim_status settle_mark(const archsim_table_value *cell, archsim_notation notation,
                                   numeral *number, archsim_error *err)
 {
     meaning found =
@@ -129,15 +130,15 @@ static archsim_status settle_mark(const archsim_cell *cell, archsim_notation not
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_cell_check_marks(const archsim_cell *cell, archsim_notation notation,
-                                        archsim_error *err)
+archsim_status archsim_table_value_check_marks(const archsim_table_value *cell,
+                                               archsim_notation notation, archsim_error *err)
 {
     numeral number = scan_numeral(cell->text);
     return number.malformed ? ARCHSIM_OK : settle_mark(cell, notation, &number, err);
 }
 
 /* Plain numbers and watts, of which exports hold millions, need no parser of units. */
-static bool read_unscaled(const archsim_cell *cell, const char *text, const numeral *number,
+static bool read_unscaled(const archsim_table_value *cell, const char *text, const numeral *number,
                           const char *unit, archsim_value *value)
 {
     if (*number->end)
@@ -158,9 +159,9 @@ static bool read_unscaled(const archsim_cell *cell, const char *text, const nume
     return true;
 }
 
-static archsim_status parse_number(const archsim_cell *cell, const char *text, const char *unit,
-                                   archsim_notation notation, archsim_value *value,
-                                   archsim_error *err)
+static archsim_status parse_number(const archsim_table_value *cell, const char *text,
+                                   const char *unit, archsim_notation notation,
+                                   archsim_value *value, archsim_error *err)
 {
     numeral number = scan_numeral(text);
     if (number.malformed || strlen(text) > LONGEST_NUMBER)
@@ -201,7 +202,7 @@ static double take_field(const char **text, char mark)
 }
 
 /* Slurm's 1-02:03:04 and 1:02:03, GNU time's 2:03.45, and the shell's 2m3.456s. */
-static archsim_status parse_clock(const archsim_cell *cell, archsim_value *value,
+static archsim_status parse_clock(const archsim_table_value *cell, archsim_value *value,
                                   archsim_error *err)
 {
     const char *rest = cell->text;
@@ -245,7 +246,8 @@ static bool parse_flag(const char *text, archsim_value *value)
     return is_true || strcasecmp(text, "false") == 0 || strcasecmp(text, "no") == 0;
 }
 
-static archsim_status make_whole(const archsim_cell *cell, archsim_value *value, archsim_error *err)
+static archsim_status make_whole(const archsim_table_value *cell, archsim_value *value,
+                                 archsim_error *err)
 {
     int64_t whole;
     if (!archsim_value_whole(*value, &whole))
@@ -254,8 +256,8 @@ static archsim_status make_whole(const archsim_cell *cell, archsim_value *value,
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_cell_parse(const archsim_cell *cell, archsim_notation notation,
-                                  archsim_value *value, archsim_error *err)
+archsim_status archsim_table_value_parse(const archsim_table_value *cell, archsim_notation notation,
+                                         archsim_value *value, archsim_error *err)
 {
     if (!*cell->text)
         return archsim_bad_input(err, cell->location,

@@ -25,12 +25,12 @@ typedef struct {
     archsim_dimension dimension;
     const char *unit; /* for a bare number; may be NULL */
     bool whole;
-} archsim_cell;
+} archsim_table_value;
 
-archsim_status archsim_cell_parse(const archsim_cell *cell, archsim_notation notation,
-                                  archsim_value *value, archsim_error *err);
+archsim_status archsim_table_value_parse(const archsim_table_value *cell, archsim_notation notation,
+                                         archsim_value *value, archsim_error *err);
 
-archsim_status archsim_cell_check_marks(const archsim_cell *cell, archsim_notation notation,
-                                        archsim_error *err);
+archsim_status archsim_table_value_check_marks(const archsim_table_value *cell,
+                                               archsim_notation notation, archsim_error *err);
 
 #endif

@@ -43,20 +43,20 @@ static bool is_count_mark(const char *unit)
 }
 
 /* Cuts a cell such as "# Time [ms]" in place. */
-static archsim_column cut_header(char *cell)
+static archsim_table_column cut_header(char *cell)
 {
     cell += strspn(cell, "# ");
     size_t length = strlen(cell);
     char *open = strpbrk(cell, "([");
     if (!open || open == cell || !strchr(")]", cell[length - 1]))
-        return (archsim_column){.name = cell};
+        return (archsim_table_column){.name = cell};
     cell[length - 1] = '\0';
     const char *unit = open + 1 + strspn(open + 1, " ");
     while (open[-1] == ' ')
         open--;
     *open = '\0';
     bool is_count = is_count_mark(unit) || strcmp(unit, "1") == 0;
-    return (archsim_column){.name = cell, .unit = is_count ? NULL : unit};
+    return (archsim_table_column){.name = cell, .unit = is_count ? NULL : unit};
 }
 
 typedef struct {
@@ -198,7 +198,7 @@ static archsim_status read_columns(archsim_table *table, archsim_error *err)
     if (!text || !table->columns)
         return archsim_no_memory(err);
     for (size_t i = 0; i < table->used_cells; i++) {
-        archsim_column column = cut_header(text + table->cells.items[i]);
+        archsim_table_column column = cut_header(text + table->cells.items[i]);
         for (size_t j = 0; j < i && *column.name; j++) {
             if (same_name(table->columns[j].name, column.name, strlen(column.name)))
                 return archsim_bad_input(err, table->location,
@@ -260,7 +260,7 @@ static int find_with_unit(archsim_table *table, const char *names)
 {
     for (size_t length = 0; (length = next_name(&names, length)) > 0;) {
         for (int i = 0; i < table->column_count; i++) {
-            archsim_column *column = &table->columns[i];
+            archsim_table_column *column = &table->columns[i];
             if (column->unit || !starts_with_name(column->name, names, length))
                 continue;
             const char *rest = column->name + length;

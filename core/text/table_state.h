@@ -12,14 +12,14 @@
 typedef struct {
     const char *name, *unit;
     bool holds_words; /* in the first row */
-} archsim_column;
+} archsim_table_column;
 
 struct archsim_table {
     FILE *stream;
     archsim_location location;
     archsim_notation notation;
     archsim_arena arena;
-    archsim_column *columns;
+    archsim_table_column *columns;
     int column_count;
     const char *header; /* as written, to pass over its repeats in joined files */
     const char *units;  /* a row of them under the header, or NULL */

@@ -53,7 +53,7 @@ typedef struct {
     uint64_t random;
     float *weights, *sums;
     tour latest, best;
-    int64_t allowance, tours, exchanges;
+    int64_t claimed, tours, exchanges;
 } agent;
 
 clockid_t aco_block_clock = CLOCK_MONOTONIC;
@@ -138,11 +138,11 @@ static void build_tour(agent *self)
 static bool may_build(agent *self)
 {
     const aco_settings *settings = self->search->settings;
-    if (self->allowance == 0) {
+    if (self->claimed == 0) {
         int64_t left = settings->tours - atomic_fetch_add(&self->search->claimed, CLAIM);
-        self->allowance = left < CLAIM ? left : CLAIM;
+        self->claimed = left < CLAIM ? left : CLAIM;
     }
-    return self->allowance-- > 0 && (self->tours == 0 || aco_now_s() < settings->deadline_s);
+    return self->claimed-- > 0 && (self->tours == 0 || aco_now_s() < settings->deadline_s);
 }
 
 /* False once the search is over. One row for the batch keeps the timer out of the loop. */

@@ -61,9 +61,9 @@ static int64_t whole(const char *option, double least, double most)
     return (int64_t)value;
 }
 
-static void take_option(request *wish, int letter, const char *name)
+static void take_option(request *asked, int letter, const char *name)
 {
-    aco_settings *settings = &wish->settings;
+    aco_settings *settings = &asked->settings;
     switch (letter) {
     case 'c':
         settings->colonies = (int)whole(name, 1, 1024);
@@ -81,10 +81,10 @@ static void take_option(request *wish, int letter, const char *name)
         settings->seed = (uint64_t)whole(name, 0, 1e12);
         break;
     case 'n':
-        wish->cities = (int)whole(name, 3, TSP_MOST_CITIES);
+        asked->cities = (int)whole(name, 3, TSP_MOST_CITIES);
         break;
     case 's':
-        wish->seconds = amount(name);
+        asked->seconds = amount(name);
         break;
     case 'p':
         settings->period_s = amount(name);
@@ -100,8 +100,8 @@ static void take_option(request *wish, int letter, const char *name)
         aco_block_clock = optarg ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
         break;
     case 'k':
-        wish->checks = true;
-        wish->tour_path = optarg;
+        asked->checks = true;
+        asked->tour_path = optarg;
         break;
     default:
         fputs(usage, letter == 'h' ? stdout : stderr);
@@ -124,15 +124,16 @@ static request parse(int argc, char **argv)
                                             {"check", optional_argument, NULL, 'k'},
                                             {"help", no_argument, NULL, 'h'},
                                             {0}};
-    request wish = {.settings = {.colonies = 4, .agents = 4, .ants = 200, .period_s = 1, .seed = 1},
-                    .cities = 194};
+    request asked = {
+        .settings = {.colonies = 4, .agents = 4, .ants = 200, .period_s = 1, .seed = 1},
+        .cities = 194};
     for (int letter, index = 0; (letter = getopt_long(argc, argv, "h", options, &index)) != -1;)
-        take_option(&wish, letter, options[index].name);
+        take_option(&asked, letter, options[index].name);
     if (argc > optind + 1)
-        take_option(&wish, '?', "");
-    if (wish.settings.tours == 0)
-        wish.settings.tours = wish.seconds > 0 ? INT64_MAX : 100000;
-    return wish;
+        take_option(&asked, '?', "");
+    if (asked.settings.tours == 0)
+        asked.settings.tours = asked.seconds > 0 ? INT64_MAX : 100000;
+    return asked;
 }
 
 static bool check(const tsp_problem *problem, const char *tour_path, int *tour, tsp_fault *fault)
@@ -169,26 +170,26 @@ static int report(const tsp_fault *fault)
 
 int main(int argc, char **argv)
 {
-    request wish = parse(argc, argv);
+    request asked = parse(argc, argv);
     double start_s = aco_now_s();
     clock_t start_cpu = clock();
-    wish.settings.deadline_s = wish.seconds > 0 ? start_s + wish.seconds : INFINITY;
+    asked.settings.deadline_s = asked.seconds > 0 ? start_s + asked.seconds : INFINITY;
 
     archsim_timer timer = archsim_timer_start("read", 0);
     tsp_problem problem;
     tsp_fault fault;
     if (!(optind < argc ? tsp_read(argv[optind], &problem, &fault)
-                        : tsp_generate(wish.cities, wish.settings.seed, &problem, &fault)))
+                        : tsp_generate(asked.cities, asked.settings.seed, &problem, &fault)))
         return report(&fault);
     timer.count = (long long)problem.cities * problem.cities;
-    if (wish.settings.time_blocks)
+    if (asked.settings.time_blocks)
         archsim_timer_stop(timer);
 
     int *tour = aco_allocate(1, problem.cities, sizeof *tour);
     int status = 0;
-    if (!wish.checks)
-        solve(&problem, &wish.settings, start_s, start_cpu, tour);
-    else if (!check(&problem, wish.tour_path, tour, &fault))
+    if (!asked.checks)
+        solve(&problem, &asked.settings, start_s, start_cpu, tour);
+    else if (!check(&problem, asked.tour_path, tour, &fault))
         status = report(&fault);
     free(tour);
     free(problem.distances);

@@ -56,7 +56,7 @@ typedef struct {
     const archsim_machine *machine;
     const archsim_job_log *log;
     const archsim_replay_options *options;
-    archsim_store *store;
+    archsim_workspace *space;
     archsim_cluster *cluster;
     host_use *hosts; /* by name, once they are measured */
     size_t host_count;
@@ -82,7 +82,7 @@ static archsim_status measure_log(builder *b, archsim_error *err)
 {
     const archsim_job_log *log = b->log;
     size_t count;
-    b->hosts = archsim_store_alloc(b->store, log->hosts.count, sizeof *b->hosts);
+    b->hosts = archsim_workspace_alloc(b->space, log->hosts.count, sizeof *b->hosts);
     archsim_log_edge *edges = b->hosts ? archsim_log_edges(log, &count) : NULL;
     if (!edges)
         return archsim_no_memory(err);
@@ -164,10 +164,10 @@ static archsim_status choose_size(builder *b, int64_t *cores, bool *own_hosts, a
         wanted = node_cores * fmax((double)b->host_count, ceil(wanted / node_cores));
     *cores = (int64_t)fmin(wanted, 1e15);
     if (!*own_hosts)
-        archsim_store_note(b->store,
-                           "The machine grew to %" PRId64 " cores to hold the log; -n sets "
-                           "another size.",
-                           *cores);
+        archsim_workspace_note(b->space,
+                               "The machine grew to %" PRId64 " cores to hold the log; -n sets "
+                               "another size.",
+                               *cores);
     return ARCHSIM_OK;
 }
 
@@ -177,14 +177,14 @@ static archsim_status make_room(builder *b, int64_t count, archsim_error *err)
         return archsim_fail(err, ARCHSIM_ERR_LIMIT,
                             "a replay may have at most %d nodes\nGive fewer cores with -n.",
                             ARCHSIM_MAX_REPLAY_NODES);
-    b->cluster->nodes = archsim_store_alloc(b->store, (size_t)count, sizeof *b->cluster->nodes);
+    b->cluster->nodes = archsim_workspace_alloc(b->space, (size_t)count, sizeof *b->cluster->nodes);
     return b->cluster->nodes ? ARCHSIM_OK : archsim_no_memory(err);
 }
 
 static archsim_status describe_kind(builder *b, const archsim_node_kind *kind,
                                     archsim_cluster_node *node, archsim_error *err)
 {
-    archsim_power *power = archsim_store_alloc(b->store, 1, sizeof *power);
+    archsim_power *power = archsim_workspace_alloc(b->space, 1, sizeof *power);
     if (!power)
         return archsim_no_memory(err);
     if (kind->cores > MOST_NODE_CORES)
@@ -221,10 +221,11 @@ static archsim_status take_hosts(builder *b, const archsim_node_kind *kind, arch
         b->cluster->node_of_host[host->number] = b->cluster->node_count;
         add_node(b->cluster, node);
     }
-    archsim_store_note(b->store,
-                       "The nodes are the log's hosts, each as large as the log shows it to be, "
-                       "with the power per core of %s. -n or a machine file sets others.",
-                       archsim_machine_name(b->machine));
+    archsim_workspace_note(
+        b->space,
+        "The nodes are the log's hosts, each as large as the log shows it to be, "
+        "with the power per core of %s. -n or a machine file sets others.",
+        archsim_machine_name(b->machine));
     return ARCHSIM_OK;
 }
 
@@ -252,7 +253,7 @@ static archsim_status take_nodes(builder *b, archsim_hardware *hardware,
             continue;
         ARCHSIM_TRY(describe_kind(b, kind, &node, err));
         for (int64_t n = 0; n < kind->count && cluster->cores < cores; n++) {
-            node.name = archsim_store_printf(b->store, "%s[%" PRId64 "]", kind->name, n);
+            node.name = archsim_workspace_printf(b->space, "%s[%" PRId64 "]", kind->name, n);
             node.cores = (int32_t)fmin(node.size, (double)(cores - cluster->cores));
             add_node(cluster, node);
         }
@@ -306,12 +307,12 @@ static archsim_status match_hosts(builder *b, archsim_error *err)
 }
 
 archsim_status archsim_cluster_build(const archsim_machine *machine, const archsim_job_log *log,
-                                     const archsim_replay_options *options, archsim_store *store,
-                                     archsim_hardware **hardware, archsim_cluster *cluster,
-                                     archsim_error *err)
+                                     const archsim_replay_options *options,
+                                     archsim_workspace *space, archsim_hardware **hardware,
+                                     archsim_cluster *cluster, archsim_error *err)
 {
     builder b = {
-        .machine = machine, .log = log, .options = options, .store = store, .cluster = cluster};
+        .machine = machine, .log = log, .options = options, .space = space, .cluster = cluster};
     int64_t cores;
     bool own_hosts = false;
     const archsim_node_kind *kinds;
@@ -320,11 +321,11 @@ archsim_status archsim_cluster_build(const archsim_machine *machine, const archs
     ARCHSIM_TRY(archsim_hardware_configure(machine, cores > 0 ? cores : 1, options->settings,
                                            options->setting_count, hardware, err));
     ARCHSIM_TRY(archsim_hardware_node_kinds(*hardware, &kinds, &count, err));
-    *cluster = (archsim_cluster){.node_of_host =
-                                     archsim_store_alloc(store, log->hosts.count, sizeof(int32_t)),
-                                 .states_power = archsim_hardware_states_power(*hardware),
-                                 .pue = archsim_hardware_pue(*hardware),
-                                 .shared_w = archsim_hardware_shared_watts(*hardware)};
+    *cluster = (archsim_cluster){
+        .node_of_host = archsim_workspace_alloc(space, log->hosts.count, sizeof(int32_t)),
+        .states_power = archsim_hardware_states_power(*hardware),
+        .pue = archsim_hardware_pue(*hardware),
+        .shared_w = archsim_hardware_shared_watts(*hardware)};
     if (!cluster->node_of_host)
         return archsim_no_memory(err);
     memset(cluster->node_of_host, -1, log->hosts.count * sizeof(int32_t));

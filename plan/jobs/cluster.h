@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "core/machine/power.h"
-#include "core/study/store.h"
+#include "core/study/workspace.h"
 #include "plan/jobs/log.h"
 
 typedef struct {
@@ -89,19 +89,20 @@ typedef struct {
 /** The edges of the logged jobs that took time, in order, ends first. The caller frees them. */
 archsim_log_edge *archsim_log_edges(const archsim_job_log *log, size_t *count);
 
-/** The cluster lives in the store, and borrows from *hardware, which is the caller's in any case.
+/** The cluster lives in the workspace, and borrows from *hardware, which is the caller's in any
+ * case.
  */
 archsim_status archsim_cluster_build(const archsim_machine *machine, const archsim_job_log *log,
-                                     const archsim_replay_options *options, archsim_store *store,
-                                     archsim_hardware **hardware, archsim_cluster *cluster,
-                                     archsim_error *err);
+                                     const archsim_replay_options *options,
+                                     archsim_workspace *space, archsim_hardware **hardware,
+                                     archsim_cluster *cluster, archsim_error *err);
 
 /** Choose the jobs of the window that fit, and count the others. The caller frees work->jobs. */
 archsim_status archsim_workload_build(const archsim_job_log *log, const archsim_cluster *cluster,
                                       const archsim_batch *batch,
-                                      const archsim_replay_options *options, archsim_store *store,
-                                      archsim_skipped *skipped, archsim_workload *work,
-                                      archsim_error *err);
+                                      const archsim_replay_options *options,
+                                      archsim_workspace *space, archsim_skipped *skipped,
+                                      archsim_workload *work, archsim_error *err);
 
 /** Set loads[i] for each logged job that the monitoring data covers, and the others to NaN. */
 archsim_status archsim_loads_infer(const archsim_job_log *log, const archsim_cluster *cluster,

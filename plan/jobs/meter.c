@@ -16,7 +16,7 @@ typedef struct {
 } node_meter;
 
 typedef struct {
-    const archsim_scheduler *scheduler;
+    const archsim_job_queue *scheduler;
     archsim_schedule *schedule;
     node_meter *nodes;
     archsim_heap booting; /* jobs that hold their cores, by their start */
@@ -121,7 +121,7 @@ static void change(meter *m, uint32_t index, double now_s, int hold, int run)
 
 static bool follow_events(meter *m)
 {
-    const archsim_scheduler *s = m->scheduler;
+    const archsim_job_queue *s = m->scheduler;
     for (size_t i = 0; i < s->events.count; i++) {
         archsim_job_event event = s->events.items[i];
         const archsim_scheduled_job *job = &s->jobs[event.job];
@@ -171,7 +171,7 @@ static void add_up(meter *m)
     }
 }
 
-bool archsim_schedule_meter(const archsim_scheduler *scheduler, double began_s)
+bool archsim_schedule_meter(const archsim_job_queue *scheduler, double began_s)
 {
     const archsim_cluster *cluster = scheduler->floor.cluster;
     double period_s = scheduler->schedule->to_s - scheduler->schedule->from_s;

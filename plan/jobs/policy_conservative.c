@@ -9,13 +9,13 @@ enum {
 };
 
 /* Take a job's cores from this start for its planned time, or with sign -1 give them back. */
-static void book(archsim_scheduler *s, const archsim_job_demand *job, double start_s, int sign)
+static void book(archsim_job_queue *s, const archsim_job_demand *job, double start_s, int sign)
 {
     archsim_profile_add(&s->profile, start_s, start_s + archsim_planned_s(s, job),
                         -sign * job->least_held);
 }
 
-static archsim_reservation reserve(archsim_scheduler *s, size_t position, double from_s)
+static archsim_reservation reserve(archsim_job_queue *s, size_t position, double from_s)
 {
     const archsim_job_demand *job = archsim_job_at(s, position);
     double start_s = archsim_profile_earliest(&s->profile, from_s, job->least_held,
@@ -25,7 +25,7 @@ static archsim_reservation reserve(archsim_scheduler *s, size_t position, double
 }
 
 /* Most jobs move by little, so only the two ends of the booking change. */
-static void move_up(archsim_scheduler *s, archsim_reservation *reservation)
+static void move_up(archsim_job_queue *s, archsim_reservation *reservation)
 {
     const archsim_job_demand *job = archsim_job_at(s, reservation->position);
     double span_s = archsim_planned_s(s, job), old_s = reservation->start_s;
@@ -40,7 +40,7 @@ static void move_up(archsim_scheduler *s, archsim_reservation *reservation)
     reservation->start_s = start_s;
 }
 
-static void give_back(archsim_scheduler *s, uint32_t index)
+static void give_back(archsim_job_queue *s, uint32_t index)
 {
     const archsim_job_demand *job = &s->work->jobs[index];
     archsim_profile_advance(&s->profile, s->now_s);
@@ -50,15 +50,15 @@ static void give_back(archsim_scheduler *s, uint32_t index)
 
 /* Reservations count cores. A job that then lacks memory or nodes tries again after the next end.
  */
-static void start_due(archsim_scheduler *s)
+static void start_due(archsim_job_queue *s)
 {
     size_t kept = 0;
     s->alarm_s = INFINITY;
     for (size_t i = 0; i < s->reservations.count; i++) {
         archsim_reservation reservation = s->reservations.items[i];
         if (reservation.start_s <= s->now_s) {
-            if (archsim_scheduler_choose(s, reservation.position)) {
-                archsim_scheduler_start(s, reservation.position);
+            if (archsim_job_queue_choose(s, reservation.position)) {
+                archsim_job_queue_start(s, reservation.position);
                 continue;
             }
             book(s, archsim_job_at(s, reservation.position), reservation.start_s, -1);
@@ -70,12 +70,12 @@ static void start_due(archsim_scheduler *s)
     s->reservations.count = kept;
 }
 
-static bool may_reserve(const archsim_scheduler *s)
+static bool may_reserve(const archsim_job_queue *s)
 {
     return s->reserved < s->arrived && s->reservations.count < MOST_RESERVATIONS;
 }
 
-static void start_reserved(archsim_scheduler *s)
+static void start_reserved(archsim_job_queue *s)
 {
     int32_t cores = (int32_t)fmin((double)s->floor.cluster->cores, INT32_MAX);
     if (!archsim_array_reserve(&s->reservations, MOST_RESERVATIONS) ||

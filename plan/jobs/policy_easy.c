@@ -7,10 +7,10 @@ enum {
     MOST_MISSES = 100 /* of jobs that have the cores but not the memory or nodes, at one instant */
 };
 
-static void start_in_order(archsim_scheduler *s)
+static void start_in_order(archsim_job_queue *s)
 {
-    while (s->head < s->arrived && archsim_scheduler_choose(s, s->head))
-        archsim_scheduler_start(s, s->head);
+    while (s->head < s->arrived && archsim_job_queue_choose(s, s->head))
+        archsim_job_queue_start(s, s->head);
 }
 
 const archsim_policy_kind archsim_fcfs_policy = {.act = start_in_order};
@@ -23,7 +23,7 @@ typedef struct {
     int64_t takes; /* of its cores, what the nodes can take then; unless counting is enough */
 } shadow;
 
-static void change_rooms(archsim_scheduler *s, shadow *first, const archsim_job_demand *job,
+static void change_rooms(archsim_job_queue *s, shadow *first, const archsim_job_demand *job,
                          const archsim_job_slice *slices, size_t count, int sign)
 {
     for (const archsim_job_slice *slice = slices; slice < slices + count; slice++) {
@@ -35,7 +35,7 @@ static void change_rooms(archsim_scheduler *s, shadow *first, const archsim_job_
     }
 }
 
-static shadow find_shadow(archsim_scheduler *s)
+static shadow find_shadow(archsim_job_queue *s)
 {
     shadow first = {.job = archsim_job_at(s, s->head), .time_s = s->now_s};
     bool by_count = s->work->by_count;
@@ -60,7 +60,7 @@ static shadow find_shadow(archsim_scheduler *s)
 }
 
 /* Whether the first job still starts in time if this one runs on the chosen nodes. */
-static bool make_way(archsim_scheduler *s, shadow *first, const archsim_job_demand *job)
+static bool make_way(archsim_job_queue *s, shadow *first, const archsim_job_demand *job)
 {
     const archsim_job_slices *chosen = &s->floor.chosen;
     if (!first->job || archsim_planned_s(s, job) <= first->time_s - s->now_s)
@@ -76,16 +76,16 @@ static bool make_way(archsim_scheduler *s, shadow *first, const archsim_job_dema
     return true;
 }
 
-static void backfill(archsim_scheduler *s, shadow first)
+static void backfill(archsim_job_queue *s, shadow first)
 {
     size_t missed[MOST_MISSES], misses = 0;
     int64_t position;
     while (misses < MOST_MISSES &&
            (position = archsim_backlog_first(&s->backlog, s->floor.free_cores, first.spare,
                                              first.time_s - s->now_s)) >= 0) {
-        if (archsim_scheduler_choose(s, (size_t)position) &&
+        if (archsim_job_queue_choose(s, (size_t)position) &&
             make_way(s, &first, archsim_job_at(s, (size_t)position))) {
-            archsim_scheduler_start(s, (size_t)position);
+            archsim_job_queue_start(s, (size_t)position);
         } else {
             missed[misses++] = (size_t)position;
             archsim_backlog_set(&s->backlog, (size_t)position, INFINITY);
@@ -97,7 +97,7 @@ static void backfill(archsim_scheduler *s, shadow first)
 }
 
 /* A job that cannot keep its logged start holds up no other. */
-static void start_any(archsim_scheduler *s)
+static void start_any(archsim_job_queue *s)
 {
     start_in_order(s);
     if (s->head < s->arrived)
@@ -107,7 +107,7 @@ static void start_any(archsim_scheduler *s)
 const archsim_policy_kind archsim_logged_policy = {.indexed = true, .act = start_any};
 
 /* The first promise that ends no later than the job's own. */
-static size_t find_promise(const archsim_scheduler *s, uint32_t job, double *end_s)
+static size_t find_promise(const archsim_job_queue *s, uint32_t job, double *end_s)
 {
     size_t low = 0, high = s->promises.count;
     *end_s = s->jobs[job].held_s + archsim_planned_s(s, &s->work->jobs[job]);
@@ -122,7 +122,7 @@ static size_t find_promise(const archsim_scheduler *s, uint32_t job, double *end
     return low;
 }
 
-static void add_promise(archsim_scheduler *s, uint32_t job)
+static void add_promise(archsim_job_queue *s, uint32_t job)
 {
     archsim_promise promise = {.job = job};
     size_t at = find_promise(s, job, &promise.end_s);
@@ -140,7 +140,7 @@ static void add_promise(archsim_scheduler *s, uint32_t job)
     *slot = promise;
 }
 
-static void drop_promise(archsim_scheduler *s, uint32_t job)
+static void drop_promise(archsim_job_queue *s, uint32_t job)
 {
     double end_s;
     size_t at = find_promise(s, job, &end_s);
@@ -148,7 +148,7 @@ static void drop_promise(archsim_scheduler *s, uint32_t job)
     memmove(slot, slot + 1, (--s->promises.count - at) * sizeof *slot);
 }
 
-static void start_easily(archsim_scheduler *s)
+static void start_easily(archsim_job_queue *s)
 {
     start_in_order(s);
     if (s->head + 1 < s->arrived && s->floor.free_cores > 0)

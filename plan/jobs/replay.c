@@ -53,26 +53,27 @@ static archsim_status check_options(const archsim_replay_options *options, archs
 }
 
 static void note_misfits(const archsim_schedule *logged, const archsim_replay_options *options,
-                         archsim_store *store)
+                         archsim_workspace *space)
 {
     if (logged->delayed > 0)
-        archsim_store_note(store,
-                           "As logged, the jobs at times need more than this machine has, so "
-                           "%" PRId64 " of them start late.",
-                           logged->delayed);
+        archsim_workspace_note(space,
+                               "As logged, the jobs at times need more than this machine has, so "
+                               "%" PRId64 " of them start late.",
+                               logged->delayed);
     if (logged->moved > 0)
-        archsim_store_note(store,
-                           "As logged, %" PRId64 " of the jobs find no room on the nodes that "
-                           "stand for their hosts, and go to the first that fit.",
-                           logged->moved);
+        archsim_workspace_note(space,
+                               "As logged, %" PRId64 " of the jobs find no room on the nodes that "
+                               "stand for their hosts, and go to the first that fit.",
+                               logged->moved);
     if (logged->placement != ARCHSIM_PLACE_LOGGED && options->placement > ARCHSIM_PLACE_FIRST_FIT)
-        archsim_store_note(store, "The log names no hosts, so first fit stands for its placement.");
+        archsim_workspace_note(space,
+                               "The log names no hosts, so first fit stands for its placement.");
 }
 
 /* A log lists the jobs that ended in its time, so the days before that look emptier than they were.
  */
 static void note_late_start(const archsim_schedule *logged, const archsim_workload *work,
-                            archsim_store *store)
+                            archsim_workspace *space)
 {
     double first_end_s = INFINITY;
     for (size_t i = 0; i < work->count; i++)
@@ -80,34 +81,36 @@ static void note_late_start(const archsim_schedule *logged, const archsim_worklo
     double share = (first_end_s - logged->from_s) / (logged->to_s - logged->from_s);
     if (work->count >= MANY_JOBS && work->log->dated && isinf(work->from_s) && share > 0.25 &&
         share < 1)
-        archsim_store_note(store,
-                           "No job ends in the first %.0f%% of the period, before %s. If the log "
-                           "only begins then, leave that time out with --from.",
-                           100 * share, archsim_stamp_format((int64_t)first_end_s).text);
+        archsim_workspace_note(
+            space,
+            "No job ends in the first %.0f%% of the period, before %s. If the log "
+            "only begins then, leave that time out with --from.",
+            100 * share, archsim_stamp_format((int64_t)first_end_s).text);
 }
 
 static archsim_status describe(const archsim_machine *machine, const archsim_cluster *cluster,
                                const archsim_workload *work, const archsim_replay_options *options,
-                               archsim_store *store, archsim_replay *replay, archsim_error *err)
+                               archsim_workspace *space, archsim_replay *replay, archsim_error *err)
 {
     archsim_replay_node *nodes =
-        archsim_store_alloc(store, (size_t)cluster->node_count, sizeof *nodes);
-    archsim_used_value *values = archsim_store_alloc(store, options->setting_count, sizeof *values);
+        archsim_workspace_alloc(space, (size_t)cluster->node_count, sizeof *nodes);
+    archsim_used_value *values =
+        archsim_workspace_alloc(space, options->setting_count, sizeof *values);
     if (!nodes || !values)
         return archsim_no_memory(err);
     for (int32_t n = 0; n < cluster->node_count; n++)
         nodes[n] = (archsim_replay_node){cluster->nodes[n].name, cluster->nodes[n].cores};
     for (size_t i = 0; i < options->setting_count; i++)
         values[i] =
-            (archsim_used_value){.name = archsim_store_text(store, options->settings[i].name),
-                                 .text = archsim_store_text(store, options->settings[i].text),
+            (archsim_used_value){.name = archsim_workspace_text(space, options->settings[i].name),
+                                 .text = archsim_workspace_text(space, options->settings[i].text),
                                  .number = NAN,
                                  .of_machine = true,
                                  .from = ARCHSIM_FROM_SETTING};
     for (size_t i = 0; i < work->count; i++)
         replay->measured_count += work->jobs[i].measured;
     replay->subject =
-        (archsim_subject){.machine = archsim_store_text(store, archsim_machine_name(machine)),
+        (archsim_subject){.machine = archsim_workspace_text(space, archsim_machine_name(machine)),
                           .algorithm = work->log->name,
                           .values = values,
                           .value_count = options->setting_count};
@@ -119,14 +122,14 @@ static archsim_status describe(const archsim_machine *machine, const archsim_clu
     replay->node_count = (size_t)cluster->node_count;
     replay->cores = cluster->cores;
     replay->idle_s = options->idle_s;
-    return archsim_store_finish(store, &replay->subject, err);
+    return archsim_workspace_finish(space, &replay->subject, err);
 }
 
 static archsim_status run_schedules(const archsim_cluster *cluster, const archsim_workload *work,
-                                    const archsim_replay_options *options, archsim_store *store,
+                                    const archsim_replay_options *options, archsim_workspace *space,
                                     archsim_replay *replay, archsim_error *err)
 {
-    archsim_schedule *schedules = archsim_store_alloc(store, MOST_SCHEDULES, sizeof *schedules);
+    archsim_schedule *schedules = archsim_workspace_alloc(space, MOST_SCHEDULES, sizeof *schedules);
     if (!schedules)
         return archsim_no_memory(err);
     replay->schedules = schedules;
@@ -134,15 +137,15 @@ static archsim_status run_schedules(const archsim_cluster *cluster, const archsi
     for (size_t i = 0; i < replay->schedule_count; i++) {
         bool exact = options->exact && i + 1 == replay->schedule_count;
         ARCHSIM_TRY(archsim_schedule_run(cluster, work, options->idle_s,
-                                         exact ? &replay->check : NULL, store, &schedules[i], err));
+                                         exact ? &replay->check : NULL, space, &schedules[i], err));
     }
-    note_misfits(schedules, options, store);
-    note_late_start(schedules, work, store);
+    note_misfits(schedules, options, space);
+    note_late_start(schedules, work, space);
     return ARCHSIM_OK;
 }
 
 static archsim_status check_power(const archsim_machine *machine, const archsim_cluster *cluster,
-                                  const archsim_replay_options *options, archsim_store *store,
+                                  const archsim_replay_options *options, archsim_workspace *space,
                                   archsim_error *err)
 {
     if (cluster->states_power)
@@ -152,8 +155,8 @@ static archsim_status check_power(const archsim_machine *machine, const archsim_
                             "%s states no power, so there is no energy to save\nGive its nodes a "
                             "<power> element, such as 'archsim power' writes.",
                             archsim_machine_name(machine));
-    archsim_store_note(store, "%s states no power, so its energy is unknown.",
-                       archsim_machine_name(machine));
+    archsim_workspace_note(space, "%s states no power, so its energy is unknown.",
+                           archsim_machine_name(machine));
     return ARCHSIM_OK;
 }
 
@@ -164,8 +167,8 @@ archsim_status archsim_jobs_replay(const archsim_machine *machine, const archsim
     *out = NULL;
     options = options ? options : &(const archsim_replay_options){0};
     ARCHSIM_TRY(check_options(options, err));
-    archsim_store *store;
-    archsim_replay *replay = archsim_store_create(sizeof *replay, &store);
+    archsim_workspace *space;
+    archsim_replay *replay = archsim_workspace_create(sizeof *replay, &space);
     if (!replay)
         return archsim_no_memory(err);
     memcpy(replay->skipped, log->skipped, sizeof replay->skipped);
@@ -173,16 +176,16 @@ archsim_status archsim_jobs_replay(const archsim_machine *machine, const archsim
     archsim_cluster cluster;
     archsim_workload work = {0};
     archsim_status status =
-        archsim_cluster_build(machine, log, options, store, &hardware, &cluster, err);
+        archsim_cluster_build(machine, log, options, space, &hardware, &cluster, err);
     if (status == ARCHSIM_OK)
-        status = check_power(machine, &cluster, options, store, err);
+        status = check_power(machine, &cluster, options, space, err);
     if (status == ARCHSIM_OK)
         status = archsim_workload_build(log, &cluster, archsim_hardware_batch(hardware), options,
-                                        store, replay->skipped, &work, err);
+                                        space, replay->skipped, &work, err);
     if (status == ARCHSIM_OK)
-        status = run_schedules(&cluster, &work, options, store, replay, err);
+        status = run_schedules(&cluster, &work, options, space, replay, err);
     if (status == ARCHSIM_OK)
-        status = describe(machine, &cluster, &work, options, store, replay, err);
+        status = describe(machine, &cluster, &work, options, space, replay, err);
     free(work.jobs);
     archsim_hardware_destroy(hardware);
     if (status == ARCHSIM_OK)
@@ -196,5 +199,5 @@ void archsim_replay_destroy(archsim_replay *replay)
 {
     for (size_t i = 0; replay && i < replay->schedule_count; i++)
         free((void *)replay->schedules[i].slices);
-    archsim_store_destroy(replay);
+    archsim_workspace_destroy(replay);
 }

@@ -12,13 +12,13 @@ static const archsim_policy_kind *const policies[] = {
     [ARCHSIM_POLICY_CONSERVATIVE] = &archsim_conservative_policy,
 };
 
-static bool is_logged(const archsim_scheduler *s)
+static bool is_logged(const archsim_job_queue *s)
 {
     return s->schedule->policy == ARCHSIM_POLICY_LOGGED;
 }
 
 /* When the job would join the queue if there were no window. Carried jobs come first. */
-static double queue_time(const archsim_scheduler *s, uint32_t index)
+static double queue_time(const archsim_job_queue *s, uint32_t index)
 {
     const archsim_job_demand *job = &s->work->jobs[index];
     if (job->carried)
@@ -26,7 +26,7 @@ static double queue_time(const archsim_scheduler *s, uint32_t index)
     return is_logged(s) ? archsim_logged_start(job->logged) : job->logged->submit_s;
 }
 
-static double arrival(const archsim_scheduler *s, size_t position)
+static double arrival(const archsim_job_queue *s, size_t position)
 {
     return position < s->work->count ? fmax(queue_time(s, s->job_at[position]), s->work->from_s)
                                      : INFINITY;
@@ -47,7 +47,7 @@ static int compare_tickets(const void *left, const void *right)
                                           : (a->job > b->job) - (a->job < b->job);
 }
 
-static bool order_jobs(archsim_scheduler *s)
+static bool order_jobs(archsim_job_queue *s)
 {
     size_t count = s->work->count;
     ticket *tickets = calloc(count + 1, sizeof *tickets);
@@ -70,12 +70,12 @@ static bool order_jobs(archsim_scheduler *s)
     return ok;
 }
 
-static bool keeps_hosts(const archsim_scheduler *s, const archsim_job_demand *job)
+static bool keeps_hosts(const archsim_job_queue *s, const archsim_job_demand *job)
 {
     return job->carried || s->schedule->placement == ARCHSIM_PLACE_LOGGED;
 }
 
-bool archsim_scheduler_choose(archsim_scheduler *s, size_t position)
+bool archsim_job_queue_choose(archsim_job_queue *s, size_t position)
 {
     const archsim_job_demand *job = archsim_job_at(s, position);
     bool hosted = keeps_hosts(s, job) && job->logged->slice_count > 0;
@@ -86,7 +86,7 @@ bool archsim_scheduler_choose(archsim_scheduler *s, size_t position)
     return fits;
 }
 
-static void end_job(archsim_scheduler *s, uint32_t index)
+static void end_job(archsim_job_queue *s, uint32_t index)
 {
     const archsim_scheduled_job *job = &s->jobs[index];
     const archsim_policy_kind *policy = policies[s->schedule->policy];
@@ -98,7 +98,7 @@ static void end_job(archsim_scheduler *s, uint32_t index)
         policy->ended(s, index);
 }
 
-void archsim_scheduler_start(archsim_scheduler *s, size_t position)
+void archsim_job_queue_start(archsim_job_queue *s, size_t position)
 {
     uint32_t index = s->job_at[position];
     const archsim_job_demand *job = &s->work->jobs[index];
@@ -137,7 +137,7 @@ void archsim_scheduler_start(archsim_scheduler *s, size_t position)
                                                               .node = &s->end_nodes[index]});
 }
 
-static void run_clock(archsim_scheduler *s)
+static void run_clock(archsim_job_queue *s)
 {
     const archsim_policy_kind *policy = policies[s->schedule->policy];
     double arrival_s = arrival(s, 0);
@@ -159,7 +159,7 @@ static void run_clock(archsim_scheduler *s)
 }
 
 /* The period is the window, as far as the log reaches, or else the schedule's own span. */
-static void sum_up(const archsim_scheduler *s, double began_s)
+static void sum_up(const archsim_job_queue *s, double began_s)
 {
     archsim_schedule *schedule = s->schedule;
     double waited_s = 0, slowdown = 0, count = 0, last_s = began_s;
@@ -189,12 +189,12 @@ static double beginning(const archsim_workload *work)
 
 archsim_status archsim_schedule_run(const archsim_cluster *cluster, const archsim_workload *work,
                                     double idle_s, archsim_placement_check *check,
-                                    archsim_store *store, archsim_schedule *schedule,
+                                    archsim_workspace *space, archsim_schedule *schedule,
                                     archsim_error *err)
 {
-    archsim_scheduler s = {.work = work,
+    archsim_job_queue s = {.work = work,
                            .schedule = schedule,
-                           .jobs = archsim_store_alloc(store, work->count, sizeof *s.jobs),
+                           .jobs = archsim_workspace_alloc(space, work->count, sizeof *s.jobs),
                            .floor = {.cluster = cluster,
                                      .placement = schedule->placement,
                                      .off_after_s = schedule->power_off ? idle_s : INFINITY,

@@ -47,49 +47,49 @@ typedef struct {
     size_t reserved; /* the first position that has had no reservation */
     bool ended_early;
     double alarm_s; /* the policy wants to act then, whether or not a job ends */
-} archsim_scheduler;
+} archsim_job_queue;
 
 /** One row of the table of policies. All but `act` may be NULL. */
 typedef struct {
     bool indexed; /* it needs the backlog */
-    void (*started)(archsim_scheduler *scheduler, uint32_t job);
-    void (*ended)(archsim_scheduler *scheduler, uint32_t job);
+    void (*started)(archsim_job_queue *scheduler, uint32_t job);
+    void (*ended)(archsim_job_queue *scheduler, uint32_t job);
     /** Start what may start now. */
-    void (*act)(archsim_scheduler *scheduler);
+    void (*act)(archsim_job_queue *scheduler);
 } archsim_policy_kind;
 
 extern const archsim_policy_kind archsim_logged_policy, archsim_fcfs_policy, archsim_easy_policy,
     archsim_conservative_policy;
 
-static inline const archsim_job_demand *archsim_job_at(const archsim_scheduler *scheduler,
+static inline const archsim_job_demand *archsim_job_at(const archsim_job_queue *scheduler,
                                                        size_t position)
 {
     return &scheduler->work->jobs[scheduler->job_at[position]];
 }
 
 /** How long the job may hold its cores. Never 0, so that a reservation takes room. */
-static inline double archsim_planned_s(const archsim_scheduler *scheduler,
+static inline double archsim_planned_s(const archsim_job_queue *scheduler,
                                        const archsim_job_demand *job)
 {
     return fmax(job->limit_s, 0x1p-8) + scheduler->margin_s;
 }
 
 /** Choose nodes for the job at a position; false if it does not fit now. */
-bool archsim_scheduler_choose(archsim_scheduler *scheduler, size_t position);
+bool archsim_job_queue_choose(archsim_job_queue *scheduler, size_t position);
 
 /** Start it on those nodes. */
-void archsim_scheduler_start(archsim_scheduler *scheduler, size_t position);
+void archsim_job_queue_start(archsim_job_queue *scheduler, size_t position);
 
 /**
- * Fill in a schedule whose policy, placement and power_off are set. Its jobs go into the store,
+ * Fill in a schedule whose policy, placement and power_off are set. Its jobs go into the workspace,
  * and the caller frees its slices. check is NULL unless GLPK is to solve too.
  */
 archsim_status archsim_schedule_run(const archsim_cluster *cluster, const archsim_workload *work,
                                     double idle_s, archsim_placement_check *check,
-                                    archsim_store *store, archsim_schedule *schedule,
+                                    archsim_workspace *space, archsim_schedule *schedule,
                                     archsim_error *err);
 
 /** Work out the schedule's energy, power and utilisation. False when memory runs out. */
-bool archsim_schedule_meter(const archsim_scheduler *scheduler, double began_s);
+bool archsim_schedule_meter(const archsim_job_queue *scheduler, double began_s);
 
 #endif

@@ -115,32 +115,32 @@ static archsim_status set_window(const archsim_replay_options *options, archsim_
     return ARCHSIM_ERR_INPUT;
 }
 
-static void note_guesses(const survey *s, archsim_queue_policy policy, archsim_store *store)
+static void note_guesses(const survey *s, archsim_queue_policy policy, archsim_workspace *space)
 {
     if (s->guessed_starts > 0)
-        archsim_store_note(store,
-                           "The log gives no wait for %zu of the jobs; as logged, those start "
-                           "when they are submitted.",
-                           s->guessed_starts);
+        archsim_workspace_note(space,
+                               "The log gives no wait for %zu of the jobs; as logged, those start "
+                               "when they are submitted.",
+                               s->guessed_starts);
     if (s->guessed_limits > 0 && policy >= ARCHSIM_POLICY_EASY)
-        archsim_store_note(store,
-                           "The log gives no requested time for %zu of the jobs; backfilling "
-                           "goes by their run times.",
-                           s->guessed_limits);
+        archsim_workspace_note(space,
+                               "The log gives no requested time for %zu of the jobs; backfilling "
+                               "goes by their run times.",
+                               s->guessed_limits);
 }
 
 archsim_status archsim_workload_build(const archsim_job_log *log, const archsim_cluster *cluster,
                                       const archsim_batch *batch,
-                                      const archsim_replay_options *options, archsim_store *store,
-                                      archsim_skipped *skipped, archsim_workload *work,
-                                      archsim_error *err)
+                                      const archsim_replay_options *options,
+                                      archsim_workspace *space, archsim_skipped *skipped,
+                                      archsim_workload *work, archsim_error *err)
 {
     *work = (archsim_workload){.log = log, .by_count = true};
     ARCHSIM_TRY(set_window(options, work, err));
     double *loads = NULL;
     work->jobs = calloc(log->jobs.count + 1, sizeof *work->jobs);
     if (!work->jobs || (options->monitoring &&
-                        !(loads = archsim_store_alloc(store, log->jobs.count, sizeof *loads))))
+                        !(loads = archsim_workspace_alloc(space, log->jobs.count, sizeof *loads))))
         return archsim_no_memory(err);
     if (loads)
         ARCHSIM_TRY(archsim_loads_infer(log, cluster, options->monitoring, loads, err));
@@ -149,9 +149,9 @@ archsim_status archsim_workload_build(const archsim_job_log *log, const archsim_
         const archsim_logged_job *logged = &log->jobs.items[i];
         archsim_skip_cause cause = take_job(&s, logged, loads ? loads[i] : NAN, work);
         if (cause != ARCHSIM_SKIP_CAUSES && skipped[cause].count++ == 0)
-            skipped[cause].first = archsim_store_printf(store, "job %s", logged->id);
+            skipped[cause].first = archsim_workspace_printf(space, "job %s", logged->id);
     }
     qsort(work->jobs, work->count, sizeof *work->jobs, compare_submissions);
-    note_guesses(&s, options->policy, store);
+    note_guesses(&s, options->policy, space);
     return ARCHSIM_OK;
 }

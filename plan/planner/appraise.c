@@ -46,7 +46,7 @@ void archsim_solver_regrid(archsim_solver *solver, archsim_trial *trial, const i
     if (steps > 0)
         other.nt = steps;
     archsim_setting *settings =
-        archsim_store_alloc(&solver->study.scratch, ARCHSIM_KWAVE_FACTS, sizeof *settings);
+        archsim_workspace_alloc(&solver->study.scratch, ARCHSIM_KWAVE_FACTS, sizeof *settings);
     if (settings)
         archsim_trial_override(
             &solver->study, trial,
@@ -164,29 +164,29 @@ static double bound_of(const archsim_solver *solver, const archsim_plan_option *
 static archsim_plan_option appraise(archsim_solver *solver, const archsim_case *assessed,
                                     const lesson *learnt, const char **problem)
 {
-    const archsim_site *site = &solver->site;
-    archsim_plan_option option = {
-        .solver = solver->name,
-        .request = archsim_site_request(site, &assessed->outcome, assessed->trial.run.per_node),
-        .time = assessed->forecast,
-        .repeats = learnt->repeats};
+    const archsim_plan_site *site = &solver->site;
+    archsim_plan_option option = {.solver = solver->name,
+                                  .request = archsim_plan_site_request(
+                                      site, &assessed->outcome, assessed->trial.run.per_node),
+                                  .time = assessed->forecast,
+                                  .repeats = learnt->repeats};
     double factor = exp(learnt->shift);
     option.time.seconds *= factor;
     option.time.low_s *= factor;
     option.time.high_s *= factor;
     option.bound_s = bound_of(solver, &option);
     double save_s = archsim_solver_overheads(solver, solver->problem.nt, &option);
-    archsim_store *scratch = &solver->study.scratch;
+    archsim_workspace *scratch = &solver->study.scratch;
     if (option.request.nodes > site->most_nodes)
         *problem =
-            archsim_store_printf(scratch, "it needs %" PRId64 " nodes, and %s allows %" PRId64,
-                                 option.request.nodes, site->limiter, site->most_nodes);
+            archsim_workspace_printf(scratch, "it needs %" PRId64 " nodes, and %s allows %" PRId64,
+                                     option.request.nodes, site->limiter, site->most_nodes);
     else if (!site->accelerator && option.request.threads > site->node_cores)
-        *problem = archsim_store_printf(
+        *problem = archsim_workspace_printf(
             scratch, "it needs %" PRId64 " cores in one node, and a plain node has %" PRId64,
             option.request.threads, site->node_cores);
-    else if (!archsim_site_book(site, save_s, &option))
-        *problem = archsim_store_printf(
+    else if (!archsim_plan_site_book(site, save_s, &option))
+        *problem = archsim_workspace_printf(
             scratch,
             "it may take %s, and %s to start, load and write; no queue holds that in %d jobs",
             archsim_quantity_format(option.bound_s, ARCHSIM_TIME).text,
@@ -199,8 +199,8 @@ archsim_status archsim_solver_try(archsim_solver *solver, const archsim_trial *t
                                   archsim_error *err)
 {
     archsim_study_context *study = &solver->study;
-    archsim_case *cases = archsim_store_alloc(&study->scratch, count, sizeof *cases);
-    lesson *lessons = archsim_store_alloc(&study->scratch, count, sizeof *lessons);
+    archsim_case *cases = archsim_workspace_alloc(&study->scratch, count, sizeof *cases);
+    lesson *lessons = archsim_workspace_alloc(&study->scratch, count, sizeof *lessons);
     if (!cases || !lessons)
         return archsim_no_memory(err);
     for (size_t i = 0; i < count; i++)

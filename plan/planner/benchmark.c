@@ -95,7 +95,7 @@ static void keep_fitting(const archsim_solver *solver, int64_t per_node, design 
         if (*all->outcomes[i].problem)
             continue;
         archsim_plan_request request =
-            archsim_site_request(&solver->site, &all->outcomes[i], per_node);
+            archsim_plan_site_request(&solver->site, &all->outcomes[i], per_node);
         archsim_plan_benchmark_run *run = &all->runs[kept++];
         *run = all->runs[i];
         run->nodes = request.nodes;
@@ -125,15 +125,15 @@ static bool book(const archsim_solver *solver, archsim_plan_option *job)
     double wanted_s = fmax(margin * (job->time.seconds + job->io_s), LEAST_BOUND_S);
     job->bound_s = fmin(wanted_s + margin * job->startup_s / 2, floor(longest_s));
     job->startup_s = job->io_s = 0;
-    return job->time.seconds <= job->bound_s && archsim_site_book(&solver->site, 0, job);
+    return job->time.seconds <= job->bound_s && archsim_plan_site_book(&solver->site, 0, job);
 }
 
 archsim_status archsim_solver_benchmark(archsim_solver *solver, const archsim_plan_option *intended,
                                         const archsim_plan_benchmark **out, archsim_error *err)
 {
-    archsim_store *store = solver->study.store;
-    design *all = archsim_store_alloc(store, 1, sizeof *all);
-    archsim_plan_benchmark *benchmark = archsim_store_alloc(store, 1, sizeof *benchmark);
+    archsim_workspace *space = solver->study.space;
+    design *all = archsim_workspace_alloc(space, 1, sizeof *all);
+    archsim_plan_benchmark *benchmark = archsim_workspace_alloc(space, 1, sizeof *benchmark);
     if (!all || !benchmark)
         return archsim_no_memory(err);
     lay_out(solver, intended, all);

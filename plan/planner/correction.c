@@ -50,7 +50,7 @@ archsim_correction archsim_correct_by_twin(const archsim_experience *twin, archs
     double count = (double)twin->run_count, freedom = PRIOR_RUNS + count - 1;
     double prior = fmin(NOISE_SHARE * pow(deviation_of(model), 2), pow(MOST_PRIOR_NOISE, 2));
     double noise = fmax((PRIOR_RUNS * prior + twin->squares) / freedom, pow(LEAST_DEVIATION, 2));
-    double deviation = sqrt(noise * (1 + 1 / count) + twin->doubt * twin->doubt);
+    double deviation = sqrt(noise * (1 + 1 / count) + twin->sigma * twin->sigma);
     return (archsim_correction){twin->error, archsim_spread_of(deviation, MOST_FREEDOM)};
 }
 
@@ -84,14 +84,14 @@ static kernel find_kernel(const archsim_history *history, archsim_spread model, 
  * state, which may be wrong in all of them alike. */
 static double hidden_variance(const archsim_history *history, kernel shape, const double *weights)
 {
-    double squares = 0, freedom = PRIOR_RUNS, doubt = 0;
+    double squares = 0, freedom = PRIOR_RUNS, sigma = 0;
     for (size_t i = 0; i < history->neighbour_count; i++) {
         const archsim_experience *one = history->neighbours[i];
         squares += one->squares;
         freedom += (double)one->run_count - 1;
-        doubt += weights[i] * one->doubt;
+        sigma += weights[i] * one->sigma;
     }
-    return fmax(squares / freedom - NOISE_SHARE * shape.variance, 0) + doubt * doubt;
+    return fmax(squares / freedom - NOISE_SHARE * shape.variance, 0) + sigma * sigma;
 }
 
 archsim_correction archsim_correct_by_neighbours(const archsim_history *history, double cores,
@@ -112,7 +112,7 @@ archsim_correction archsim_correct_by_neighbours(const archsim_history *history,
                 covariance(shape, archsim_history_distance(history, one->values, other->values),
                            own_cores, (double)other->first->cores);
         }
-        cells[i * count + i] += NOISE_SHARE * shape.variance + one->doubt * one->doubt;
+        cells[i * count + i] += NOISE_SHARE * shape.variance + one->sigma * one->sigma;
     }
     gsl_matrix_view matrix = gsl_matrix_view_array(cells, count, count);
     gsl_vector_view link = gsl_vector_view_array(links, count);

@@ -12,8 +12,8 @@
 
 /* What a k-Wave run may be off by, when it is taken to have the job's physics. Power-law absorption
  * makes 14 FFTs of 10; the others add only to the loops. */
-#define DOUBT_OF_ABSORPTION 0.25
-#define DOUBT_OF_OTHER_PHYSICS 0.07
+#define SIGMA_OF_ABSORPTION 0.25
+#define SIGMA_OF_OTHER_PHYSICS 0.07
 
 /* Simulated processes, which the time of a plan follows. A fit simulates each some twenty times. */
 #define MOST_COMPARED_PROCESSES 6000
@@ -26,12 +26,13 @@ enum {
 /* A stored run, as the job sees it. */
 typedef struct {
     size_t group;
-    double doubt, seconds, overhead_s;
-} sighting;
+    double sigma, seconds, overhead_s;
+} observation;
 
-/* Unstated facts are the job's, and the run is stretched to the job's steps. Returns the doubt. */
-static double liken_problem(const archsim_kwave_problem *planned, archsim_measured_run *run,
-                            archsim_setting *values)
+/* Unstated facts are the job's, and the run is stretched to the job's steps. Returns the
+ * uncertainty. */
+static double scale_to_problem(const archsim_kwave_problem *planned, archsim_measured_run *run,
+                               archsim_setting *values)
 {
     archsim_kwave_problem own = archsim_kwave_unstated();
     size_t count = 0;
@@ -47,23 +48,23 @@ static double liken_problem(const archsim_kwave_problem *planned, archsim_measur
     if (own.source_steps > 0)
         own.source_steps = llround(fmin((double)own.source_steps, (double)own.nt) * stretch);
     own.nt = planned->nt;
-    double doubt = 0;
+    double sigma = 0;
     for (int fact = 0; fact < ARCHSIM_KWAVE_FACTS; fact++) {
         if (archsim_kwave_fact(&own, fact) != ARCHSIM_KWAVE_UNSTATED)
             continue;
         archsim_kwave_set_fact(&own, fact, archsim_kwave_fact(planned, fact));
         if (fact <= ARCHSIM_KWAVE_HETEROGENEOUS)
-            doubt = hypot(doubt, fact == ARCHSIM_KWAVE_ABSORBING ? DOUBT_OF_ABSORPTION
-                                                                 : DOUBT_OF_OTHER_PHYSICS);
+            sigma = hypot(sigma, fact == ARCHSIM_KWAVE_ABSORBING ? SIGMA_OF_ABSORPTION
+                                                                 : SIGMA_OF_OTHER_PHYSICS);
     }
     run->seconds *= stretch;
     run->value_count = count + archsim_kwave_settings(&own, values + count);
     run->values = values;
-    return doubt;
+    return sigma;
 }
 
 /* One spelling for each layout. A GPU's time does not follow the cores of its host. */
-static void liken_layout(const archsim_algorithm *algorithm, const archsim_site *site,
+static void liken_layout(const archsim_algorithm *algorithm, const archsim_plan_site *site,
                          archsim_measured_run *run)
 {
     if (site->accelerator && algorithm->procs)
@@ -77,7 +78,7 @@ static void liken_layout(const archsim_algorithm *algorithm, const archsim_site 
 }
 
 static archsim_status take_runs(archsim_history *history, archsim_history_job job,
-                                const archsim_run_list *stored, sighting *sightings,
+                                const archsim_run_list *stored, observation *observations,
                                 archsim_error *err)
 {
     size_t widest = 0;
@@ -85,21 +86,21 @@ static archsim_status take_runs(archsim_history *history, archsim_history_job jo
         widest =
             stored->runs[i].run.value_count > widest ? stored->runs[i].run.value_count : widest;
     archsim_setting *values =
-        archsim_store_alloc(&history->store, widest + ARCHSIM_KWAVE_FACTS, sizeof *values);
+        archsim_workspace_alloc(&history->space, widest + ARCHSIM_KWAVE_FACTS, sizeof *values);
     if (!values)
         return archsim_no_memory(err);
     ARCHSIM_TRY(archsim_runs_create(&history->runs, err));
     for (size_t i = 0; i < stored->run_count; i++) {
         archsim_measured_run run = stored->runs[i].run;
-        sightings[i].doubt = job.problem ? liken_problem(job.problem, &run, values) : 0;
-        sightings[i].seconds = run.seconds;
-        sightings[i].overhead_s = stored->runs[i].overhead_s;
+        observations[i].sigma = job.problem ? scale_to_problem(job.problem, &run, values) : 0;
+        observations[i].seconds = run.seconds;
+        observations[i].overhead_s = stored->runs[i].overhead_s;
         liken_layout(job.study->algorithm, job.site, &run);
         ARCHSIM_TRY(archsim_runs_add(history->runs, &run, err));
     }
     ARCHSIM_TRY(archsim_measured_group(&history->study, history->runs, &history->measured, err));
     for (size_t i = 0; i < stored->run_count; i++)
-        sightings[i].group = history->measured.case_of[i];
+        observations[i].group = history->measured.case_of[i];
     return ARCHSIM_OK;
 }
 
@@ -108,15 +109,15 @@ static int order(double a, double b)
     return (a > b) - (a < b);
 }
 
-static int by_group_then_doubt(const void *left, const void *right)
+static int by_group_then_sigma(const void *left, const void *right)
 {
-    const sighting *a = left, *b = right;
+    const observation *a = left, *b = right;
     int sign = order((double)a->group, (double)b->group);
-    return sign ? sign : order(a->doubt, b->doubt);
+    return sign ? sign : order(a->sigma, b->sigma);
 }
 
 /* Of a group's runs, only those that state the most count. numbers has room for all of them. */
-static void summarise(archsim_experience *group, const sighting *runs, size_t count,
+static void summarise(archsim_experience *group, const observation *runs, size_t count,
                       double *numbers)
 {
     size_t stated = 0;
@@ -125,8 +126,8 @@ static void summarise(archsim_experience *group, const sighting *runs, size_t co
             numbers[stated++] = runs[i].overhead_s;
     }
     group->overhead_s = stated ? gsl_stats_median(numbers, 1, stated) : NAN;
-    group->doubt = runs->doubt;
-    for (; group->run_count < count && runs[group->run_count].doubt == group->doubt;
+    group->sigma = runs->sigma;
+    for (; group->run_count < count && runs[group->run_count].sigma == group->sigma;
          group->run_count++)
         numbers[group->run_count] = runs[group->run_count].seconds;
     group->median_s = gsl_stats_median(numbers, 1, group->run_count);
@@ -138,21 +139,22 @@ static archsim_status form_groups(archsim_history *history, archsim_history_job 
                                   const archsim_run_list *stored, archsim_error *err)
 {
     size_t count = stored->run_count;
-    sighting *sightings = archsim_store_alloc(&history->store, count, sizeof *sightings);
-    double *numbers = archsim_store_alloc(&history->store, count, sizeof *numbers);
-    history->groups = archsim_store_alloc(&history->store, count, sizeof *history->groups);
-    if (!sightings || !numbers || !history->groups)
+    observation *observations =
+        archsim_workspace_alloc(&history->space, count, sizeof *observations);
+    double *numbers = archsim_workspace_alloc(&history->space, count, sizeof *numbers);
+    history->groups = archsim_workspace_alloc(&history->space, count, sizeof *history->groups);
+    if (!observations || !numbers || !history->groups)
         return archsim_no_memory(err);
-    ARCHSIM_TRY(take_runs(history, job, stored, sightings, err));
-    qsort(sightings, count, sizeof *sightings, by_group_then_doubt);
+    ARCHSIM_TRY(take_runs(history, job, stored, observations, err));
+    qsort(observations, count, sizeof *observations, by_group_then_sigma);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        size_t index = sightings[first].group;
-        while (end < count && sightings[end].group == index)
+        size_t index = observations[first].group;
+        while (end < count && observations[end].group == index)
             end++;
         archsim_experience *group = &history->groups[history->group_count++];
         *group = (archsim_experience){
             .index = index, .first = history->measured.first_runs[index], .error = NAN};
-        summarise(group, sightings + first, end - first, numbers);
+        summarise(group, observations + first, end - first, numbers);
     }
     return ARCHSIM_OK;
 }
@@ -193,7 +195,7 @@ static archsim_status list_features(archsim_history *history, archsim_history_jo
     ARCHSIM_TRY(resolve(study, history, job, &unstated, err));
     size_t room = archsim_study_params(study, false)->list.count +
                   archsim_study_params(study, true)->list.count;
-    history->features = archsim_store_alloc(&history->store, room, sizeof *history->features);
+    history->features = archsim_workspace_alloc(&history->space, room, sizeof *history->features);
     if (!history->features)
         return archsim_no_memory(err);
     history->feature_count = 0;
@@ -204,7 +206,7 @@ static archsim_status list_features(archsim_history *history, archsim_history_jo
             if (!defined && !archsim_measured_column(&history->measured, ref))
                 continue;
             archsim_feature feature = {ref,
-                                       archsim_param_full_name(study, ref, &history->store),
+                                       archsim_param_full_name(study, ref, &history->space),
                                        defined,
                                        archsim_value_real(planned.of[side][i]),
                                        archsim_value_real(unstated.of[side][i]),
@@ -234,7 +236,8 @@ static archsim_status locate(archsim_history *history, archsim_experience *group
                              archsim_error *err)
 {
     archsim_settings own = history->measured.settings[group->index];
-    group->values = archsim_store_alloc(&history->store, history->feature_count, sizeof(double));
+    group->values =
+        archsim_workspace_alloc(&history->space, history->feature_count, sizeof(double));
     if (!group->values)
         return archsim_no_memory(err);
     group->identical = true;
@@ -277,7 +280,7 @@ static archsim_status compare(archsim_history *history, archsim_experience *cons
                               size_t count, archsim_error *err)
 {
     archsim_trial trials[ARCHSIM_MAX_NEIGHBOURS];
-    archsim_outcome *outcomes = archsim_store_alloc(&history->store, count, sizeof *outcomes);
+    archsim_outcome *outcomes = archsim_workspace_alloc(&history->space, count, sizeof *outcomes);
     if (!outcomes)
         return archsim_no_memory(err);
     for (size_t i = 0; i < count; i++) {
@@ -351,7 +354,7 @@ archsim_status archsim_history_open(archsim_history *history, archsim_history_jo
                                          job.study->options.run.sample_iterations,
                                      .workers = job.study->options.workers};
     ARCHSIM_TRY(archsim_study_open(&history->study, job.study->machine, job.study->algorithm,
-                                   &options, &history->store, err));
+                                   &options, &history->space, err));
     ARCHSIM_TRY(form_groups(history, job, stored, err));
     ARCHSIM_TRY(rank_groups(history, job, *calibration, err));
     if (!history->evidence || history->evidence->applied.carried) {
@@ -365,27 +368,27 @@ archsim_status archsim_history_open(archsim_history *history, archsim_history_jo
             history->groups[i].error = NAN;
     }
     ARCHSIM_TRY(find_neighbours(history, ARCHSIM_MAX_NEIGHBOURS, MOST_COMPARED_PROCESSES, err));
-    return history->store.failed ? archsim_no_memory(err) : ARCHSIM_OK;
+    return history->space.failed ? archsim_no_memory(err) : ARCHSIM_OK;
 }
 
 void archsim_history_close(archsim_history *history)
 {
-    if (history->study.store)
+    if (history->study.space)
         archsim_study_close(&history->study);
     archsim_fit_result_destroy(history->fit);
     archsim_runs_destroy(history->runs);
-    archsim_arena_clear(&history->store.arena);
-    free(history->store.notes.items);
+    archsim_arena_clear(&history->space.arena);
+    free(history->space.notes.items);
 }
 
 static bool is_closer_twin(const archsim_experience *a, const archsim_experience *b)
 {
-    if (a->doubt != b->doubt)
-        return a->doubt < b->doubt;
+    if (a->sigma != b->sigma)
+        return a->sigma < b->sigma;
     return a->identical != b->identical ? a->identical : a->run_count > b->run_count;
 }
 
-archsim_status archsim_history_twin(archsim_history *history, const archsim_site *site,
+archsim_status archsim_history_twin(archsim_history *history, const archsim_plan_site *site,
                                     const archsim_case *simulated, const archsim_experience **out,
                                     archsim_error *err)
 {

@@ -13,14 +13,14 @@ enum {
     ARCHSIM_MAX_NEIGHBOURS = 64
 };
 
-/** The stored runs of one configuration. Errors and doubts are natural logarithms. */
+/** The stored runs of one configuration. Errors and uncertainties are natural logarithms. */
 typedef struct {
     size_t index;                      /* of its case in the history's `measured` */
-    const archsim_measured_run *first; /* for its layout and its place */
+    const archsim_measured_run *first; /* for its layout and its location */
     size_t run_count;
     double median_s;
     double squares;    /* of the runs' errors against that median */
-    double doubt;      /* a standard deviation, for facts that the runs do not state */
+    double sigma;      /* a standard deviation, for facts that the runs do not state */
     double overhead_s; /* the runs' median; NaN if none states it */
     double *values;    /* one for each of the history's features */
     double distance;   /* from the job's problem, in doublings */
@@ -40,7 +40,7 @@ typedef struct {
 
 /** Empty when zeroed. */
 typedef struct {
-    archsim_store store;
+    archsim_workspace space;
     archsim_study_context study; /* without the job's -D, which does not apply to stored runs */
     archsim_runs *runs;
     archsim_measured measured;
@@ -57,7 +57,7 @@ typedef struct {
 /** What a history is about. problem is NULL unless the job is k-Wave's. */
 typedef struct {
     archsim_study_context *study;
-    const archsim_site *site;
+    const archsim_plan_site *site;
     const archsim_kwave_problem *problem;
 } archsim_history_job;
 
@@ -77,7 +77,7 @@ double archsim_history_distance(const archsim_history *history, const double *a,
  * The runs of the job's own problem in a simulated case's layout, with their error; NULL if there
  * are none.
  */
-archsim_status archsim_history_twin(archsim_history *history, const archsim_site *site,
+archsim_status archsim_history_twin(archsim_history *history, const archsim_plan_site *site,
                                     const archsim_case *simulated, const archsim_experience **out,
                                     archsim_error *err);
 

@@ -106,7 +106,7 @@ archsim_status archsim_solver_pad(archsim_solver *solver, const archsim_plan_opt
     ARCHSIM_TRY(descend(&padded, own, err));
     if (padded.model_s == 0 || padded.model_s > (1 - LEAST_SAVING) * unpadded.model_s)
         return ARCHSIM_OK;
-    archsim_padding *padding = archsim_store_alloc(solver->study.store, 1, sizeof *padding);
+    archsim_padding *padding = archsim_workspace_alloc(solver->study.space, 1, sizeof *padding);
     if (!padding)
         return archsim_no_memory(err);
     memcpy(padding->grid, padded.grid, sizeof padding->grid);

@@ -19,7 +19,7 @@ typedef struct {
     const archsim_machine *machine;
     archsim_plan_options options;
     archsim_plan *plan;
-    archsim_store *store;
+    archsim_workspace *space;
     archsim_solver solvers[ARCHSIM_KWAVE_SOLVERS];
     size_t solver_count;
     bool of_several; /* the user named no solver */
@@ -53,7 +53,7 @@ static archsim_status gather_evidence(const planning *job, archsim_solver *solve
     ARCHSIM_TRY(archsim_run_store_select(job->options.store, job->machine, solver->study.algorithm,
                                          job->options.version, &stored, job->err));
     for (size_t i = 0; i < stored->subject.note_count; i++)
-        archsim_store_note(job->store, "%s", stored->subject.notes[i]);
+        archsim_workspace_note(job->space, "%s", stored->subject.notes[i]);
     solver->stored_run_count = stored->run_count;
     archsim_history_job about = {&solver->study, &solver->site,
                                  solver->is_kwave ? &solver->problem : NULL};
@@ -67,7 +67,7 @@ static archsim_status gather_evidence(const planning *job, archsim_solver *solve
 /* The MPI solver is 3-D only, and a GPU has no use for a count of cores. */
 static bool is_beside_the_point(const planning *job, const archsim_solver *solver)
 {
-    const archsim_site *site = &solver->site;
+    const archsim_plan_site *site = &solver->site;
     const archsim_run_options *run = &job->options.run;
     bool is_mpi = !solver->study.algorithm->all_threads && !site->accelerator;
     if (is_mpi)
@@ -82,13 +82,13 @@ static archsim_status consider(planning *job, const archsim_algorithm *algorithm
     const archsim_run_options *run = &job->options.run;
     archsim_study_options study = {.run = *run, .workers = job->options.workers};
     solver->options = &job->options;
-    solver->name = archsim_store_text(job->store, algorithm->name);
+    solver->name = archsim_workspace_text(job->space, algorithm->name);
     solver->is_kwave = archsim_kwave_solver_named(algorithm->name) != NULL;
     ARCHSIM_TRY(
-        archsim_study_open(&solver->study, job->machine, algorithm, &study, job->store, job->err));
+        archsim_study_open(&solver->study, job->machine, algorithm, &study, job->space, job->err));
     if (!run->no_fold && !run->sample_iterations)
         solver->study.options.run.sample_iterations = SAMPLED_ITERATIONS;
-    ARCHSIM_TRY(archsim_site_survey(&solver->study, &job->options, &solver->site, job->err));
+    ARCHSIM_TRY(archsim_plan_site_survey(&solver->study, &job->options, &solver->site, job->err));
     if (solver->is_kwave)
         ARCHSIM_TRY(archsim_kwave_problem_of(algorithm, run->settings, run->setting_count,
                                              &solver->problem, job->err));
@@ -131,7 +131,7 @@ static archsim_status refuse(const planning *job)
         if (solver->problem_text)
             archsim_error_append(job->err, "\n%s: %s", solver->name, solver->problem_text);
     }
-    const archsim_site *site = &job->solvers[job->solver_count - 1].site;
+    const archsim_plan_site *site = &job->solvers[job->solver_count - 1].site;
     if (!job->options.run.cores)
         archsim_error_append(job->err, "\nNo more than %lld node%s tried, the limit of %s.",
                              (long long)site->most_nodes, site->most_nodes == 1 ? " was" : "s were",
@@ -156,7 +156,7 @@ static archsim_status collect(planning *job)
         room += job->solvers[i].found.count;
     if (room == 0)
         return refuse(job);
-    plan->options = job->shown = archsim_store_alloc(job->store, room, sizeof *job->shown);
+    plan->options = job->shown = archsim_workspace_alloc(job->space, room, sizeof *job->shown);
     if (!job->shown)
         return archsim_no_memory(job->err);
     for (const archsim_solver *solver = job->solvers; solver < job->solvers + job->solver_count;
@@ -248,30 +248,32 @@ static void note_limits(const planning *job, const archsim_solver *leader,
         const archsim_solver *solver = &job->solvers[i];
         if (solver->found.count > 0 && !is_measured(solver) &&
             !is_outdone(job, solver, &solver->found.items[solver->found.count - 1]))
-            archsim_store_note(
-                job->store,
+            archsim_workspace_note(
+                job->space,
                 "%s is left out: it has no calibration for this machine. --solver %s "
                 "writes a benchmark for it.",
                 solver->name, strchr(solver->name, '-') + 1);
     }
     if (choice && chosen->furthest)
-        archsim_store_note(job->store, "Extrapolated, so the walltime is longer: %s.",
-                           chosen->furthest);
+        archsim_workspace_note(job->space, "Extrapolated, so the walltime is longer: %s.",
+                               chosen->furthest);
     if (choice && chosen->outcome.sampled && !job->options.run.sample_iterations)
-        archsim_store_note(job->store,
-                           "A long loop does not fold, so %d iterations were scaled to the rest; "
-                           "--sample-loops sets another number.",
-                           SAMPLED_ITERATIONS);
+        archsim_workspace_note(
+            job->space,
+            "A long loop does not fold, so %d iterations were scaled to the rest; "
+            "--sample-loops sets another number.",
+            SAMPLED_ITERATIONS);
     if (choice && choice->jobs > 1 && !leader->is_kwave)
-        archsim_store_note(job->store,
-                           "No single job is long enough. To be chained, the program must stop "
-                           "after $ARCHSIM_INTERVAL_S seconds, save its state in the file "
-                           "$ARCHSIM_CHECKPOINT, resume from it, and remove it when it is done.");
+        archsim_workspace_note(
+            job->space, "No single job is long enough. To be chained, the program must stop "
+                        "after $ARCHSIM_INTERVAL_S seconds, save its state in the file "
+                        "$ARCHSIM_CHECKPOINT, resume from it, and remove it when it is done.");
     if (leader->site.accelerator && !leader->site.queues->kind && !job->options.queue)
-        archsim_store_note(job->store,
-                           "If the centre keeps its %s nodes in a queue of their own, name it with "
-                           "--queue.",
-                           leader->site.accelerator);
+        archsim_workspace_note(
+            job->space,
+            "If the centre keeps its %s nodes in a queue of their own, name it with "
+            "--queue.",
+            leader->site.accelerator);
 }
 
 /* Runs that are far off move the plan far, and the usual cause is a slip. */
@@ -279,8 +281,8 @@ static void note_surprise(const planning *job, const archsim_solver *leader)
 {
     double ratio = exp(archsim_history_median_error(&leader->history));
     if (!leader->history.fit && (ratio > SURPRISING_RATIO || ratio < 1 / SURPRISING_RATIO))
-        archsim_store_note(
-            job->store,
+        archsim_workspace_note(
+            job->space,
             "The nearest stored runs took %.2g times what the calibration predicts, "
             "and the plan follows them. If they are not of %s, 'archsim runs remove' "
             "takes them out.",
@@ -306,27 +308,28 @@ static void fill_subject(const planning *job, archsim_solver *leader,
 static archsim_status record_question(const planning *job, const archsim_solver *leader)
 {
     archsim_plan *plan = job->plan;
-    archsim_store *store = job->store;
+    archsim_workspace *space = job->space;
     const archsim_run_options *run = &job->options.run;
-    archsim_setting *settings = archsim_store_alloc(store, run->setting_count, sizeof *settings);
+    archsim_setting *settings =
+        archsim_workspace_alloc(space, run->setting_count, sizeof *settings);
     if (!settings)
         return archsim_no_memory(job->err);
     for (size_t i = 0; i < run->setting_count; i++) {
         const archsim_setting *given = &run->settings[i];
-        settings[i] = (archsim_setting){archsim_store_text(store, given->name),
-                                        given->text ? archsim_store_text(store, given->text) : NULL,
-                                        given->number};
+        settings[i] = (archsim_setting){
+            archsim_workspace_text(space, given->name),
+            given->text ? archsim_workspace_text(space, given->text) : NULL, given->number};
     }
     plan->settings = settings;
     plan->setting_count = run->setting_count;
     plan->scheduler = leader->site.scheduler;
     if (!leader->is_kwave)
         return ARCHSIM_OK;
-    plan->problem = archsim_arena_copy(&store->arena, &leader->problem, 1, sizeof *plan->problem);
+    plan->problem = archsim_arena_copy(&space->arena, &leader->problem, 1, sizeof *plan->problem);
     plan->memory_bytes = leader->problem.memory_bytes;
     char *resolved = job->options.input ? realpath(job->options.input, NULL) : NULL;
     if (job->options.input)
-        plan->input = archsim_store_text(store, resolved ? resolved : job->options.input);
+        plan->input = archsim_workspace_text(space, resolved ? resolved : job->options.input);
     free(resolved);
     return plan->problem ? ARCHSIM_OK : archsim_no_memory(job->err);
 }
@@ -375,7 +378,7 @@ static archsim_status make_plan(planning *job, const archsim_algorithm *algorith
 static void close_solver(archsim_solver *solver)
 {
     archsim_history_close(&solver->history);
-    if (solver->study.store)
+    if (solver->study.space)
         archsim_study_close(&solver->study);
     free(solver->found.items);
     free(solver->cases.items);
@@ -391,14 +394,14 @@ archsim_status archsim_plan_create(const archsim_machine *machine,
     planning job = {.machine = machine, .err = err};
     if (options)
         job.options = *options;
-    *out = job.plan = archsim_store_create(sizeof *job.plan, &job.store);
+    *out = job.plan = archsim_workspace_create(sizeof *job.plan, &job.space);
     if (!job.plan)
         return archsim_no_memory(err);
     archsim_status status = make_plan(&job, algorithm);
     for (size_t i = 0; i < job.solver_count; i++)
         close_solver(&job.solvers[i]);
     if (status == ARCHSIM_OK)
-        status = archsim_store_finish(job.store, &job.plan->subject, err);
+        status = archsim_workspace_finish(job.space, &job.plan->subject, err);
     if (status != ARCHSIM_OK) {
         archsim_plan_destroy(job.plan);
         *out = NULL;
@@ -408,5 +411,5 @@ archsim_status archsim_plan_create(const archsim_machine *machine,
 
 void archsim_plan_destroy(archsim_plan *plan)
 {
-    archsim_store_destroy(plan);
+    archsim_workspace_destroy(plan);
 }

@@ -103,7 +103,7 @@ static void list_plain_counts(const archsim_solver *solver, int64_t node_cores, 
 static count_list list_counts(const archsim_solver *solver, int64_t per_node)
 {
     const archsim_run_options *run = &solver->options->run;
-    const archsim_site *site = &solver->site;
+    const archsim_plan_site *site = &solver->site;
     int64_t threads = run->threads ? run->threads : 1, node_ranks = site->node_slots / threads;
     node_ranks = per_node && per_node < node_ranks ? per_node : node_ranks;
     count_list list = {0};

@@ -31,10 +31,10 @@ static archsim_status find_queue(archsim_study_context *study, const archsim_bat
         return ARCHSIM_ERR_INPUT;
     }
     queue->name = name;
-    archsim_store_note(study->store,
-                       "The machine's file does not list the queue %s, so its limits "
-                       "were not checked.",
-                       name);
+    archsim_workspace_note(study->space,
+                           "The machine's file does not list the queue %s, so its limits "
+                           "were not checked.",
+                           name);
     return ARCHSIM_OK;
 }
 
@@ -49,10 +49,10 @@ static bool serves(const archsim_batch *batch, const archsim_queue *queue, const
 }
 
 static archsim_status list_queues(archsim_study_context *study, const archsim_batch *batch,
-                                  const char *wanted, archsim_site *site, archsim_error *err)
+                                  const char *wanted, archsim_plan_site *site, archsim_error *err)
 {
     archsim_queue *queues =
-        archsim_store_alloc(study->store, batch->queue_count + 1, sizeof *queues);
+        archsim_workspace_alloc(study->space, batch->queue_count + 1, sizeof *queues);
     if (!queues)
         return archsim_no_memory(err);
     queues[0] = (archsim_queue){.most_nodes = INFINITY,
@@ -76,18 +76,19 @@ static archsim_status list_queues(archsim_study_context *study, const archsim_ba
                             "every queue of %s is restricted; name one, as in --queue %s",
                             archsim_machine_name(study->machine), restricted);
     else if (count == 0)
-        archsim_store_note(study->store,
-                           "%s lists no queues for this job, so no limits were checked.",
-                           archsim_machine_name(study->machine));
+        archsim_workspace_note(study->space,
+                               "%s lists no queues for this job, so no limits were checked.",
+                               archsim_machine_name(study->machine));
     site->queues = queues;
     site->queue_count = count ? count : 1;
     for (size_t i = 0; i < site->queue_count; i++)
-        queues[i].name = queues[i].name ? archsim_store_text(study->store, queues[i].name) : NULL;
+        queues[i].name =
+            queues[i].name ? archsim_workspace_text(study->space, queues[i].name) : NULL;
     return ARCHSIM_OK;
 }
 
-static archsim_status measure_node(archsim_hardware *hardware, const char *kind, archsim_site *site,
-                                   archsim_error *err)
+static archsim_status measure_node(archsim_hardware *hardware, const char *kind,
+                                   archsim_plan_site *site, archsim_error *err)
 {
     archsim_slots slots;
     ARCHSIM_TRY(archsim_hardware_node(hardware, kind, 0, &slots, err));
@@ -104,7 +105,7 @@ static archsim_status measure_node(archsim_hardware *hardware, const char *kind,
     return ARCHSIM_OK;
 }
 
-static void limit_nodes(archsim_site *site, double most, const char *limiter)
+static void limit_nodes(archsim_plan_site *site, double most, const char *limiter)
 {
     if (most >= (double)site->most_nodes)
         return;
@@ -113,14 +114,15 @@ static void limit_nodes(archsim_site *site, double most, const char *limiter)
 }
 
 static archsim_status read_hardware(archsim_study_context *study, archsim_hardware *hardware,
-                                    const archsim_plan_options *options, archsim_site *site,
+                                    const archsim_plan_options *options, archsim_plan_site *site,
                                     archsim_error *err)
 {
     const archsim_batch *batch = archsim_hardware_batch(hardware);
     const char *kind = study->algorithm->needs ? study->algorithm->needs : "cpu";
-    *site = (archsim_site){
-        .scheduler = batch->scheduler ? archsim_store_text(study->store, batch->scheduler) : NULL,
-        .accelerator = strcmp(kind, "cpu") != 0 ? archsim_store_text(study->store, kind) : NULL,
+    *site = (archsim_plan_site){
+        .scheduler =
+            batch->scheduler ? archsim_workspace_text(study->space, batch->scheduler) : NULL,
+        .accelerator = strcmp(kind, "cpu") != 0 ? archsim_workspace_text(study->space, kind) : NULL,
         .node_cores = 1,
         .most_nodes = INT32_MAX,
         .limiter = "the machine"};
@@ -141,9 +143,9 @@ static archsim_status read_hardware(archsim_study_context *study, archsim_hardwa
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_site_survey(archsim_study_context *study,
-                                   const archsim_plan_options *options, archsim_site *site,
-                                   archsim_error *err)
+archsim_status archsim_plan_site_survey(archsim_study_context *study,
+                                        const archsim_plan_options *options,
+                                        archsim_plan_site *site, archsim_error *err)
 {
     archsim_value *values;
     ARCHSIM_TRY(archsim_machine_values(study, archsim_study_defines(study), &values, err));
@@ -159,8 +161,8 @@ static int64_t at_least_one(int64_t count)
     return count > 1 ? count : 1;
 }
 
-archsim_plan_request archsim_site_request(const archsim_site *site, const archsim_outcome *outcome,
-                                          int64_t per_node)
+archsim_plan_request archsim_plan_site_request(const archsim_plan_site *site,
+                                               const archsim_outcome *outcome, int64_t per_node)
 {
     return (archsim_plan_request){.nodes = at_least_one(outcome->nodes),
                                   .cores = at_least_one(outcome->cores),
@@ -197,7 +199,7 @@ static bool split(const archsim_queue *queue, double save_s, archsim_plan_option
     return true;
 }
 
-static void charge(const archsim_site *site, const archsim_queue *queue,
+static void charge(const archsim_plan_site *site, const archsim_queue *queue,
                    archsim_plan_option *option)
 {
     archsim_plan_request *request = &option->request;
@@ -224,7 +226,8 @@ static bool suits_better(const archsim_plan_option *a, const archsim_queue *a_qu
     return a_queue->most_time_s < b_queue->most_time_s;
 }
 
-bool archsim_site_book(const archsim_site *site, double save_s, archsim_plan_option *option)
+bool archsim_plan_site_book(const archsim_plan_site *site, double save_s,
+                            archsim_plan_option *option)
 {
     const archsim_queue *best = NULL;
     for (const archsim_queue *queue = site->queues; queue < site->queues + site->queue_count;

@@ -15,21 +15,22 @@ typedef struct {
     int64_t node_slots; /* cores, or accelerators; 0 if the machine has none */
     int64_t most_nodes;
     const char *limiter; /* of most_nodes, for people: "--max-nodes" */
-} archsim_site;
+} archsim_plan_site;
 
-/** Its texts are in the study context's store. */
-archsim_status archsim_site_survey(archsim_study_context *study,
-                                   const archsim_plan_options *options, archsim_site *site,
-                                   archsim_error *err);
+/** Its texts are in the study's workspace. */
+archsim_status archsim_plan_site_survey(archsim_study_context *study,
+                                        const archsim_plan_options *options,
+                                        archsim_plan_site *site, archsim_error *err);
 
 /** The request of a simulated run, but for its queue and its walltime. */
-archsim_plan_request archsim_site_request(const archsim_site *site, const archsim_outcome *outcome,
-                                          int64_t per_node);
+archsim_plan_request archsim_plan_site_request(const archsim_plan_site *site,
+                                               const archsim_outcome *outcome, int64_t per_node);
 
 /**
  * Give an option whose request, time, bound, start-up and io_s are set its queue, walltime, jobs
  * and charge. save_s is what writing or reading a checkpoint takes. False if no queue will do.
  */
-bool archsim_site_book(const archsim_site *site, double save_s, archsim_plan_option *option);
+bool archsim_plan_site_book(const archsim_plan_site *site, double save_s,
+                            archsim_plan_option *option);
 
 #endif

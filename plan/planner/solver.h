@@ -9,11 +9,11 @@ typedef struct {
     const archsim_plan_options *options; /* with their defaults filled in */
     archsim_algorithm *own_algorithm;    /* NULL if the caller gave it */
     archsim_calibration *own_calibration;
-    archsim_study_context study; /* whose store is the plan's */
+    archsim_study_context study; /* whose workspace is the plan's */
     const char *name;
     bool is_kwave;
     archsim_kwave_problem problem;
-    archsim_site site;
+    archsim_plan_site site;
     size_t stored_run_count;
     archsim_history history;
     const archsim_evidence *evidence; /* NULL without a calibration or stored runs */
@@ -53,7 +53,7 @@ int64_t archsim_needed_ranks(const int64_t grid[3], int64_t ranks);
 /** The least length from n up whose prime factors are at most 7. */
 int64_t archsim_fast_length(int64_t n);
 
-/* These leave their results in the plan's store. */
+/* These leave their results in the plan's workspace. */
 
 /** *out is NULL if no padded grid is faster. */
 archsim_status archsim_solver_pad(archsim_solver *solver, const archsim_plan_option *choice,

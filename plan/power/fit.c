@@ -6,7 +6,7 @@
 #include "archsim/power.h"
 #include "core/base/map.h"
 #include "core/curve/trend.h"
-#include "core/study/store.h"
+#include "core/study/workspace.h"
 #include "core/text/stamp.h"
 #include "plan/power/export.h"
 
@@ -23,7 +23,7 @@ enum {
 typedef struct {
     const archsim_power_options *options;
     const char *path; /* the first, for messages */
-    archsim_store *store;
+    archsim_workspace *space;
     archsim_power_fit *fit;
     archsim_export_summary summary;
     archsim_monitoring *monitoring;
@@ -97,10 +97,10 @@ static const char *extent_of(const fitter *f, bool of_load)
     }
     if (!name)
         return "has no valid reading";
-    return archsim_store_printf(
-        f->store, "runs from %s to %s, on %s", archsim_stamp_format(60 * first).text,
+    return archsim_workspace_printf(
+        f->space, "runs from %s to %s, on %s", archsim_stamp_format(60 * first).text,
         archsim_stamp_format(60 * last).text,
-        *name ? archsim_store_printf(f->store, "nodes such as '%s'", name) : "no named node");
+        *name ? archsim_workspace_printf(f->space, "nodes such as '%s'", name) : "no named node");
 }
 
 static archsim_status check_points(const fitter *f)
@@ -129,18 +129,18 @@ static void find_full_load(fitter *f)
     fit->full_load = fit->load_is_pct ? 100 : (double)f->options->cores;
     if (fit->full_load == 0) {
         fit->full_load = fmax(round(highest), 1);
-        archsim_store_note(f->store,
-                           "Full load is taken to be a load average of %g, from the readings; "
-                           "-n gives a node's cores.",
-                           fit->full_load);
+        archsim_workspace_note(f->space,
+                               "Full load is taken to be a load average of %g, from the readings; "
+                               "-n gives a node's cores.",
+                               fit->full_load);
     }
     double lowest = f->sample[0].x;
     highest = f->sample[fit->sample_count - 1].x;
     if (lowest > COVERED * fit->full_load || highest < (1 - COVERED) * fit->full_load)
-        archsim_store_note(f->store,
-                           "The loads lie between %.3g and %.3g%s; outside them the curve is "
-                           "extrapolated.",
-                           lowest, highest, fit->load_is_pct ? "%" : "");
+        archsim_workspace_note(f->space,
+                               "The loads lie between %.3g and %.3g%s; outside them the curve is "
+                               "extrapolated.",
+                               lowest, highest, fit->load_is_pct ? "%" : "");
 }
 
 /* A law's points stand closer at low load, where a logarithm or a power bends most. */
@@ -149,7 +149,7 @@ static void trace(const fitter *f, const archsim_trend *trend, archsim_power_mod
     double full = f->fit->full_load;
     bool has_knots = trend->kind == ARCHSIM_TREND_MONOTONE;
     size_t inner = has_knots ? trend->count : trend->kind == ARCHSIM_TREND_LINEAR ? 0 : LAW_PIECES;
-    archsim_power_reading *curve = archsim_store_alloc(f->store, inner + 2, sizeof *curve);
+    archsim_power_reading *curve = archsim_workspace_alloc(f->space, inner + 2, sizeof *curve);
     if (!(model->curve = curve))
         return;
     size_t count = 1;
@@ -169,7 +169,7 @@ static archsim_status fit_models(fitter *f)
 {
     archsim_power_fit *fit = f->fit;
     archsim_power_model *models =
-        archsim_store_alloc(f->store, ARCHSIM_TREND_KINDS, sizeof *models);
+        archsim_workspace_alloc(f->space, ARCHSIM_TREND_KINDS, sizeof *models);
     if (!(fit->models = models))
         return archsim_no_memory(f->err);
     for (archsim_trend_kind kind = 0; kind < ARCHSIM_TREND_KINDS; kind++) {
@@ -184,7 +184,7 @@ static archsim_status fit_models(fitter *f)
             continue;
         if (!fit->best)
             find_full_load(f);
-        if (!(model->formula = archsim_trend_formula(&trend, &f->store->arena)))
+        if (!(model->formula = archsim_trend_formula(&trend, &f->space->arena)))
             return archsim_no_memory(f->err);
         trace(f, &trend, model);
         if (!fit->best || model->error_pct < fit->best->error_pct) {
@@ -202,7 +202,7 @@ static archsim_status fit_models(fitter *f)
 
 static archsim_power_node sum_up(const fitter *f, const archsim_node_series *series)
 {
-    archsim_power_node node = {.name = archsim_store_text(f->store, series->name)};
+    archsim_power_node node = {.name = archsim_workspace_text(f->space, series->name)};
     double fitted = 0;
     for (size_t i = 0; i < series->count; i++) {
         const archsim_node_minute *minute = &series->minutes[i];
@@ -224,9 +224,9 @@ static void hand_over(const fitter *f)
 {
     archsim_power_fit *fit = f->fit;
     archsim_power_node *nodes =
-        archsim_store_alloc(f->store, f->monitoring->node_count, sizeof *nodes);
+        archsim_workspace_alloc(f->space, f->monitoring->node_count, sizeof *nodes);
     archsim_power_reading *sample =
-        archsim_store_alloc(f->store, fit->sample_count, sizeof *sample);
+        archsim_workspace_alloc(f->space, fit->sample_count, sizeof *sample);
     for (size_t i = 0; nodes && i < f->monitoring->node_count; i++) {
         if (is_wanted(f, &f->monitoring->nodes[i]))
             nodes[fit->node_count++] = sum_up(f, &f->monitoring->nodes[i]);
@@ -236,17 +236,19 @@ static void hand_over(const fitter *f)
     fit->nodes = nodes;
     fit->sample = sample;
     if (archsim_monitoring_find(f->monitoring, ""))
-        archsim_store_note(f->store, "Readings without a node's name are taken to be of one node; "
-                                     "--column node=HEADER tells nodes apart.");
+        archsim_workspace_note(f->space,
+                               "Readings without a node's name are taken to be of one node; "
+                               "--column node=HEADER tells nodes apart.");
     if (f->summary.zoned && f->summary.unzoned && !f->options->tables.timezone)
-        archsim_store_note(f->store, "Some times name their zone, and the others are taken as UTC; "
-                                     "if those are local times, give --timezone.");
+        archsim_workspace_note(f->space,
+                               "Some times name their zone, and the others are taken as UTC; "
+                               "if those are local times, give --timezone.");
 }
 
 static archsim_status conduct(fitter *f, const char *const *paths, size_t path_count)
 {
     archsim_power_fit *fit = f->fit;
-    f->sample = archsim_store_alloc(f->store, ARCHSIM_MAX_POWER_SAMPLE, sizeof *f->sample);
+    f->sample = archsim_workspace_alloc(f->space, ARCHSIM_MAX_POWER_SAMPLE, sizeof *f->sample);
     if (!f->sample)
         return archsim_no_memory(f->err);
     archsim_export_sink paired = {.paired = add_point, .context = f};
@@ -264,7 +266,7 @@ static archsim_status conduct(fitter *f, const char *const *paths, size_t path_c
                                  "--column load=HEADER -n 1");
     ARCHSIM_TRY(fit_models(f));
     hand_over(f);
-    return archsim_store_finish(f->store, &fit->subject, f->err);
+    return archsim_workspace_finish(f->space, &fit->subject, f->err);
 }
 
 archsim_status archsim_power_fit_tables(const char *const *paths, size_t path_count,
@@ -275,7 +277,7 @@ archsim_status archsim_power_fit_tables(const char *const *paths, size_t path_co
     fitter f = {
         .options = options ? options : &defaults, .path = path_count ? paths[0] : NULL, .err = err};
     *out = NULL;
-    f.fit = archsim_store_create(sizeof *f.fit, &f.store);
+    f.fit = archsim_workspace_create(sizeof *f.fit, &f.space);
     archsim_status status = f.fit ? conduct(&f, paths, path_count) : archsim_no_memory(err);
     archsim_monitoring_destroy(f.monitoring);
     if (status == ARCHSIM_OK)
@@ -287,5 +289,5 @@ archsim_status archsim_power_fit_tables(const char *const *paths, size_t path_co
 
 void archsim_power_fit_destroy(archsim_power_fit *fit)
 {
-    archsim_store_destroy(fit);
+    archsim_workspace_destroy(fit);
 }

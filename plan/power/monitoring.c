@@ -25,13 +25,13 @@ typedef struct {
 typedef struct {
     ARCHSIM_ARRAY(tally) tallies;
     size_t sorted, last;
-} ledger;
+} node_tallies;
 
 typedef struct {
     archsim_monitoring monitoring;
     archsim_arena arena;
     archsim_names names;
-    ARCHSIM_ARRAY(ledger) ledgers;
+    ARCHSIM_ARRAY(node_tallies) by_node;
     const archsim_export_sink *paired;
 } owned_monitoring;
 
@@ -60,18 +60,18 @@ static void shorten(const char *name, short_name *out)
     out->text[length] = '\0';
 }
 
-static ledger *ledger_of(owned_monitoring *all, const char *node)
+static node_tallies *tallies_of(owned_monitoring *all, const char *node)
 {
     short_name name;
     shorten(node, &name);
     int64_t number = archsim_names_find(&all->names, name.text);
     if (number < 0) {
         const char *kept = archsim_arena_text(&all->arena, name.text);
-        if (!kept || !archsim_array_push(&all->ledgers, (ledger){0}) ||
+        if (!kept || !archsim_array_push(&all->by_node, (node_tallies){0}) ||
             (number = archsim_names_add(&all->names, kept)) < 0)
             return NULL;
     }
-    return &all->ledgers.items[number];
+    return &all->by_node.items[number];
 }
 
 static int by_minute(const void *first, const void *second)
@@ -88,7 +88,7 @@ static void add_to(tally *sum, const tally *more)
     sum->powers += more->powers;
 }
 
-static void sort_in(ledger *node)
+static void sort_in(node_tallies *node)
 {
     tally *items = node->tallies.items;
     if (node->sorted == node->tallies.count)
@@ -104,7 +104,7 @@ static void sort_in(ledger *node)
     node->sorted = node->tallies.count = count;
 }
 
-static tally *find_tally(const ledger *node, const tally *wanted)
+static tally *find_tally(const node_tallies *node, const tally *wanted)
 {
     tally *items = node->tallies.items;
     for (size_t i = node->last; i < node->last + 2 && i < node->tallies.count; i++) {
@@ -118,7 +118,7 @@ static tally *find_tally(const ledger *node, const tally *wanted)
 
 static bool add_row(void *context, const archsim_export_row *row)
 {
-    ledger *node = ledger_of(context, row->node);
+    node_tallies *node = tallies_of(context, row->node);
     if (!node)
         return false;
     tally one = {.minute = row->seconds / 60 - (row->seconds % 60 < 0),
@@ -152,11 +152,11 @@ static bool pass_pair(void *context, double load, double watts)
 static bool take_means(owned_monitoring *all)
 {
     archsim_node_series *nodes =
-        archsim_arena_alloc(&all->arena, all->ledgers.count, sizeof *nodes);
+        archsim_arena_alloc(&all->arena, all->by_node.count, sizeof *nodes);
     if (!(all->monitoring.nodes = nodes))
         return false;
-    for (size_t i = 0; i < all->ledgers.count; i++) {
-        ledger *node = &all->ledgers.items[i];
+    for (size_t i = 0; i < all->by_node.count; i++) {
+        node_tallies *node = &all->by_node.items[i];
         sort_in(node);
         archsim_node_minute *means = archsim_arena_alloc(&all->arena, node->sorted, sizeof *means);
         if (!means)
@@ -168,9 +168,9 @@ static bool take_means(owned_monitoring *all)
         }
         nodes[i] = (archsim_node_series){all->names.list.items[i], means, node->sorted};
         free(node->tallies.items);
-        *node = (ledger){0};
+        *node = (node_tallies){0};
     }
-    all->monitoring.node_count = all->ledgers.count;
+    all->monitoring.node_count = all->by_node.count;
     return true;
 }
 
@@ -213,9 +213,9 @@ void archsim_monitoring_destroy(archsim_monitoring *monitoring)
     owned_monitoring *all = (owned_monitoring *)monitoring;
     if (!all)
         return;
-    for (size_t i = 0; i < all->ledgers.count; i++)
-        free(all->ledgers.items[i].tallies.items);
-    free(all->ledgers.items);
+    for (size_t i = 0; i < all->by_node.count; i++)
+        free(all->by_node.items[i].tallies.items);
+    free(all->by_node.items);
     archsim_names_clear(&all->names);
     archsim_arena_clear(&all->arena);
     free(all);

@@ -6,7 +6,7 @@
 #include "algo/kwave/problem.h"
 #include "archsim/version.h"
 #include "core/base/file.h"
-#include "core/study/store.h"
+#include "core/study/workspace.h"
 #include "plan/script/scheduler.h"
 #include "viz/text/escape.h"
 #include "viz/text/number.h"
@@ -25,7 +25,7 @@ typedef struct {
     const char *solver;
     const archsim_kwave_solver *kwave; /* NULL for another algorithm */
     bool launched;                     /* by mpirun or srun */
-    archsim_store texts;
+    archsim_workspace texts;
     const char *stem; /* of the input's name, or else the algorithm's name */
     FILE *file;
 } script;
@@ -62,7 +62,7 @@ static void assign(const script *job, const char *variable, const char *text)
 /* A path must not read as an option. */
 static const char *as_path(script *job, const char *path)
 {
-    return *path == '-' ? archsim_store_printf(&job->texts, "./%s", path) : path;
+    return *path == '-' ? archsim_workspace_printf(&job->texts, "./%s", path) : path;
 }
 
 static void assign_list(const script *job, const char *opening, const char *const *words,
@@ -91,7 +91,7 @@ static const char *job_name(script *job, const char *suffix)
             name[length++] = (char)(plain || *at == '-' || *at == '.' ? *at : '_');
     }
     name[length] = '\0';
-    return archsim_store_printf(&job->texts, "%s%s", length ? name : "job", suffix);
+    return archsim_workspace_printf(&job->texts, "%s%s", length ? name : "job", suffix);
 }
 
 static void write_opening(script *job, size_t array_size)
@@ -110,7 +110,7 @@ static void write_opening(script *job, size_t array_size)
     put(job, "set -e\n\n");
     const char *program = options->program ? options->program
                           : job->kwave     ? job->kwave->program
-                                           : archsim_store_printf(&job->texts, "./%s", job->solver);
+                                       : archsim_workspace_printf(&job->texts, "./%s", job->solver);
     assign(job, "program", as_path(job, program));
     if (options->argument_count > 0)
         assign_list(job, "arguments=(", options->arguments, options->argument_count);
@@ -137,27 +137,29 @@ static void assign_facts(script *job)
 {
     const archsim_plan *plan = job->plan;
     const archsim_script_options *options = job->options;
-    archsim_store *texts = &job->texts;
-    const char **words = archsim_store_alloc(texts, 2 * plan->setting_count + 8, sizeof *words);
+    archsim_workspace *texts = &job->texts;
+    const char **words = archsim_workspace_alloc(texts, 2 * plan->setting_count + 8, sizeof *words);
     if (!words)
         return;
     size_t count = 0;
     words[count++] = options->machine ? as_path(job, options->machine) : plan->subject.machine;
     if (options->store)
-        words[count++] = archsim_store_printf(texts, "--store=%s", options->store);
+        words[count++] = archsim_workspace_printf(texts, "--store=%s", options->store);
     if (job->request->per_node)
-        words[count++] = archsim_store_printf(texts, "--per-node=%" PRId64, job->request->per_node);
+        words[count++] =
+            archsim_workspace_printf(texts, "--per-node=%" PRId64, job->request->per_node);
     if (job->launched && job->request->threads > 1)
-        words[count++] = archsim_store_printf(texts, "--threads=%" PRId64, job->request->threads);
+        words[count++] =
+            archsim_workspace_printf(texts, "--threads=%" PRId64, job->request->threads);
     if (!job->kwave)
-        words[count++] = archsim_store_printf(
+        words[count++] = archsim_workspace_printf(
             texts, "--algorithm=%s", options->algorithm ? options->algorithm : job->solver);
     for (size_t i = 0; i < plan->setting_count; i++) {
         const archsim_setting *setting = &plan->settings[i];
         if (job->kwave && !sets_machine(plan, setting->name))
             continue; /* its files state the problem */
         words[count++] = "-D";
-        words[count++] = archsim_store_printf(
+        words[count++] = archsim_workspace_printf(
             texts, "%s=%s", setting->name,
             setting->text ? setting->text : archsim_exact_text(setting->number).text);
     }
@@ -216,7 +218,7 @@ static void write_chain(script *job, const archsim_plan_option *choice)
         put(job, "checkpoint=${output%.h5}_checkpoint.h5\n");
     else
         assign(job, "checkpoint",
-               archsim_store_printf(&job->texts, "%s.checkpoint", job_name(job, "")));
+               archsim_workspace_printf(&job->texts, "%s.checkpoint", job_name(job, "")));
     fprintf(job->file,
             "interval_s=%.0f\n\n"
             "# A chain of up to %" PRId64
@@ -252,8 +254,9 @@ static void write_job(script *job, const archsim_plan_option *choice)
         assign(job, "input", job->plan->input ? job->plan->input : DEFAULT_INPUT);
         const char *result = job->options->result;
         assign(job, "output",
-               as_path(job, result ? result
-                                   : archsim_store_printf(&job->texts, "%s_output.h5", job->stem)));
+               as_path(job,
+                       result ? result
+                              : archsim_workspace_printf(&job->texts, "%s_output.h5", job->stem)));
     }
     assign_facts(job);
     write_layout(job, request->nodes, request->cores, request->processes, request->threads);
@@ -310,8 +313,8 @@ static void write_benchmark(script *job, const archsim_plan_benchmark *benchmark
     enter_folder(job);
     if (job->kwave)
         write_benchmark_input(job);
-    write_command(job,
-                  archsim_store_printf(&job->texts, " --benchmark %d", ARCHSIM_BENCHMARK_STEPS));
+    write_command(
+        job, archsim_workspace_printf(&job->texts, " --benchmark %d", ARCHSIM_BENCHMARK_STEPS));
     write_addition(job);
     put(job, "\n");
 }
@@ -322,7 +325,7 @@ static const char *stem_of(script *job)
         return job->solver;
     const char *name = basename(job->plan->input ? job->plan->input : DEFAULT_INPUT);
     const char *dot = strrchr(name, '.');
-    return archsim_store_printf(
+    return archsim_workspace_printf(
         &job->texts, "%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
 }
 

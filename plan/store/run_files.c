@@ -60,7 +60,7 @@ static archsim_status start_run(const reading *file, size_t value_count, int lin
     const archsim_intake *intake = file->intake;
     size_t room = value_count + intake->facts.setting_count + ARCHSIM_KWAVE_FACTS;
     *run = (draft){.stored = {.version = "", .overhead_s = NAN},
-                   .values = archsim_store_alloc(intake->store, room, sizeof *run->values),
+                   .values = archsim_workspace_alloc(intake->store, room, sizeof *run->values),
                    .location = {file->path, line}};
     run->stored.run.values = run->values;
     return run->values ? ARCHSIM_OK : archsim_no_memory(file->err);
@@ -79,16 +79,16 @@ static const archsim_algorithm *model_of(const reading *file, const draft *run)
 static archsim_status adopt_value(const reading *file, const draft *run, bool is_column,
                                   archsim_setting *value)
 {
-    archsim_store *store = file->intake->store;
+    archsim_workspace *store = file->intake->store;
     const archsim_algorithm *model = model_of(file, run);
     int fact = archsim_kwave_solver_named(run->stored.algorithm)
                    ? archsim_kwave_fact_named(value->name)
                    : -1;
-    *value = (archsim_setting){fact >= 0 ? archsim_kwave_fact_name(fact)
-                                         : archsim_store_text(store, value->name),
-                               value->text ? archsim_store_text(store, value->text)
-                                           : archsim_store_printf(store, "%.17g", value->number),
-                               archsim_setting_number(value)};
+    *value = (archsim_setting){
+        fact >= 0 ? archsim_kwave_fact_name(fact) : archsim_workspace_text(store, value->name),
+        value->text ? archsim_workspace_text(store, value->text)
+                    : archsim_workspace_printf(store, "%.17g", value->number),
+        archsim_setting_number(value)};
     if (!model)
         return ARCHSIM_OK;
     const archsim_params *params[] = {&model->params,
@@ -107,7 +107,7 @@ static archsim_status adopt_value(const reading *file, const draft *run, bool is
         return archsim_bad_input(file->err, run->location, "%s", cause.message);
     if (fact >= 0) {
         value->number = archsim_value_real(parsed);
-        value->text = archsim_store_printf(store, "%.17g", value->number);
+        value->text = archsim_workspace_printf(store, "%.17g", value->number);
     }
     return ARCHSIM_OK;
 }
@@ -179,8 +179,8 @@ static archsim_status complete(reading *file, draft *run)
     if (measured->cores < 1)
         return archsim_bad_input(file->err, run->location,
                                  "the run does not state its cores; give them with -n");
-    run->stored.version = archsim_store_text(file->intake->store,
-                                             facts->version ? facts->version : run->stored.version);
+    run->stored.version = archsim_workspace_text(
+        file->intake->store, facts->version ? facts->version : run->stored.version);
     run->stored.machine = archsim_machine_name(file->intake->machine);
     measured->source = file->full_path;
     measured->line = run->location.line;
@@ -213,7 +213,8 @@ static archsim_status name_algorithm(const reading *file, draft *run, const char
         return archsim_bad_input(file->err, run->location,
                                  "this is a run of %s, not of %s; leave out --algorithm", stated,
                                  given->name);
-    run->stored.algorithm = archsim_store_text(file->intake->store, given ? given->name : stated);
+    run->stored.algorithm =
+        archsim_workspace_text(file->intake->store, given ? given->name : stated);
     return ARCHSIM_OK;
 }
 
@@ -247,8 +248,8 @@ static archsim_status add_solver_run(reading *file, const archsim_kwave_run *fou
 static void note_runs(const reading *file, size_t count, const char *remark)
 {
     if (count > 0)
-        archsim_store_note(file->intake->store, "%s: %zu run%s %s.", file->path, count,
-                           count == 1 ? " was" : "s were", remark);
+        archsim_workspace_note(file->intake->store, "%s: %zu run%s %s.", file->path, count,
+                               count == 1 ? " was" : "s were", remark);
 }
 
 static archsim_status add_solver_runs(reading *file, const archsim_kwave_run *runs, size_t count)
@@ -378,18 +379,19 @@ static archsim_status read_content(reading *file)
 
 void archsim_intake_note_unstated(const archsim_intake *intake)
 {
-    archsim_store *store = intake->store;
+    archsim_workspace *store = intake->store;
     const char *names = "";
     for (int fact = 0; fact < ARCHSIM_KWAVE_FACTS; fact++) {
         if (intake->lacks[fact])
-            names = archsim_store_join(store, names, ", ", archsim_kwave_fact_name(fact));
+            names = archsim_workspace_join(store, names, ", ", archsim_kwave_fact_name(fact));
     }
     if (*names)
-        archsim_store_note(store,
-                           "The files do not state: %s. Plans take these runs to have the job's "
-                           "own, with a wider interval. To state it, add them "
-                           "again with --input INPUT.h5, or with -D heterogeneous=1 and the like.",
-                           names);
+        archsim_workspace_note(
+            store,
+            "The files do not state: %s. Plans take these runs to have the job's "
+            "own, with a wider interval. To state it, add them "
+            "again with --input INPUT.h5, or with -D heterogeneous=1 and the like.",
+            names);
 }
 
 static archsim_status read_file(archsim_intake *intake, const char *path, archsim_error *err)
@@ -397,7 +399,7 @@ static archsim_status read_file(archsim_intake *intake, const char *path, archsi
     char *resolved = realpath(path, NULL);
     reading file = {.intake = intake,
                     .path = path,
-                    .full_path = archsim_store_text(intake->store, resolved ? resolved : path),
+                    .full_path = archsim_workspace_text(intake->store, resolved ? resolved : path),
                     .err = err};
     free(resolved);
     archsim_status status = read_content(&file);

@@ -4,7 +4,7 @@
 
 #include "algo/kwave/problem.h"
 #include "archsim/run_store.h"
-#include "core/study/store.h"
+#include "core/study/workspace.h"
 
 /**
  * Marks are hashes that know a run again. So a copy of a file adds nothing, a file that has grown
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const archsim_machine *machine;
     archsim_run_facts facts;
-    archsim_store *store; /* holds the runs' texts, and the notes */
+    archsim_workspace *store; /* holds the runs' texts, and the notes */
     ARCHSIM_ARRAY(archsim_new_run) runs;
 
     /* While the files are read. */

@@ -29,7 +29,7 @@ enum {
 /* One call's work. */
 typedef struct {
     archsim_run_list *list;
-    archsim_store *store; /* of the list */
+    archsim_workspace *store; /* of the list */
     archsim_database database;
     sqlite3_stmt *values_query;
     ARCHSIM_ARRAY(archsim_stored_run) runs;
@@ -39,7 +39,7 @@ typedef struct {
 
 void archsim_run_list_destroy(archsim_run_list *list)
 {
-    archsim_store_destroy(list);
+    archsim_workspace_destroy(list);
 }
 
 archsim_status archsim_run_store_default_path(char **out, archsim_error *err)
@@ -62,14 +62,14 @@ archsim_status archsim_run_store_default_path(char **out, archsim_error *err)
 static archsim_status start(visit *call, const char *path, archsim_error *err)
 {
     *call = (visit){.err = err};
-    call->list = archsim_store_create(sizeof *call->list, &call->store);
+    call->list = archsim_workspace_create(sizeof *call->list, &call->store);
     if (!call->list)
         return archsim_no_memory(err);
     call->list->subject = (archsim_subject){.machine = "", .algorithm = ""};
     char *default_path = NULL;
     if (!path)
         ARCHSIM_TRY(archsim_run_store_default_path(&default_path, err));
-    call->list->path = archsim_store_text(call->store, path ? path : default_path);
+    call->list->path = archsim_workspace_text(call->store, path ? path : default_path);
     free(default_path);
     return ARCHSIM_OK;
 }
@@ -87,7 +87,7 @@ static archsim_status end(visit *call, archsim_status status, archsim_run_list *
         call->list->runs = archsim_arena_copy(&call->store->arena, call->runs.items,
                                               call->runs.count, sizeof *call->runs.items);
         call->store->failed |= !call->list->runs;
-        status = archsim_store_finish(call->store, &call->list->subject, call->err);
+        status = archsim_workspace_finish(call->store, &call->list->subject, call->err);
     }
     status = archsim_database_close(&call->database, status, call->err);
     free(call->runs.items);
@@ -116,7 +116,7 @@ static archsim_status prepare(const visit *call, const char *sql, sqlite3_stmt *
 static const char *text_at(const visit *call, sqlite3_stmt *row, int column)
 {
     const char *text = (const char *)sqlite3_column_text(row, column);
-    return archsim_store_text(call->store, text ? text : "");
+    return archsim_workspace_text(call->store, text ? text : "");
 }
 
 static double number_at(sqlite3_stmt *row, int column)
@@ -227,7 +227,7 @@ static archsim_status suggest(visit *call, const char *what, const char *wanted)
         return ARCHSIM_OK;
     sqlite3_stmt *row;
     ARCHSIM_TRY(prepare(
-        call, archsim_store_printf(call->store, "SELECT DISTINCT %s FROM runs", what), &row));
+        call, archsim_workspace_printf(call->store, "SELECT DISTINCT %s FROM runs", what), &row));
     archsim_suggestion suggestion = {.wanted = wanted};
     for (bool found = true; found;) {
         ARCHSIM_TRY(step(call, row, &found));
@@ -235,8 +235,8 @@ static archsim_status suggest(visit *call, const char *what, const char *wanted)
             archsim_suggestion_offer(&suggestion, text_at(call, row, 0));
     }
     if (suggestion.nearest && strcmp(suggestion.nearest, wanted) != 0)
-        archsim_store_note(call->store, "No run has the %s '%s'; did you mean '%s'?", what, wanted,
-                           suggestion.nearest);
+        archsim_workspace_note(call->store, "No run has the %s '%s'; did you mean '%s'?", what,
+                               wanted, suggestion.nearest);
     return ARCHSIM_OK;
 }
 
@@ -270,10 +270,10 @@ static void keep_version(visit *call, const char *algorithm, const char *wanted)
     }
     size_t others = call->runs.count - kept;
     if (others > 0)
-        archsim_store_note(call->store,
-                           "Left out: %zu stored run%s of %s in other versions than %s; "
-                           "--solver-version picks one.",
-                           others, others == 1 ? "" : "s", algorithm, version);
+        archsim_workspace_note(call->store,
+                               "Left out: %zu stored run%s of %s in other versions than %s; "
+                               "--solver-version picks one.",
+                               others, others == 1 ? "" : "s", algorithm, version);
     call->runs.count = kept;
 }
 
@@ -413,7 +413,7 @@ static archsim_status add(visit *call, archsim_intake *intake, const char *const
 {
     call->list->action = ARCHSIM_RUNS_ADDED;
     call->list->subject.machine =
-        archsim_store_text(call->store, archsim_machine_name(intake->machine));
+        archsim_workspace_text(call->store, archsim_machine_name(intake->machine));
     ARCHSIM_TRY(archsim_intake_read(intake, files, file_count, call->err));
     ARCHSIM_TRY(open_for(call, ARCHSIM_DB_CREATE));
     adder sql = {0};
@@ -434,9 +434,9 @@ static archsim_status add(visit *call, archsim_intake *intake, const char *const
     for (size_t i = 0; i < intake->runs.count; i++)
         ARCHSIM_TRY(add_run(call, &sql, &intake->runs.items[i]));
     if (sql.completed > 0)
-        archsim_store_note(call->store, "%zu stored run%s gained the parameters that %s lacked.",
-                           sql.completed, sql.completed == 1 ? "" : "s",
-                           sql.completed == 1 ? "it" : "they");
+        archsim_workspace_note(
+            call->store, "%zu stored run%s gained the parameters that %s lacked.", sql.completed,
+            sql.completed == 1 ? "" : "s", sql.completed == 1 ? "it" : "they");
     if (call->runs.count > 0)
         archsim_intake_note_unstated(intake);
     return ARCHSIM_OK;

@@ -39,7 +39,7 @@ static double count_sockets(const archsim_hardware *hardware)
 {
     double count = 0;
     for (size_t i = 0; i < hardware->root->group_count; i++) {
-        const archsim_group *group = &hardware->root->groups[i];
+        const archsim_member_group *group = &hardware->root->groups[i];
         count += strncmp(group->member->name, "socket", 6) == 0 ? (double)group->count : 0;
     }
     return fmax(count, 1); /* a lone socket is the node itself */

@@ -15,7 +15,8 @@ static void check_walk(archsim_hardware *hardware, const archsim_hops *hops, arc
                        archsim_element to)
 {
     for (size_t i = 0; i < hops->count; i++) {
-        archsim_channel channel = archsim_layout_channel(hardware->root, hops->items[i].channel);
+        archsim_channel_owner channel =
+            archsim_layout_channel(hardware->root, hops->items[i].channel);
         assert_that(i == 0 || archsim_layout_forwards(hardware->root, at));
         assert_string_equal(channel.bundle->spec.declaration, hops->items[i].link->declaration);
         if (channel.bundle->link->duplex == ARCHSIM_HALF_DUPLEX)

@@ -119,7 +119,7 @@ static void bad_files_name_their_line(void **state)
     }
 }
 
-static void impossible_wishes_are_refused(void **state)
+static void impossible_requests_are_refused(void **state)
 {
     (void)state;
     const struct {
@@ -158,7 +158,7 @@ int main(void)
         cmocka_unit_test(a_hostfile_is_filled_in_order),
         cmocka_unit_test(a_bare_name_is_a_full_node_or_one_process),
         cmocka_unit_test(bad_files_name_their_line),
-        cmocka_unit_test(impossible_wishes_are_refused),
+        cmocka_unit_test(impossible_requests_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

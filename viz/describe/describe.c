@@ -173,20 +173,20 @@ archsim_plot *archsim_add_plot(archsim_document *document, const char *title, ar
     return plot;
 }
 
-archsim_dot *archsim_add_trace(archsim_document *document, archsim_plot *plot, archsim_key key,
-                               size_t dot_count)
+archsim_plot_point *archsim_add_series(archsim_document *document, archsim_plot *plot,
+                                       archsim_key key, size_t dot_count)
 {
-    archsim_dot *dots = archsim_document_alloc(document, dot_count, sizeof *dots);
+    archsim_plot_point *dots = archsim_document_alloc(document, dot_count, sizeof *dots);
     if (dots)
-        plot->traces[plot->trace_count++] = (archsim_trace){key, dots, dot_count};
+        plot->traces[plot->trace_count++] = (archsim_plot_series){key, dots, dot_count};
     return dots;
 }
 
 void archsim_add_guide(archsim_document *document, archsim_plot *plot, const char *label,
-                       archsim_dot from, archsim_dot to)
+                       archsim_plot_point from, archsim_plot_point to)
 {
     archsim_key key = {label, ARCHSIM_MUTED, ARCHSIM_GUIDE};
-    archsim_dot *ends = archsim_add_trace(document, plot, key, 2);
+    archsim_plot_point *ends = archsim_add_series(document, plot, key, 2);
     if (!ends)
         return;
     ends[0] = from;

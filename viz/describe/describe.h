@@ -83,11 +83,11 @@ archsim_plot *archsim_add_plot(archsim_document *document, const char *title, ar
                                archsim_plot_axis y);
 
 /** Zeroed dots to fill in, or NULL. */
-archsim_dot *archsim_add_trace(archsim_document *document, archsim_plot *plot, archsim_key key,
-                               size_t dot_count);
+archsim_plot_point *archsim_add_series(archsim_document *document, archsim_plot *plot,
+                                       archsim_key key, size_t dot_count);
 
 /** A straight guide. Its ends may lie outside the plot. */
 void archsim_add_guide(archsim_document *document, archsim_plot *plot, const char *label,
-                       archsim_dot from, archsim_dot to);
+                       archsim_plot_point from, archsim_plot_point to);
 
 #endif

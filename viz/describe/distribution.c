@@ -40,7 +40,8 @@ static void plot_memory(archsim_document *document, const archsim_result *run)
     const archsim_key keys[] = {{"mean", ARCHSIM_BLUE, ARCHSIM_LINE},
                                 {"the fullest", ARCHSIM_ORANGE, ARCHSIM_LINE}};
     for (size_t line = 0; line < ARCHSIM_COUNT(keys); line++) {
-        archsim_dot *dots = archsim_add_trace(document, plot, keys[line], run->memory_count);
+        archsim_plot_point *dots =
+            archsim_add_series(document, plot, keys[line], run->memory_count);
         for (size_t i = 0; dots && i < run->memory_count; i++) {
             const archsim_memory_slice *slice = &run->memory[i];
             dots[i].x = (slice->start_s + slice->end_s) / 2;

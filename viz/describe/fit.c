@@ -166,19 +166,22 @@ static const char *tip_of(archsim_document *document, const archsim_checked_run 
 
 static void plot_group(archsim_document *document, const archsim_validation *check, bool outside)
 {
-    archsim_figure *figure = &document->figure;
+    archsim_plot_grid *figure = &document->figure;
     archsim_key key = {NULL, outside ? ARCHSIM_RED : ARCHSIM_BLUE,
                        outside ? ARCHSIM_RINGS : ARCHSIM_DOTS};
-    archsim_dot *times = archsim_add_trace(document, &figure->plots[0], key, check->run_count);
-    archsim_dot *errors = archsim_add_trace(document, &figure->plots[1], key, check->run_count);
+    archsim_plot_point *times =
+        archsim_add_series(document, &figure->plots[0], key, check->run_count);
+    archsim_plot_point *errors =
+        archsim_add_series(document, &figure->plots[1], key, check->run_count);
     for (size_t i = 0; times && errors && i < check->run_count; i++) {
         const archsim_checked_run *run = &check->runs[i];
         const archsim_forecast *time = &run->predicted;
         double shown = is_outside(run) == outside ? 1 : NAN;
         const char *tip = check->run_count <= MOST_TIPS ? tip_of(document, run) : NULL;
-        times[i] = (archsim_dot){run->measured_s, shown * time->seconds, time->low_s, time->high_s,
-                                 .tip = tip};
-        errors[i] = (archsim_dot){(double)run->cores, shown * run->error_pct / 100, .tip = tip};
+        times[i] = (archsim_plot_point){run->measured_s, shown * time->seconds, time->low_s,
+                                        time->high_s, .tip = tip};
+        errors[i] =
+            (archsim_plot_point){(double)run->cores, shown * run->error_pct / 100, .tip = tip};
     }
     key.label = outside ? "measured outside its interval" : "measured inside its interval";
     if (check->interval_count)
@@ -199,9 +202,11 @@ static void plot_runs(archsim_document *document, const archsim_validation *chec
         document, "Error", (archsim_plot_axis){"cores", ARCHSIM_OF_COUNTS, most >= 8 * fewest},
         (archsim_plot_axis){.unit = ARCHSIM_OF_SHARES});
     times->same_scales = true;
-    archsim_add_guide(document, times, "equal to measured", (archsim_dot){.x = 1e-100, .y = 1e-100},
-                      (archsim_dot){.x = 1e100, .y = 1e100});
-    archsim_add_guide(document, errors, NULL, (archsim_dot){0}, (archsim_dot){.x = INFINITY});
+    archsim_add_guide(document, times, "equal to measured",
+                      (archsim_plot_point){.x = 1e-100, .y = 1e-100},
+                      (archsim_plot_point){.x = 1e100, .y = 1e100});
+    archsim_add_guide(document, errors, NULL, (archsim_plot_point){0},
+                      (archsim_plot_point){.x = INFINITY});
     plot_group(document, check, false);
     plot_group(document, check, true);
     if (check->interval_count)

@@ -111,9 +111,9 @@ static void add_nodes(archsim_document *document, const archsim_power_fit *fit)
 static void plot_readings(archsim_document *document, archsim_plot *plot, archsim_key key,
                           const archsim_power_reading *readings, size_t count)
 {
-    archsim_dot *dots = archsim_add_trace(document, plot, key, count);
+    archsim_plot_point *dots = archsim_add_series(document, plot, key, count);
     for (size_t i = 0; dots && i < count; i++)
-        dots[i] = (archsim_dot){.x = readings[i].load, .y = readings[i].watts};
+        dots[i] = (archsim_plot_point){.x = readings[i].load, .y = readings[i].watts};
 }
 
 static void plot_models(archsim_document *document, const archsim_power_fit *fit)

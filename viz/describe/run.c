@@ -106,7 +106,7 @@ static void add_energy(archsim_document *document, const archsim_prediction *pre
                 energy->total_j / prediction->time.seconds);
 }
 
-static void add_doubts(archsim_document *document, const archsim_prediction *prediction)
+static void add_uncertainty(archsim_document *document, const archsim_prediction *prediction)
 {
     static const char *const kinds[] = {[ARCHSIM_DOUBT_BLOCK] = "block",
                                         [ARCHSIM_DOUBT_PARAMETER] = "parameter",
@@ -115,10 +115,10 @@ static void add_doubts(archsim_document *document, const archsim_prediction *pre
                                         [ARCHSIM_DOUBT_JITTER] = "jitter"};
     archsim_section *table =
         archsim_add_table(document, "uncertainty", "Uncertainty", prediction->doubt_count, 3);
-    for (const archsim_doubt *doubt = prediction->doubts; archsim_add_row(table); doubt++) {
-        archsim_put_text(table, "source", "Source", doubt->name);
-        archsim_put_text(table, "kind", NULL, kinds[doubt->kind]);
-        archsim_put(table, "share", "Share", ARCHSIM_CELL_SHARE, doubt->share);
+    for (const archsim_doubt *source = prediction->doubts; archsim_add_row(table); source++) {
+        archsim_put_text(table, "source", "Source", source->name);
+        archsim_put_text(table, "kind", NULL, kinds[source->kind]);
+        archsim_put(table, "share", "Share", ARCHSIM_CELL_SHARE, source->share);
     }
     if (prediction->doubt_count > 0)
         archsim_add_paragraph(document, prediction->measure_next);
@@ -226,7 +226,7 @@ void archsim_describe_run(archsim_document *document)
     add_energy(document, prediction);
     archsim_add_distribution(document, prediction->result);
     archsim_add_explanations(document, &(archsim_explained){NULL, &prediction->explanation}, 1);
-    add_doubts(document, prediction);
+    add_uncertainty(document, prediction);
     add_lanes(document, prediction->result);
     add_operations(document, prediction->result);
     archsim_add_log(document, prediction->result);

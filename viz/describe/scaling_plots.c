@@ -36,11 +36,11 @@ static const char *tip_of(archsim_document *document, const archsim_point *point
 }
 
 /* The bands of speed-up and efficiency take the baseline's predicted time as given. */
-static archsim_dot dot_of(const archsim_point *point, measure what)
+static archsim_plot_point dot_of(const archsim_point *point, measure what)
 {
     const archsim_forecast *time = &point->time;
     const double values[] = {time->seconds, point->speedup, point->efficiency, point->core_hours};
-    archsim_dot dot = {.x = (double)point->cores, .y = point->problem ? NAN : values[what]};
+    archsim_plot_point dot = {.x = (double)point->cores, .y = point->problem ? NAN : values[what]};
     if (point->problem || time->basis == ARCHSIM_DATASHEET)
         return dot;
     bool inverse = what == SPEEDUP || what == EFFICIENCY;
@@ -71,7 +71,7 @@ static const char *note_on(const sheet *s, const archsim_point *point, measure w
 static bool is_wide(const archsim_plot *plot)
 {
     double low = INFINITY, high = 0;
-    for (const archsim_trace *t = plot->traces; t < plot->traces + plot->trace_count; t++) {
+    for (const archsim_plot_series *t = plot->traces; t < plot->traces + plot->trace_count; t++) {
         for (size_t i = 0; i < t->dot_count; i++) {
             low = fmin(low, t->dots[i].y);
             high = fmax(high, t->dots[i].y);
@@ -88,7 +88,7 @@ static archsim_plot *plot_measure(const sheet *s, const char *title, archsim_axi
     for (size_t i = 0; i < s->series_count; i++) {
         const archsim_series *series = &s->scaling->series[i];
         archsim_key key = {NULL, archsim_series_colour(i), ARCHSIM_LINE};
-        archsim_dot *dots = archsim_add_trace(s->document, plot, key, series->point_count);
+        archsim_plot_point *dots = archsim_add_series(s->document, plot, key, series->point_count);
         for (size_t j = 0; dots && j < series->point_count; j++) {
             dots[j] = dot_of(&series->points[j], what);
             dots[j].note = note_on(s, &series->points[j], what);
@@ -101,7 +101,7 @@ static archsim_plot *plot_measure(const sheet *s, const char *title, archsim_axi
 
 static int by_x(const void *a, const void *b)
 {
-    double first = ((const archsim_dot *)a)->x, second = ((const archsim_dot *)b)->x;
+    double first = ((const archsim_plot_point *)a)->x, second = ((const archsim_plot_point *)b)->x;
     return (first > second) - (first < second);
 }
 
@@ -109,12 +109,13 @@ static int by_x(const void *a, const void *b)
 static void add_fitted(const sheet *s, archsim_plot *plot)
 {
     archsim_key key = {"fitted", ARCHSIM_BLUE, ARCHSIM_GUIDE};
-    archsim_dot *dots = archsim_add_trace(s->document, plot, key, s->estimate->run_count);
+    archsim_plot_point *dots = archsim_add_series(s->document, plot, key, s->estimate->run_count);
     if (!dots)
         return;
     for (size_t i = 0; i < s->estimate->run_count; i++) {
         const archsim_timing_point *run = &s->estimate->runs[i];
-        dots[i] = (archsim_dot){.x = (double)run->cores, .y = run->series ? run->fitted_s : NAN};
+        dots[i] =
+            (archsim_plot_point){.x = (double)run->cores, .y = run->series ? run->fitted_s : NAN};
     }
     qsort(dots, s->estimate->run_count, sizeof *dots, by_x);
 }
@@ -125,11 +126,13 @@ static void add_measured(const sheet *s, archsim_plot *plot)
         archsim_key key = {i == 0 ? "measured" : NULL, archsim_series_colour(i), ARCHSIM_RINGS};
         if (s->series_count == 1)
             key.colour = ARCHSIM_ORANGE;
-        archsim_dot *dots = archsim_add_trace(s->document, plot, key, s->estimate->run_count);
+        archsim_plot_point *dots =
+            archsim_add_series(s->document, plot, key, s->estimate->run_count);
         for (size_t j = 0; dots && j < s->estimate->run_count; j++) {
             const archsim_timing_point *run = &s->estimate->runs[j];
             bool own = run->series == &s->scaling->series[i];
-            dots[j] = (archsim_dot){.x = (double)run->cores, .y = own ? run->measured_s : NAN};
+            dots[j] =
+                (archsim_plot_point){.x = (double)run->cores, .y = own ? run->measured_s : NAN};
         }
     }
 }
@@ -143,16 +146,18 @@ static void plot_split(const sheet *s)
     const archsim_series *series = s->scaling->series;
     archsim_plot *plot = archsim_add_plot(s->document, "Share of time", s->cores,
                                           (archsim_plot_axis){.unit = ARCHSIM_OF_SHARES});
-    const archsim_dot *under = NULL;
+    const archsim_plot_point *under = NULL;
     for (size_t part = 0; part < ARCHSIM_COUNT(keys); part++) {
-        archsim_dot *dots = archsim_add_trace(s->document, plot, keys[part], series->point_count);
+        archsim_plot_point *dots =
+            archsim_add_series(s->document, plot, keys[part], series->point_count);
         for (size_t i = 0; dots && i < series->point_count; i++) {
             const archsim_split *split = &series->points[i].split;
             const double parts[] = {split->compute_s, split->memory_s, split->transfer_s,
                                     split->wait_s};
             double low = under ? under[i].high : 0;
             double high = low + parts[part] / archsim_split_total(split);
-            dots[i] = (archsim_dot){(double)series->points[i].cores, high, low, high, NULL, NULL};
+            dots[i] =
+                (archsim_plot_point){(double)series->points[i].cores, high, low, high, NULL, NULL};
         }
         under = dots;
     }
@@ -184,11 +189,11 @@ static void add_ideals(const sheet *s, archsim_plot *plot)
         if (!baseline || baseline->cores == drawn)
             continue;
         archsim_key key = {drawn ? NULL : "ideal", ARCHSIM_MUTED, ARCHSIM_GUIDE};
-        archsim_dot *dots = archsim_add_trace(s->document, plot, key, STEPS + 1);
+        archsim_plot_point *dots = archsim_add_series(s->document, plot, key, STEPS + 1);
         drawn = baseline->cores;
         for (int step = 0; dots && step <= STEPS; step++) {
             double factor = pow(s->most / (double)drawn, (double)step / STEPS);
-            dots[step] = (archsim_dot){.x = factor * (double)drawn, .y = factor};
+            dots[step] = (archsim_plot_point){.x = factor * (double)drawn, .y = factor};
         }
     }
 }
@@ -199,8 +204,8 @@ static void plot_comparisons(const sheet *s)
     speedup->y.log = s->cores.log && is_wide(speedup);
     add_ideals(s, speedup);
     archsim_plot *efficiency = plot_measure(s, "Efficiency", ARCHSIM_OF_SHARES, EFFICIENCY);
-    archsim_add_guide(s->document, efficiency, "80%", (archsim_dot){.x = 0, .y = 0.8},
-                      (archsim_dot){.x = INFINITY, .y = 0.8});
+    archsim_add_guide(s->document, efficiency, "80%", (archsim_plot_point){.x = 0, .y = 0.8},
+                      (archsim_plot_point){.x = INFINITY, .y = 0.8});
     if (s->scaling->series_count == 1 && !s->estimate) {
         plot_split(s);
         return;
@@ -213,17 +218,17 @@ static void add_lower_bound(const sheet *s, archsim_plot *plot)
 {
     const archsim_series *series = s->scaling->series;
     archsim_key key = {"lower bound", ARCHSIM_MUTED, ARCHSIM_GUIDE};
-    archsim_dot *dots = archsim_add_trace(s->document, plot, key, series->point_count);
+    archsim_plot_point *dots = archsim_add_series(s->document, plot, key, series->point_count);
     for (size_t i = 0; dots && i < series->point_count; i++) {
         const archsim_point *point = &series->points[i];
-        dots[i] = (archsim_dot){.x = (double)point->cores,
-                                .y = point->problem ? NAN : point->lower_bound_s};
+        dots[i] = (archsim_plot_point){.x = (double)point->cores,
+                                       .y = point->problem ? NAN : point->lower_bound_s};
     }
 }
 
 static void plot_over_cores(sheet *s)
 {
-    archsim_figure *figure = &s->document->figure;
+    archsim_plot_grid *figure = &s->document->figure;
     for (size_t i = 0; s->scaling->series_count > 1 && i < s->series_count; i++)
         figure->keys[figure->key_count++] =
             (archsim_key){s->scaling->series[i].label, archsim_series_colour(i), ARCHSIM_LINE};
@@ -250,7 +255,7 @@ static void plot_over_parameter(const sheet *s)
     archsim_plot *plot =
         archsim_add_plot(s->document, "Time", x, (archsim_plot_axis){.unit = ARCHSIM_OF_SECONDS});
     archsim_key key = {NULL, ARCHSIM_BLUE, ARCHSIM_LINE};
-    archsim_dot *dots = archsim_add_trace(s->document, plot, key, scaling->point_count);
+    archsim_plot_point *dots = archsim_add_series(s->document, plot, key, scaling->point_count);
     if (!dots)
         return;
     for (size_t i = 0; i < scaling->point_count; i++) {
@@ -270,7 +275,7 @@ static void plot_bars(const sheet *s)
                          (archsim_plot_axis){0});
     for (size_t i = 0; i < scaling->series_count; i++) {
         const archsim_point *point = scaling->series[i].points;
-        archsim_dot dot = dot_of(point, TIME);
+        archsim_plot_point dot = dot_of(point, TIME);
         const char *label = scaling->series[i].label;
         if (!*label)
             label = archsim_counted(s->document, (double)point->cores, "core");

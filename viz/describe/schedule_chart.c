@@ -336,9 +336,9 @@ static void add_power(archsim_document *document, archsim_plot *plot,
 {
     period time = period_of(document->report->replay);
     double bin = (schedule->to_s - schedule->from_s) / time.unit.seconds / ARCHSIM_POWER_BINS;
-    archsim_dot *dots = archsim_add_trace(document, plot, key, ARCHSIM_POWER_BINS);
+    archsim_plot_point *dots = archsim_add_series(document, plot, key, ARCHSIM_POWER_BINS);
     for (int i = 0; dots && i < ARCHSIM_POWER_BINS; i++)
-        dots[i] = (archsim_dot){.x = bin * (i + 0.5), .y = schedule->watts[i] / unit_w};
+        dots[i] = (archsim_plot_point){.x = bin * (i + 0.5), .y = schedule->watts[i] / unit_w};
 }
 
 void archsim_plot_power(archsim_document *document)

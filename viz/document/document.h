@@ -88,7 +88,7 @@ typedef struct archsim_document {
     int64_t cores; /* the most that were used, to which a machine may have grown */
     archsim_section *first, *last;
     const archsim_section *main_table; /* what a CSV file holds */
-    archsim_figure figure;
+    archsim_plot_grid figure;
     /* Draws above the figure; may be NULL. */
     void (*draw)(archsim_canvas *canvas, struct archsim_document *document);
     const archsim_result *run; /* whose log is charted, in place of a figure; may be NULL */

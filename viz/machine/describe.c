@@ -82,7 +82,7 @@ static archsim_status add_nodes(archsim_document *document, archsim_hardware *ha
     return ARCHSIM_OK;
 }
 
-static double capacity_of(const archsim_bundle *bundle)
+static double capacity_of(const archsim_link_group *bundle)
 {
     return (double)bundle->cables * bundle->spec.bandwidth_bytes_s;
 }
@@ -91,7 +91,7 @@ static double capacity_of(const archsim_bundle *bundle)
 static double oversubscription(const archsim_layout *layout)
 {
     const archsim_network *network = &layout->interconnect->network;
-    const archsim_bundle *access = layout->groups[0].access;
+    const archsim_link_group *access = layout->groups[0].access;
     double worst = 1, nodes = 1, ways = (double)network->up[0];
     for (int i = 1; access && network->topology->kind->tier && i < network->level_count; i++) {
         nodes *= (double)network->shape[i - 1];
@@ -149,7 +149,7 @@ static void add_rules(archsim_document *document, const archsim_hardware *hardwa
 }
 
 static void put_link(archsim_document *document, archsim_section *table,
-                     const archsim_bundle *bundle)
+                     const archsim_link_group *bundle)
 {
     const archsim_link_spec *spec = &bundle->spec;
     const archsim_link *link = bundle->link;
@@ -185,7 +185,7 @@ static size_t list_links(archsim_document *document, const archsim_hardware *har
     for (size_t i = 0; i < hardware->machine->parts.count; i++) {
         const archsim_layout *layout = hardware->layouts[i];
         for (size_t j = 0; layout && j < layout->part->links.count; j++) {
-            const archsim_bundle *bundle = &layout->bundles[j];
+            const archsim_link_group *bundle = &layout->bundles[j];
             if (!imposes_something(&bundle->spec) || (!layout->interconnect && bundle->copies == 0))
                 continue;
             count++;

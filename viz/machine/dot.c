@@ -10,7 +10,7 @@ enum {
     MOST_ABREAST = 16 /* with more boxes at the bottom, the picture lies on its side */
 };
 
-static const char *style_of(const archsim_box *box)
+static const char *style_of(const archsim_sketch_box *box)
 {
     static const char *const styles[] = {
         [ARCHSIM_MEMORY] = "fillcolor=\"#dff2f0\", color=\"" ARCHSIM_TEAL "\"",
@@ -21,7 +21,8 @@ static const char *style_of(const archsim_box *box)
                              : "fillcolor=white, color=\"" ARCHSIM_BLUE "\"";
 }
 
-static void write_box(const archsim_sketch *sketch, const archsim_box *box, int frames, FILE *file)
+static void write_box(const archsim_sketch *sketch, const archsim_sketch_box *box, int frames,
+                      FILE *file)
 {
     if (!box->inside) {
         fprintf(file, "n%d [%s%s, ", box->number, style_of(box), box->many ? ", penwidth=2" : "");
@@ -38,7 +39,7 @@ static void write_box(const archsim_sketch *sketch, const archsim_box *box, int 
         fputs("];\n", file);
     }
     for (size_t i = (size_t)box->number; i < sketch->boxes.count; i++) {
-        const archsim_box *inner = sketch->boxes.items[i];
+        const archsim_sketch_box *inner = sketch->boxes.items[i];
         if (inner->parent == box && !inner->absorbed)
             write_box(sketch, inner, frames, file);
     }
@@ -46,7 +47,7 @@ static void write_box(const archsim_sketch *sketch, const archsim_box *box, int 
 }
 
 /* With a margin, or the line would touch the text; SVG drops plain blanks. */
-static const char *line_label(archsim_document *document, const archsim_line *line)
+static const char *line_label(archsim_document *document, const archsim_sketch_line *line)
 {
     const char *text = line->peers ? archsim_phrase(document, "to another %s", line->peers) : "";
     text = archsim_joined(document, text, "\n", line->label);
@@ -59,7 +60,7 @@ static const char *line_label(archsim_document *document, const archsim_line *li
     return label;
 }
 
-static void write_line(const archsim_sketch *sketch, const archsim_line *line, FILE *file)
+static void write_line(const archsim_sketch *sketch, const archsim_sketch_line *line, FILE *file)
 {
     bool upward = line->from->rank > line->to->rank;
     const char *arrow = upward ? "back" : "forward";

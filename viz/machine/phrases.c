@@ -121,7 +121,7 @@ const char *archsim_levels_phrase(archsim_document *document, const archsim_layo
     const char *text = "";
     int end = interconnect->network.level_count;
     for (int first = 1, last = 1; first < end; first = ++last) {
-        const archsim_bundle *level = &interconnect->levels[first];
+        const archsim_link_group *level = &interconnect->levels[first];
         while (last + 1 < end && interconnect->levels[last + 1].link == level->link)
             last++;
         if (!level->link)

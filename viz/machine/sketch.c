@@ -18,9 +18,9 @@ typedef struct {
     int most_depth;
 } sketcher;
 
-static archsim_box *add_box(const sketcher *s, archsim_box box)
+static archsim_sketch_box *add_box(const sketcher *s, archsim_sketch_box box)
 {
-    archsim_box *copy = archsim_document_alloc(s->document, 1, sizeof *copy);
+    archsim_sketch_box *copy = archsim_document_alloc(s->document, 1, sizeof *copy);
     if (!copy || !archsim_array_push(&s->sketch->boxes, copy)) {
         s->document->failed = true;
         return NULL;
@@ -76,7 +76,8 @@ static const char *closed_detail(const sketcher *s, const archsim_layout *layout
     return archsim_joined(document, layout->part->about, "\n", text);
 }
 
-static const char *title_of(archsim_document *document, const archsim_group *group, double count)
+static const char *title_of(archsim_document *document, const archsim_member_group *group,
+                            double count)
 {
     const archsim_member *member = group->member;
     const char *name = member->name ? member->name : member->part->name;
@@ -89,7 +90,7 @@ static const char *title_of(archsim_document *document, const archsim_group *gro
                      : name;
 }
 
-static void open_box(const sketcher *s, archsim_box *box, int depth);
+static void open_box(const sketcher *s, archsim_sketch_box *box, int depth);
 
 /* A foreign host has no inside worth drawing, and a zone of one element is that element. */
 static bool should_open(const sketcher *s, const archsim_layout *around,
@@ -99,16 +100,17 @@ static bool should_open(const sketcher *s, const archsim_layout *around,
            !(around->part->host && layout->is_node && layout->part->is_node);
 }
 
-static archsim_box *add_member(const sketcher *s, archsim_box *around, size_t member, double count,
-                               int depth)
+static archsim_sketch_box *add_member(const sketcher *s, archsim_sketch_box *around, size_t member,
+                                      double count, int depth)
 {
     const archsim_layout *outer = around->layout;
-    const archsim_group *group = &outer->groups[member];
+    const archsim_member_group *group = &outer->groups[member];
     const archsim_layout *layout = group->inner;
-    archsim_box *box = add_box(s, (archsim_box){.layout = layout,
-                                                .title = title_of(s->document, group, count),
-                                                .many = count > 1,
-                                                .parent = around});
+    archsim_sketch_box *box =
+        add_box(s, (archsim_sketch_box){.layout = layout,
+                                        .title = title_of(s->document, group, count),
+                                        .many = count > 1,
+                                        .parent = around});
     if (!box)
         return NULL;
     /* What holds the whole machine needs no frame, and costs no depth. */
@@ -131,7 +133,7 @@ static archsim_box *add_member(const sketcher *s, archsim_box *around, size_t me
     return box;
 }
 
-static bool are_alike(const archsim_group *a, const archsim_group *b)
+static bool are_alike(const archsim_member_group *a, const archsim_member_group *b)
 {
     return a->inner->part ? a->inner == b->inner
                           : !b->inner->part && a->inner->spec->role == b->inner->spec->role;
@@ -144,7 +146,7 @@ static void share_boxes(const archsim_layout *layout, size_t *leader, double *co
     size_t leader_count = 0;
     bool crowded = layout->group_count > MOST_MEMBERS;
     for (size_t i = 0; i < layout->group_count; i++) {
-        const archsim_group *group = &layout->groups[i];
+        const archsim_member_group *group = &layout->groups[i];
         bool is_tier = layout->interconnect && i >= layout->part->topology->port_count;
         leader[i] = i;
         if ((crowded || group->member->suffix) && !is_tier && group->count > 0) {
@@ -159,7 +161,7 @@ static void share_boxes(const archsim_layout *layout, size_t *leader, double *co
     }
 }
 
-static void open_box(const sketcher *s, archsim_box *box, int depth)
+static void open_box(const sketcher *s, archsim_sketch_box *box, int depth)
 {
     const archsim_layout *layout = box->layout;
     size_t count = layout->group_count;
@@ -192,7 +194,7 @@ void archsim_sketch_machine(archsim_sketch *sketch)
     for (; s.opened; s.most_depth--) {
         memset(s.opened, 0, parts * sizeof *s.opened);
         sketch->boxes.count = 0;
-        archsim_box *whole = add_box(&s, (archsim_box){.layout = hardware->root});
+        archsim_sketch_box *whole = add_box(&s, (archsim_sketch_box){.layout = hardware->root});
         if (whole)
             open_box(&s, whole, 0);
         if (sketch->boxes.count <= MOST_BOXES || s.most_depth == 0)

@@ -44,31 +44,32 @@ archsim_status archsim_describe_machine(archsim_document *document, archsim_hard
 /* sketch.c */
 
 /** A box in the picture: all copies of a member, or several members of one kind. */
-typedef struct archsim_box {
+typedef struct archsim_sketch_box {
     const archsim_layout *layout;
     const char *title, *detail;
     bool many;
-    struct archsim_box **inside; /* for each member, if it is drawn open; may hold NULL */
-    struct archsim_box *parent;
-    struct archsim_box *joined; /* leads to the one box that stands for all that lines join to it */
-    bool framed;                /* it is open, and has a frame */
-    bool absorbed;              /* a switch that only joins two lines, which are drawn as one */
+    struct archsim_sketch_box **inside; /* for each member, if it is drawn open; may hold NULL */
+    struct archsim_sketch_box *parent;
+    struct archsim_sketch_box
+        *joined;   /* leads to the one box that stands for all that lines join to it */
+    bool framed;   /* it is open, and has a frame */
+    bool absorbed; /* a switch that only joins two lines, which are drawn as one */
     int number, rank, degree;
-} archsim_box;
+} archsim_sketch_box;
 
 typedef struct {
-    archsim_box *from, *to;
+    archsim_sketch_box *from, *to;
     const char *label;
     const char *peers; /* of a line from a box to itself: the member whose copies it joins */
     bool directed;
-} archsim_line;
+} archsim_sketch_line;
 
 /** Zeroed but for its document and its hardware, to start with. */
 typedef struct {
     archsim_document *document;
     const archsim_hardware *hardware;
-    ARCHSIM_ARRAY(archsim_box *) boxes; /* each before those inside it */
-    ARCHSIM_ARRAY(archsim_line) lines;
+    ARCHSIM_ARRAY(archsim_sketch_box *) boxes; /* each before those inside it */
+    ARCHSIM_ARRAY(archsim_sketch_line) lines;
     size_t lines_left_out;
 } archsim_sketch;
 

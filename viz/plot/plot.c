@@ -42,7 +42,7 @@ static void extend(extent *range, double value)
         *range = (extent){fmin(range->low, value), fmax(range->high, value)};
 }
 
-static bool has_interval(const archsim_dot *dot)
+static bool has_interval(const archsim_plot_point *dot)
 {
     return isfinite(dot->y) && dot->high > dot->low;
 }
@@ -52,8 +52,8 @@ static void find_extents(const archsim_plot *plot, extent *x, extent *y)
 {
     *x = *y = (extent){INFINITY, -INFINITY};
     extent bands = *y;
-    for (const archsim_trace *t = plot->traces; t < plot->traces + plot->trace_count; t++) {
-        for (const archsim_dot *dot = t->dots;
+    for (const archsim_plot_series *t = plot->traces; t < plot->traces + plot->trace_count; t++) {
+        for (const archsim_plot_point *dot = t->dots;
              t->key.style != ARCHSIM_GUIDE && dot < t->dots + t->dot_count; dot++) {
             if (!isfinite(dot->y))
                 continue;
@@ -73,8 +73,8 @@ static void find_extents(const archsim_plot *plot, extent *x, extent *y)
 /* Counts that double from 24 read better as themselves than as 20, 50, 100. */
 static void tick_at_dots(archsim_scale *scale, const archsim_plot *plot)
 {
-    const archsim_trace *longest = NULL;
-    for (const archsim_trace *t = plot->traces; t < plot->traces + plot->trace_count; t++) {
+    const archsim_plot_series *longest = NULL;
+    for (const archsim_plot_series *t = plot->traces; t < plot->traces + plot->trace_count; t++) {
         if (t->key.style != ARCHSIM_GUIDE && (!longest || t->dot_count > longest->dot_count))
             longest = t;
     }
@@ -142,13 +142,13 @@ static void pen_to(pen *p, double x_value, double y_value)
     *p = (pen){p->frame, x, y, true};
 }
 
-static void draw_band(const frame *f, const archsim_trace *trace)
+static void draw_band(const frame *f, const archsim_plot_series *trace)
 {
     bool solid = trace->key.style == ARCHSIM_AREA;
     pen p = {.frame = f};
     for (size_t i = 0; i < 2 * trace->dot_count; i++) {
         bool upper = i < trace->dot_count;
-        const archsim_dot *dot = &trace->dots[upper ? i : 2 * trace->dot_count - 1 - i];
+        const archsim_plot_point *dot = &trace->dots[upper ? i : 2 * trace->dot_count - 1 - i];
         /* A band narrows to a dot that is exact, as a baseline is. */
         if (!isfinite(dot->y) ||
             !(solid || has_interval(dot) || (dot->y != 0 && dot->low == dot->y)))
@@ -162,18 +162,19 @@ static void draw_band(const frame *f, const archsim_trace *trace)
 }
 
 /* The x at which the straight line between two dots, as it is drawn, reaches y. */
-static double crossing(const frame *f, const archsim_dot *a, const archsim_dot *b, double y)
+static double crossing(const frame *f, const archsim_plot_point *a, const archsim_plot_point *b,
+                       double y)
 {
     double along = f->y.log ? log(y / a->y) / log(b->y / a->y) : (y - a->y) / (b->y - a->y);
     return f->x.log ? a->x * pow(b->x / a->x, along) : a->x + along * (b->x - a->x);
 }
 
-static void draw_curve(const frame *f, const archsim_trace *trace)
+static void draw_curve(const frame *f, const archsim_plot_series *trace)
 {
     pen p = {.frame = f};
-    const archsim_dot *last = NULL;
+    const archsim_plot_point *last = NULL;
     fputs("<path d=\"", f->out);
-    for (const archsim_dot *dot = trace->dots; dot < trace->dots + trace->dot_count; dot++) {
+    for (const archsim_plot_point *dot = trace->dots; dot < trace->dots + trace->dot_count; dot++) {
         if (!isfinite(dot->y))
             continue;
         double held = fmin(fmax(dot->y, f->y.low), f->y.high);
@@ -189,9 +190,9 @@ static void draw_curve(const frame *f, const archsim_trace *trace)
             trace->key.style == ARCHSIM_GUIDE ? "\"1.2\"" ARCHSIM_DASHES : "\"2\"");
 }
 
-static void draw_whiskers(const frame *f, const archsim_trace *trace)
+static void draw_whiskers(const frame *f, const archsim_plot_series *trace)
 {
-    for (const archsim_dot *dot = trace->dots; dot < trace->dots + trace->dot_count; dot++) {
+    for (const archsim_plot_point *dot = trace->dots; dot < trace->dots + trace->dot_count; dot++) {
         if (has_interval(dot))
             fprintf(f->out, "<path d=\"M%.1f %.1fV%.1f\" stroke=\"%s\" stroke-opacity=\"0.4\"/>\n",
                     x_of(f, dot->x), y_of(f, dot->low), y_of(f, dot->high), trace->key.colour);
@@ -199,25 +200,25 @@ static void draw_whiskers(const frame *f, const archsim_trace *trace)
 }
 
 /* Of many dots, those that fall on one already drawn are left out. */
-static void draw_dots(const frame *f, const archsim_trace *trace, double radius)
+static void draw_dots(const frame *f, const archsim_plot_series *trace, double radius)
 {
     enum {
         CELLS = 128
     };
     bool taken[CELLS + 1][CELLS + 1] = {{false}}, many = trace->dot_count > MOST_WHISKERS;
-    for (const archsim_dot *dot = trace->dots; dot < trace->dots + trace->dot_count; dot++) {
+    for (const archsim_plot_point *dot = trace->dots; dot < trace->dots + trace->dot_count; dot++) {
         bool *cell = &taken[(int)(archsim_scale_place(&f->x, dot->x) * CELLS)]
                            [(int)(archsim_scale_place(&f->y, dot->y) * CELLS)];
         if (!isfinite(dot->y) || (many && *cell))
             continue;
         *cell = true;
         archsim_tip_begin(f->out, dot->tip);
-        archsim_draw_dot(f->out, x_of(f, dot->x), y_of(f, dot->y), radius, trace->key);
+        archsim_draw_marker(f->out, x_of(f, dot->x), y_of(f, dot->y), radius, trace->key);
         archsim_tip_end(f->out);
     }
 }
 
-static void draw_under(const frame *f, const archsim_trace *trace)
+static void draw_under(const frame *f, const archsim_plot_series *trace)
 {
     archsim_mark_style style = trace->key.style;
     if (style == ARCHSIM_AREA || (style == ARCHSIM_LINE && trace->dot_count > 1))
@@ -226,7 +227,7 @@ static void draw_under(const frame *f, const archsim_trace *trace)
         draw_whiskers(f, trace);
 }
 
-static void draw_over(const frame *f, const archsim_trace *trace)
+static void draw_over(const frame *f, const archsim_plot_series *trace)
 {
     archsim_mark_style style = trace->key.style;
     if (style == ARCHSIM_LINE || style == ARCHSIM_CURVE || style == ARCHSIM_GUIDE)
@@ -238,9 +239,9 @@ static void draw_over(const frame *f, const archsim_trace *trace)
 }
 
 /* A note stands on a pole, clear of the curve: above its dot, or below it near the top. */
-static void draw_notes(const frame *f, const archsim_trace *trace)
+static void draw_notes(const frame *f, const archsim_plot_series *trace)
 {
-    for (const archsim_dot *dot = trace->dots; dot < trace->dots + trace->dot_count; dot++) {
+    for (const archsim_plot_point *dot = trace->dots; dot < trace->dots + trace->dot_count; dot++) {
         if (!dot->note || !isfinite(dot->y))
             continue;
         archsim_font font = {.size = 11, .halo = true};
@@ -249,7 +250,7 @@ static void draw_notes(const frame *f, const archsim_trace *trace)
         bool leftwards = x + 5 + archsim_text_width(dot->note, font) > f->right;
         font.anchor = leftwards ? ARCHSIM_RIGHT : ARCHSIM_LEFT;
         archsim_draw_line(f->out, x, y, x, end, ARCHSIM_MUTED);
-        archsim_draw_dot(f->out, x, y, 4, (archsim_key){NULL, ARCHSIM_INK, ARCHSIM_RINGS});
+        archsim_draw_marker(f->out, x, y, 4, (archsim_key){NULL, ARCHSIM_INK, ARCHSIM_RINGS});
         archsim_draw_text(f->out, x + (leftwards ? -5 : 5), end + (end < y ? 8 : 0), dot->note,
                           font);
     }
@@ -352,7 +353,7 @@ static double draw_plot(FILE *out, const archsim_plot *plot, double left, double
     return f.bottom + AXIS_ROOM;
 }
 
-void archsim_draw_figure(archsim_canvas *canvas, const archsim_figure *figure)
+void archsim_draw_figure(archsim_canvas *canvas, const archsim_plot_grid *figure)
 {
     const double left = ARCHSIM_PICTURE_MARGIN, whole = ARCHSIM_PICTURE_WIDTH - 2 * left;
     const double half = (whole - GUTTER) / 2;

@@ -11,13 +11,13 @@ typedef struct {
     double low, high;
     const char *tip;  /* shown on hover; may be NULL */
     const char *note; /* written beside it; may be NULL */
-} archsim_dot;
+} archsim_plot_point;
 
 typedef struct {
     archsim_key key;
-    const archsim_dot *dots; /* of a line, from left to right */
+    const archsim_plot_point *dots; /* of a line, from left to right */
     size_t dot_count;
-} archsim_trace;
+} archsim_plot_series;
 
 typedef struct {
     const char *label, *note, *colour;
@@ -41,7 +41,7 @@ typedef struct {
     const char *title;
     archsim_plot_axis x, y;
     bool same_scales; /* so that y = x is the diagonal */
-    archsim_trace traces[ARCHSIM_MAX_TRACES];
+    archsim_plot_series traces[ARCHSIM_MAX_TRACES];
     size_t trace_count;
     archsim_bar bars[ARCHSIM_MAX_BARS];
     size_t bar_count, bars_left_out;
@@ -57,8 +57,8 @@ typedef struct {
     archsim_key keys[ARCHSIM_MAX_TRACES];
     size_t key_count;
     const char *footnote; /* may be NULL */
-} archsim_figure;
+} archsim_plot_grid;
 
-void archsim_draw_figure(archsim_canvas *canvas, const archsim_figure *figure);
+void archsim_draw_figure(archsim_canvas *canvas, const archsim_plot_grid *figure);
 
 #endif

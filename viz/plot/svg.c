@@ -153,7 +153,7 @@ void archsim_tip_end(FILE *out)
     fputs("</g>", out);
 }
 
-void archsim_draw_dot(FILE *out, double x, double y, double radius, archsim_key key)
+void archsim_draw_marker(FILE *out, double x, double y, double radius, archsim_key key)
 {
     bool ring = key.style == ARCHSIM_RINGS;
     fprintf(out,
@@ -168,7 +168,7 @@ static void draw_sample(FILE *out, double x, double y, archsim_key key)
     if (key.style == ARCHSIM_AREA)
         archsim_draw_box(out, x + 4, y - 6, 12, 12, key.colour);
     else if (key.style == ARCHSIM_DOTS || key.style == ARCHSIM_RINGS)
-        archsim_draw_dot(out, x + 10, y, 3.5, key);
+        archsim_draw_marker(out, x + 10, y, 3.5, key);
     else
         fprintf(out, "<path d=\"M%.1f %.1fh16\" stroke=\"%s\" stroke-width=\"2\"%s/>\n", x, y,
                 key.colour, key.style == ARCHSIM_GUIDE ? ARCHSIM_DASHES : "");

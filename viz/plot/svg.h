@@ -81,7 +81,7 @@ typedef struct {
 
 #define ARCHSIM_DASHES " stroke-dasharray=\"5 4\""
 
-void archsim_draw_dot(FILE *out, double x, double y, double radius, archsim_key key);
+void archsim_draw_marker(FILE *out, double x, double y, double radius, archsim_key key);
 
 /** Keys that flow from left to right in lines. Start with x at left. */
 typedef struct {

@@ -21,8 +21,8 @@ static const double error_freedom = 6;
 typedef struct {
     const archsim_estimate_options *options;
     archsim_estimation *result;
-    archsim_store *store;
-    archsim_arena *arena; /* the store's */
+    archsim_workspace *space;
+    archsim_arena *arena; /* the workspace's */
     archsim_timings timings;
     /* The columns that tell series apart: those that -D names, and the curve's other inputs. */
     const archsim_timing_column **shown;
@@ -353,19 +353,19 @@ static bool describe(const estimator *work)
         if (column->role == ARCHSIM_COLUMN_FIXED && !column->axis)
             values[subject->value_count++] = column->cells[0];
         else if (column->role == ARCHSIM_COLUMN_UNUSED)
-            archsim_store_note(
-                work->store,
+            archsim_workspace_note(
+                work->space,
                 "The column %s was not used; name it with -D if the time depends on it.",
                 column->name);
         else if (column->role == ARCHSIM_COLUMN_FOLLOWER)
-            archsim_store_note(
-                work->store,
+            archsim_workspace_note(
+                work->space,
                 "The column %s changes along with the cores, and is taken to go on so.",
                 column->name);
     }
     if (work->result->scaling.series->weak)
-        archsim_store_note(
-            work->store,
+        archsim_workspace_note(
+            work->space,
             "The runs get no quicker on more cores, so efficiency is that of weak scaling.");
     work->result->method = archsim_curve_method(work->curve);
     work->result->formula = archsim_curve_formula(work->curve);
@@ -385,7 +385,7 @@ static archsim_status estimate(estimator *work, const archsim_runs *runs, archsi
     ARCHSIM_TRY(make_series(work, err));
     if (!list_runs(work) || !describe(work))
         return archsim_no_memory(err);
-    return archsim_store_finish(work->store, &work->result->scaling.subject, err);
+    return archsim_workspace_finish(work->space, &work->result->scaling.subject, err);
 }
 
 archsim_status archsim_estimate(const archsim_runs *runs, const archsim_estimate_options *options,
@@ -393,10 +393,10 @@ archsim_status archsim_estimate(const archsim_runs *runs, const archsim_estimate
 {
     *out = NULL;
     estimator work = {.options = options};
-    work.result = archsim_store_create(sizeof *work.result, &work.store);
+    work.result = archsim_workspace_create(sizeof *work.result, &work.space);
     if (!work.result)
         return archsim_no_memory(err);
-    work.arena = &work.store->arena;
+    work.arena = &work.space->arena;
     archsim_status status = estimate(&work, runs, err);
     if (status == ARCHSIM_OK)
         *out = work.result;
@@ -407,5 +407,5 @@ archsim_status archsim_estimate(const archsim_runs *runs, const archsim_estimate
 
 void archsim_estimation_destroy(archsim_estimation *result)
 {
-    archsim_store_destroy(result);
+    archsim_workspace_destroy(result);
 }

@@ -150,7 +150,7 @@ static archsim_status read_line(reader *in, char *line, archsim_error *err)
     return ARCHSIM_OK;
 }
 
-/* Without a wish, the first name. */
+/* The first name, unless one was asked for. */
 static archsim_status choose(const reader *in, const archsim_names *names, const char *what,
                              const char *wanted, int64_t *index, archsim_error *err)
 {

@@ -31,18 +31,18 @@ static archsim_checked_run describe_case(const archsim_measured *measured, size_
     archsim_study_context *study = measured->study;
     const archsim_case *assessed = &measured->cases[index];
     archsim_setting *values =
-        archsim_store_alloc(study->store, measured->column_count, sizeof *values);
+        archsim_workspace_alloc(study->space, measured->column_count, sizeof *values);
     archsim_checked_run run = {.label = "", .values = values, .predicted = assessed->forecast};
     for (size_t i = 0; values && i < measured->column_count; i++) {
-        const archsim_column *column = &measured->columns[i];
+        const archsim_run_column *column = &measured->columns[i];
         if (!column->used || archsim_measured_column(measured, column->ref) != column)
             continue;
         archsim_used_value value = archsim_value_describe(
             study, column->ref, archsim_real(value_of(assessed, column->ref)));
         values[run.value_count++] = (archsim_setting){value.name, value.text, value.number};
         if (telling[i])
-            run.label = archsim_store_printf(study->store, "%s%s%s=%s", run.label,
-                                             *run.label ? " " : "", value.name, value.text);
+            run.label = archsim_workspace_printf(study->space, "%s%s%s=%s", run.label,
+                                                 *run.label ? " " : "", value.name, value.text);
     }
     return run;
 }
@@ -51,7 +51,8 @@ static archsim_status list_runs(const archsim_measured *measured, archsim_checke
                                 archsim_error *err)
 {
     archsim_study_context *study = measured->study;
-    bool *telling = archsim_store_alloc(&study->scratch, measured->column_count, sizeof *telling);
+    bool *telling =
+        archsim_workspace_alloc(&study->scratch, measured->column_count, sizeof *telling);
     if (!telling)
         return archsim_no_memory(err);
     for (size_t i = 0; i < measured->column_count; i++)
@@ -61,7 +62,7 @@ static archsim_status list_runs(const archsim_measured *measured, archsim_checke
         size_t first = (size_t)(measured->first_runs[measured->case_of[i]] - measured->runs);
         archsim_checked_run *run = &runs[i];
         *run = first < i ? runs[first] : describe_case(measured, measured->case_of[i], telling);
-        run->source = archsim_store_text(study->store, given->source ? given->source : "");
+        run->source = archsim_workspace_text(study->space, given->source ? given->source : "");
         run->line = given->line;
         run->cores = given->cores;
         run->threads = given->threads;
@@ -125,12 +126,13 @@ static void find_bias_and_outliers(archsim_validation *validation, archsim_check
 static void list_unused(const archsim_measured *measured, archsim_validation *validation)
 {
     archsim_study_context *study = measured->study;
-    const char **names = archsim_store_alloc(study->store, measured->column_count, sizeof *names);
+    const char **names =
+        archsim_workspace_alloc(study->space, measured->column_count, sizeof *names);
     const char *list = "";
     for (size_t i = 0; names && i < measured->column_count; i++) {
         if (measured->columns[i].used)
             continue;
-        const char *name = archsim_store_text(study->store, measured->columns[i].name);
+        const char *name = archsim_workspace_text(study->space, measured->columns[i].name);
         names[validation->unused_column_count++] = name;
         archsim_suggestion suggestion = {.wanted = name};
         for (size_t j = 0; j < study->algorithm->params.list.count; j++) {
@@ -140,13 +142,13 @@ static void list_unused(const archsim_measured *measured, archsim_validation *va
                 archsim_suggestion_offer(&suggestion, param->name);
         }
         if (suggestion.nearest)
-            name = archsim_store_printf(&study->scratch, "%s (did you mean %s?)", name,
-                                        suggestion.nearest);
-        list = archsim_store_join(&study->scratch, list, ", ", name);
+            name = archsim_workspace_printf(&study->scratch, "%s (did you mean %s?)", name,
+                                            suggestion.nearest);
+        list = archsim_workspace_join(&study->scratch, list, ", ", name);
     }
     validation->unused_columns = names;
     if (*list)
-        archsim_store_note(study->store, "Columns that were not used: %s.", list);
+        archsim_workspace_note(study->space, "Columns that were not used: %s.", list);
 }
 
 /* The first case in which a parameter took its default, or NULL. */
@@ -165,7 +167,7 @@ static void list_defaulted(const archsim_measured *measured, archsim_validation 
 {
     archsim_study_context *study = measured->study;
     size_t count = study->algorithm->params.list.count;
-    const char **names = archsim_store_alloc(study->store, count, sizeof *names);
+    const char **names = archsim_workspace_alloc(study->space, count, sizeof *names);
     const char *list = "";
     for (size_t i = 0; names && i < count; i++) {
         archsim_param_ref ref = {false, i};
@@ -177,13 +179,13 @@ static void list_defaulted(const archsim_measured *measured, archsim_validation 
         archsim_used_value value = archsim_value_describe(study, ref, unset->values.of[false][i]);
         names[validation->defaulted_count++] = value.name;
         if (archsim_measured_column(measured, ref))
-            list = archsim_store_printf(&study->scratch, "%s%s%s=%s", list, *list ? ", " : "",
-                                        value.name, value.text);
+            list = archsim_workspace_printf(&study->scratch, "%s%s%s=%s", list, *list ? ", " : "",
+                                            value.name, value.text);
     }
     validation->defaulted = names;
     if (*list)
-        archsim_store_note(study->store, "Runs without a value of their own took the default: %s.",
-                           list);
+        archsim_workspace_note(study->space,
+                               "Runs without a value of their own took the default: %s.", list);
 }
 
 /* The subject leaves out the columns, and values that were fitted anew for each run. */
@@ -193,7 +195,7 @@ static void describe_subject(const archsim_measured *measured, const archsim_app
     archsim_study_context *study = measured->study;
     archsim_settings varied = {0};
     for (size_t i = 0; i < measured->column_count; i++) {
-        archsim_setting *name = archsim_store_alloc(&study->scratch, 1, sizeof *name);
+        archsim_setting *name = archsim_workspace_alloc(&study->scratch, 1, sizeof *name);
         if (name && measured->columns[i].used) {
             name->name = measured->columns[i].full_name;
             varied = archsim_settings_join(study, varied, (archsim_settings){name, 1});
@@ -210,8 +212,8 @@ archsim_status archsim_measured_compare(const archsim_measured *measured,
 {
     archsim_study_context *study = measured->study;
     archsim_checked_run *runs =
-        archsim_store_alloc(study->store, measured->run_count, sizeof *runs);
-    double *room = archsim_store_alloc(&study->scratch, 2 * measured->run_count, sizeof *room);
+        archsim_workspace_alloc(study->space, measured->run_count, sizeof *runs);
+    double *room = archsim_workspace_alloc(&study->scratch, 2 * measured->run_count, sizeof *room);
     if (!runs || !room)
         return archsim_no_memory(err);
     ARCHSIM_TRY(list_runs(measured, runs, err));

@@ -76,9 +76,9 @@ archsim_status archsim_coverage_find(const archsim_measured *measured, archsim_s
     size_t most = 2 + archsim_study_param_count(study);
     *coverage = (archsim_coverage){
         .measured = measured,
-        .names = archsim_store_alloc(&study->scratch, most, sizeof *coverage->names),
+        .names = archsim_workspace_alloc(&study->scratch, most, sizeof *coverage->names),
         .values =
-            archsim_store_alloc(&study->scratch, most * measured->case_count, sizeof(double))};
+            archsim_workspace_alloc(&study->scratch, most * measured->case_count, sizeof(double))};
     if (!coverage->names || !coverage->values)
         return archsim_no_memory(err);
     ARCHSIM_TRY(list_names(coverage, fitted, err));
@@ -91,9 +91,10 @@ archsim_status archsim_coverage_find(const archsim_measured *measured, archsim_s
 }
 
 archsim_measured_range *archsim_coverage_ranges(const archsim_coverage *coverage,
-                                                const bool *chosen, archsim_store *store)
+                                                const bool *chosen, archsim_workspace *space)
 {
-    archsim_measured_range *ranges = archsim_store_alloc(store, coverage->count, sizeof *ranges);
+    archsim_measured_range *ranges =
+        archsim_workspace_alloc(space, coverage->count, sizeof *ranges);
     for (size_t j = 0; ranges && j < coverage->count; j++) {
         ranges[j] = (archsim_measured_range){coverage->names[j], INFINITY, -INFINITY};
         for (size_t i = 0; i < coverage->measured->case_count; i++) {

@@ -18,8 +18,8 @@ typedef struct {
 archsim_status archsim_coverage_find(const archsim_measured *measured, archsim_settings fitted,
                                      archsim_coverage *coverage, archsim_error *err);
 
-/** The ranges over the chosen cases, or all for NULL; in store, with the names borrowed. */
+/** The ranges over the chosen cases, or all for NULL; in workspace, with the names borrowed. */
 archsim_measured_range *archsim_coverage_ranges(const archsim_coverage *coverage,
-                                                const bool *chosen, archsim_store *store);
+                                                const bool *chosen, archsim_workspace *space);
 
 #endif

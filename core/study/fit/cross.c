@@ -25,13 +25,13 @@ enum {
  * measured time has any part, however small, in its own prediction.
  */
 typedef struct {
-    const archsim_problem *problem;
+    const archsim_fit_problem *problem;
     archsim_measured *measured;
     size_t *fold_of; /* for each case */
     size_t fold_count, group_count;
     bool *chosen;                    /* room for a set of cases */
     archsim_surrogate shared, alone; /* of a group, and of a fold that needs its own */
-    archsim_position *positions;     /* each fold's solution */
+    archsim_fit_point *positions;    /* each fold's solution */
     double noises[MOST_FOLDS];       /* of each fold's solution on its group's surrogate */
     archsim_evidence *evidence;      /* of each fold */
     double *errors;                  /* room for one of each run */
@@ -41,7 +41,7 @@ static uint64_t size_key(const archsim_measured *measured, const archsim_case *s
 {
     uint64_t key = 0;
     for (size_t i = 0; i < measured->column_count; i++) {
-        const archsim_column *column = &measured->columns[i];
+        const archsim_run_column *column = &measured->columns[i];
         if (!column->used || column->ref.of_machine)
             continue;
         double value = archsim_value_real(simulated->values.of[false][column->ref.index]);
@@ -57,18 +57,19 @@ static size_t affordable(const archsim_measured *measured, size_t effort, size_t
     return folds < most ? folds : most;
 }
 
-static archsim_status make_folds(const archsim_problem *problem, folding *all, archsim_error *err)
+static archsim_status make_folds(const archsim_fit_problem *problem, folding *all,
+                                 archsim_error *err)
 {
     archsim_measured *measured = problem->measured;
-    archsim_store *scratch = &measured->study->scratch;
+    archsim_workspace *scratch = &measured->study->scratch;
     *all = (folding){
         .problem = problem,
         .measured = measured,
-        .fold_of = archsim_store_alloc(scratch, measured->case_count, sizeof *all->fold_of),
-        .chosen = archsim_store_alloc(scratch, measured->case_count, sizeof *all->chosen),
-        .positions = archsim_store_alloc(scratch, MOST_FOLDS, sizeof *all->positions),
-        .evidence = archsim_store_alloc(scratch, MOST_FOLDS, sizeof *all->evidence),
-        .errors = archsim_store_alloc(scratch, measured->run_count, sizeof *all->errors)};
+        .fold_of = archsim_workspace_alloc(scratch, measured->case_count, sizeof *all->fold_of),
+        .chosen = archsim_workspace_alloc(scratch, measured->case_count, sizeof *all->chosen),
+        .positions = archsim_workspace_alloc(scratch, MOST_FOLDS, sizeof *all->positions),
+        .evidence = archsim_workspace_alloc(scratch, MOST_FOLDS, sizeof *all->evidence),
+        .errors = archsim_workspace_alloc(scratch, measured->run_count, sizeof *all->errors)};
     if (!all->fold_of || !all->chosen || !all->positions || !all->evidence || !all->errors)
         return archsim_no_memory(err);
     archsim_map sizes = {0};
@@ -84,16 +85,17 @@ static archsim_status make_folds(const archsim_problem *problem, folding *all, a
         return archsim_no_memory(err);
     bool one_size = all->fold_count == 1 && measured->case_count > 1;
     if (one_size) {
-        archsim_store_note(measured->study->store,
-                           "All runs have one problem size, so one core count or layout was left "
-                           "out at a time.");
+        archsim_workspace_note(
+            measured->study->space,
+            "All runs have one problem size, so one core count or layout was left "
+            "out at a time.");
         all->fold_count = measured->case_count;
     }
     size_t most = affordable(measured, OUTER_EFFORT, FEWEST_SETS, MOST_FOLDS);
     if (all->fold_count > most) {
-        archsim_store_note(measured->study->store,
-                           "The %zu sizes were left out in %zu sets, not one at a time.",
-                           all->fold_count, most);
+        archsim_workspace_note(measured->study->space,
+                               "The %zu sizes were left out in %zu sets, not one at a time.",
+                               all->fold_count, most);
         all->fold_count = most;
     }
     for (size_t i = 0; i < measured->case_count; i++)
@@ -126,8 +128,8 @@ static const bool *training_of(const folding *all, size_t fold)
 }
 
 /*
- * The error that a fit without this fold would store: it cross-validates its own runs in turn, here
- * on its surrogate. The other folds' errors will not do, since their fits saw this fold.
+ * The error that a fit without this fold would workspace: it cross-validates its own runs in turn,
+ * here on its surrogate. The other folds' errors will not do, since their fits saw this fold.
  */
 static archsim_status find_error(folding *all, size_t fold, const archsim_surrogate *surrogate,
                                  archsim_error *err)
@@ -168,7 +170,7 @@ static archsim_trial left_out_trial(const folding *all, size_t index)
 {
     return archsim_measured_trial(
         all->measured, index,
-        archsim_problem_settings(all->problem, &all->positions[all->fold_of[index]]));
+        archsim_fit_settings(all->problem, &all->positions[all->fold_of[index]]));
 }
 
 /* Check the group's solutions on their left-out cases, whose measured times this does not read. */
@@ -176,8 +178,8 @@ static archsim_status refit_missed(folding *all, size_t group, archsim_error *er
 {
     archsim_study_context *study = all->measured->study;
     size_t cases = all->measured->case_count;
-    archsim_trial *trials = archsim_store_alloc(&study->scratch, cases, sizeof *trials);
-    archsim_outcome *outcomes = archsim_store_alloc(&study->scratch, cases, sizeof *outcomes);
+    archsim_trial *trials = archsim_workspace_alloc(&study->scratch, cases, sizeof *trials);
+    archsim_outcome *outcomes = archsim_workspace_alloc(&study->scratch, cases, sizeof *outcomes);
     if (!trials || !outcomes)
         return archsim_no_memory(err);
     size_t used = 0;
@@ -208,7 +210,7 @@ static archsim_status fit_group(folding *all, size_t group, const archsim_surrog
 {
     if (all->group_count == all->fold_count)
         return fit_alone(all, group, at_priors, err);
-    const archsim_problem *problem = all->problem;
+    const archsim_fit_problem *problem = all->problem;
     archsim_solution solution = {0};
     ARCHSIM_TRY(archsim_surrogate_copy(problem, at_priors, &all->shared, err));
     ARCHSIM_TRY(archsim_descend(problem, choose_cases(all, all->group_count, group, false),
@@ -244,7 +246,7 @@ static archsim_status find_ranges(const folding *all, archsim_settings fitted, a
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_cross_validate(const archsim_problem *problem,
+archsim_status archsim_cross_validate(const archsim_fit_problem *problem,
                                       const archsim_surrogate *at_priors,
                                       archsim_validation *validation, archsim_error *err)
 {
@@ -263,14 +265,14 @@ archsim_status archsim_cross_validate(const archsim_problem *problem,
     for (size_t i = 0; i < cases; i++)
         measured->cases[i].trial = left_out_trial(&all, i);
     ARCHSIM_TRY(archsim_cases_simulate(study, "cross-validate", measured->cases, cases, err));
-    archsim_applied fitted = {.settings = archsim_problem_settings(problem, &at_priors->at)};
+    archsim_applied fitted = {.settings = archsim_fit_settings(problem, &at_priors->at)};
     ARCHSIM_TRY(find_ranges(&all, fitted.settings, err));
     ARCHSIM_TRY(archsim_cases_assess(study, measured->cases, cases, err));
     validation->cross = true;
     return archsim_measured_compare(measured, &fitted, validation, err);
 }
 
-archsim_status archsim_cross_estimate(const archsim_problem *problem,
+archsim_status archsim_cross_estimate(const archsim_fit_problem *problem,
                                       const archsim_surrogate *fitted, archsim_left_out *runs,
                                       size_t *count, archsim_error *err)
 {

@@ -20,7 +20,7 @@ enum {
     MOST_HALVINGS = 3
 };
 
-static archsim_status add_unknown(archsim_problem *problem, archsim_param_ref ref,
+static archsim_status add_unknown(archsim_fit_problem *problem, archsim_param_ref ref,
                                   archsim_error *err)
 {
     archsim_study_context *study = problem->measured->study;
@@ -50,21 +50,21 @@ static archsim_status add_unknown(archsim_problem *problem, archsim_param_ref re
     return ARCHSIM_OK;
 }
 
-static archsim_status allocate(const archsim_problem *problem, archsim_surrogate *surrogate,
+static archsim_status allocate(const archsim_fit_problem *problem, archsim_surrogate *surrogate,
                                archsim_error *err)
 {
-    archsim_store *scratch = &problem->measured->study->scratch;
+    archsim_workspace *scratch = &problem->measured->study->scratch;
     size_t cases = problem->measured->case_count;
-    surrogate->log_times = archsim_store_alloc(scratch, cases, sizeof(double));
-    surrogate->slopes = archsim_store_alloc(scratch, cases * problem->count, sizeof(double));
+    surrogate->log_times = archsim_workspace_alloc(scratch, cases, sizeof(double));
+    surrogate->slopes = archsim_workspace_alloc(scratch, cases * problem->count, sizeof(double));
     return surrogate->log_times && surrogate->slopes ? ARCHSIM_OK : archsim_no_memory(err);
 }
 
-archsim_status archsim_problem_pose(archsim_measured *measured, archsim_problem *problem,
-                                    archsim_surrogate *at_priors, archsim_error *err)
+archsim_status archsim_fit_pose(archsim_measured *measured, archsim_fit_problem *problem,
+                                archsim_surrogate *at_priors, archsim_error *err)
 {
     archsim_study_context *study = measured->study;
-    *problem = (archsim_problem){.measured = measured};
+    *problem = (archsim_fit_problem){.measured = measured};
     for (size_t i = 0; i < archsim_study_param_count(study); i++) {
         archsim_param_ref ref = archsim_study_ref(study, i);
         if (archsim_study_param(study, ref)->prior_factor > 1 &&
@@ -73,8 +73,8 @@ archsim_status archsim_problem_pose(archsim_measured *measured, archsim_problem 
             ARCHSIM_TRY(add_unknown(problem, ref, err));
     }
     if (problem->count == 0)
-        archsim_store_note(
-            study->store, "No parameter is free to be fitted, so the model stays as written and "
+        archsim_workspace_note(
+            study->space, "No parameter is free to be fitted, so the model stays as written and "
                           "only its error is measured. To fit one, mark it in either file: "
                           "<param name=\"cost\" default=\"1ns\" fit=\"3\"/>, where 3 is the factor "
                           "by which the default may well be off.");
@@ -87,18 +87,19 @@ archsim_status archsim_problem_pose(archsim_measured *measured, archsim_problem 
     return archsim_surrogate_build(problem, NULL, at_priors, err);
 }
 
-archsim_settings archsim_problem_settings(const archsim_problem *problem,
-                                          const archsim_position *position)
+archsim_settings archsim_fit_settings(const archsim_fit_problem *problem,
+                                      const archsim_fit_point *position)
 {
     archsim_setting *items =
-        archsim_store_alloc(&problem->measured->study->scratch, problem->count, sizeof *items);
+        archsim_workspace_alloc(&problem->measured->study->scratch, problem->count, sizeof *items);
     for (size_t j = 0; items && j < problem->count; j++)
         items[j] = (archsim_setting){problem->unknowns[j].name, NULL, exp(position->of[j])};
     return (archsim_settings){items, items ? problem->count : 0};
 }
 
-archsim_status archsim_surrogate_copy(const archsim_problem *problem, const archsim_surrogate *from,
-                                      archsim_surrogate *to, archsim_error *err)
+archsim_status archsim_surrogate_copy(const archsim_fit_problem *problem,
+                                      const archsim_surrogate *from, archsim_surrogate *to,
+                                      archsim_error *err)
 {
     if (!to->log_times)
         ARCHSIM_TRY(allocate(problem, to, err));
@@ -109,23 +110,23 @@ archsim_status archsim_surrogate_copy(const archsim_problem *problem, const arch
     return ARCHSIM_OK;
 }
 
-static archsim_status run_positions(const archsim_problem *problem, const bool *chosen,
-                                    const archsim_position *positions, size_t count,
+static archsim_status run_positions(const archsim_fit_problem *problem, const bool *chosen,
+                                    const archsim_fit_point *positions, size_t count,
                                     double *log_times, archsim_error *err)
 {
     const archsim_measured *measured = problem->measured;
     archsim_study_context *study = measured->study;
     archsim_trial *trials =
-        archsim_store_alloc(&study->scratch, measured->case_count * count, sizeof *trials);
+        archsim_workspace_alloc(&study->scratch, measured->case_count * count, sizeof *trials);
     archsim_outcome *outcomes =
-        archsim_store_alloc(&study->scratch, measured->case_count * count, sizeof *outcomes);
+        archsim_workspace_alloc(&study->scratch, measured->case_count * count, sizeof *outcomes);
     if (!trials || !outcomes)
         return archsim_no_memory(err);
     size_t used = 0;
     for (size_t i = 0; i < measured->case_count; i++) {
         for (size_t k = 0; (!chosen || chosen[i]) && k < count; k++)
-            trials[used++] = archsim_measured_trial(
-                measured, i, archsim_problem_settings(problem, &positions[k]));
+            trials[used++] =
+                archsim_measured_trial(measured, i, archsim_fit_settings(problem, &positions[k]));
     }
     ARCHSIM_TRY(archsim_study_run(study, "fit", trials, used, count, outcomes, err));
     for (size_t i = 0; i < measured->case_count; i++) {
@@ -139,8 +140,8 @@ static archsim_status run_positions(const archsim_problem *problem, const bool *
  * Fill in the chosen cases' rows of log_times, which have one entry for each position. A case's
  * positions run in order on one simulator, which then solves its collectives only once.
  */
-static archsim_status simulate_at(const archsim_problem *problem, const bool *chosen,
-                                  const archsim_position *positions, size_t count,
+static archsim_status simulate_at(const archsim_fit_problem *problem, const bool *chosen,
+                                  const archsim_fit_point *positions, size_t count,
                                   double *log_times, archsim_error *err)
 {
     /* A fit makes many trials, and needs none of them afterwards. */
@@ -161,15 +162,15 @@ static double slope_of(double log_change, double step)
 }
 
 /* known says that the surrogate's times are already right, and only its slopes are wanted. */
-static archsim_status probe(const archsim_problem *problem, const bool *chosen, bool known,
+static archsim_status probe(const archsim_fit_problem *problem, const bool *chosen, bool known,
                             archsim_surrogate *surrogate, archsim_error *err)
 {
     size_t count = problem->count;
     size_t width = count + !known;
-    archsim_store *scratch = &problem->measured->study->scratch;
-    archsim_position *positions = archsim_store_alloc(scratch, count + 1, sizeof *positions);
+    archsim_workspace *scratch = &problem->measured->study->scratch;
+    archsim_fit_point *positions = archsim_workspace_alloc(scratch, count + 1, sizeof *positions);
     double *times =
-        archsim_store_alloc(scratch, problem->measured->case_count * width, sizeof *times);
+        archsim_workspace_alloc(scratch, problem->measured->case_count * width, sizeof *times);
     if (!positions || !times)
         return archsim_no_memory(err);
     double steps[ARCHSIM_MAX_FITTED];
@@ -192,14 +193,14 @@ static archsim_status probe(const archsim_problem *problem, const bool *chosen, 
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_surrogate_build(const archsim_problem *problem, const bool *chosen,
+archsim_status archsim_surrogate_build(const archsim_fit_problem *problem, const bool *chosen,
                                        archsim_surrogate *surrogate, archsim_error *err)
 {
     return probe(problem, chosen, false, surrogate, err);
 }
 
 typedef struct {
-    const archsim_problem *problem;
+    const archsim_fit_problem *problem;
     const bool *training;
     archsim_surrogate *surrogate;
     double *log_times; /* of each case, at the position being tried */
@@ -213,17 +214,17 @@ static double promised_cost(const descent *state, const archsim_solution *soluti
             state->log_times[i] =
                 archsim_surrogate_at(state->problem, state->surrogate, i, &solution->at, NULL);
     }
-    return archsim_problem_cost(state->problem, state->training, &solution->at, state->log_times,
-                                solution->noise);
+    return archsim_fit_cost(state->problem, state->training, &solution->at, state->log_times,
+                            solution->noise);
 }
 
 /* Go towards the solution as far as real simulations confirm a gain; *found says if they do. */
 static archsim_status search_line(const descent *state, const archsim_solution *solution,
-                                  double cost, archsim_position *position, bool *found,
+                                  double cost, archsim_fit_point *position, bool *found,
                                   archsim_error *err)
 {
-    const archsim_problem *problem = state->problem;
-    const archsim_position *from = &state->surrogate->at;
+    const archsim_fit_problem *problem = state->problem;
+    const archsim_fit_point *from = &state->surrogate->at;
     double length = LONGEST_STEP;
     for (size_t j = 0; j < problem->count; j++)
         length = fmax(length, fabs(solution->at.of[j] - from->of[j]));
@@ -233,17 +234,17 @@ static archsim_status search_line(const descent *state, const archsim_solution *
         for (size_t j = 0; j < problem->count; j++)
             position->of[j] = from->of[j] + share * (solution->at.of[j] - from->of[j]);
         ARCHSIM_TRY(simulate_at(problem, state->training, position, 1, state->log_times, err));
-        *found = archsim_problem_cost(problem, state->training, position, state->log_times,
-                                      solution->noise) < cost;
+        *found = archsim_fit_cost(problem, state->training, position, state->log_times,
+                                  solution->noise) < cost;
     }
     return ARCHSIM_OK;
 }
 
 /* Move the surrogate to a simulated position. Cases that it foresaw there keep its slopes. */
-static archsim_status move(const descent *state, const archsim_position *position, double noise,
+static archsim_status move(const descent *state, const archsim_fit_point *position, double noise,
                            archsim_error *err)
 {
-    const archsim_problem *problem = state->problem;
+    const archsim_fit_problem *problem = state->problem;
     archsim_surrogate *surrogate = state->surrogate;
     for (size_t i = 0; i < problem->measured->case_count; i++) {
         if (!state->training[i])
@@ -257,26 +258,26 @@ static archsim_status move(const descent *state, const archsim_position *positio
     return probe(problem, state->stale, true, surrogate, err);
 }
 
-archsim_status archsim_descend(const archsim_problem *problem, const bool *training,
+archsim_status archsim_descend(const archsim_fit_problem *problem, const bool *training,
                                double least_gain, archsim_surrogate *surrogate,
                                archsim_solution *solution, archsim_error *err)
 {
     if (problem->count == 0)
         return ARCHSIM_OK;
-    archsim_store *scratch = &problem->measured->study->scratch;
+    archsim_workspace *scratch = &problem->measured->study->scratch;
     size_t cases = problem->measured->case_count;
     descent state = {problem, training, surrogate,
-                     archsim_store_alloc(scratch, cases, sizeof(double)),
-                     archsim_store_alloc(scratch, cases, sizeof(bool))};
+                     archsim_workspace_alloc(scratch, cases, sizeof(double)),
+                     archsim_workspace_alloc(scratch, cases, sizeof(bool))};
     if (!state.log_times || !state.stale)
         return archsim_no_memory(err);
     for (int step = 0; step < MOST_STEPS; step++) {
         ARCHSIM_TRY(archsim_surrogate_solve(problem, surrogate, training, solution, err));
-        double cost = archsim_problem_cost(problem, training, &surrogate->at, surrogate->log_times,
-                                           solution->noise);
+        double cost = archsim_fit_cost(problem, training, &surrogate->at, surrogate->log_times,
+                                       solution->noise);
         if (cost - promised_cost(&state, solution) < least_gain)
             return ARCHSIM_OK;
-        archsim_position position = {0};
+        archsim_fit_point position = {0};
         bool found;
         ARCHSIM_TRY(search_line(&state, solution, cost, &position, &found, err));
         if (!found)

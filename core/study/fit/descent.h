@@ -10,24 +10,25 @@
 
 /**
  * Find the parameters to estimate, and build the surrogate at their priors. measured was bound
- * without evidence. What a surrogate points to is in the study context's scratch.
+ * without evidence. What a surrogate points to is in the study's scratch.
  */
-archsim_status archsim_problem_pose(archsim_measured *measured, archsim_problem *problem,
-                                    archsim_surrogate *at_priors, archsim_error *err);
+archsim_status archsim_fit_pose(archsim_measured *measured, archsim_fit_problem *problem,
+                                archsim_surrogate *at_priors, archsim_error *err);
 
-/** A position as settings, in the study context's scratch. */
-archsim_settings archsim_problem_settings(const archsim_problem *problem,
-                                          const archsim_position *position);
+/** A position as settings, in the study's scratch. */
+archsim_settings archsim_fit_settings(const archsim_fit_problem *problem,
+                                      const archsim_fit_point *position);
 
-archsim_status archsim_surrogate_copy(const archsim_problem *problem, const archsim_surrogate *from,
-                                      archsim_surrogate *to, archsim_error *err);
+archsim_status archsim_surrogate_copy(const archsim_fit_problem *problem,
+                                      const archsim_surrogate *from, archsim_surrogate *to,
+                                      archsim_error *err);
 
 /** Simulate the chosen cases, or all for NULL, at the surrogate's position and beside it. */
-archsim_status archsim_surrogate_build(const archsim_problem *problem, const bool *chosen,
+archsim_status archsim_surrogate_build(const archsim_fit_problem *problem, const bool *chosen,
                                        archsim_surrogate *surrogate, archsim_error *err);
 
 /** Fit the training cases. The surrogate moves along, and then holds for those cases only. */
-archsim_status archsim_descend(const archsim_problem *problem, const bool *training,
+archsim_status archsim_descend(const archsim_fit_problem *problem, const bool *training,
                                double least_gain, archsim_surrogate *surrogate,
                                archsim_solution *solution, archsim_error *err);
 

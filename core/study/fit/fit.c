@@ -18,24 +18,25 @@
 typedef struct {
     archsim_study_context *study;
     archsim_measured measured;
-    archsim_problem problem;
+    archsim_fit_problem problem;
     archsim_solution solution;
     archsim_calibration *calibration;
-    archsim_store *kept; /* builds in the calibration's arena */
+    archsim_workspace *kept; /* builds in the calibration's arena */
     bool quick;
 } fitting;
 
 static archsim_fitted describe(fitting *fit, archsim_param_ref ref, double value, size_t index)
 {
     const archsim_param *param = archsim_study_param(fit->study, ref);
-    archsim_fitted fitted = {.name = archsim_store_text(fit->kept, param->name),
+    archsim_fitted fitted = {.name = archsim_workspace_text(fit->kept, param->name),
                              .of_machine = ref.of_machine,
                              .value = value,
                              .factor = 1,
                              .prior = value,
                              .prior_factor = 1,
-                             .correlations = archsim_store_alloc(fit->kept, index, sizeof(double))};
-    fit->kept->failed |= !archsim_fitted_spell(&fitted, param->dimension, &fit->kept->arena);
+                             .correlations =
+                                 archsim_workspace_alloc(fit->kept, index, sizeof(double))};
+    fit->kept->failed |= !archsim_fitted_format(&fitted, param->dimension, &fit->kept->arena);
     return fitted;
 }
 
@@ -59,7 +60,7 @@ static archsim_fitted describe_unknown(fitting *fit, size_t index)
     fitted.factor = exp(deviation);
     fitted.prior = unknown->default_value;
     fitted.prior_factor = archsim_study_param(fit->study, unknown->ref)->prior_factor;
-    double *correlations = archsim_store_alloc(fit->kept, index, sizeof *correlations);
+    double *correlations = archsim_workspace_alloc(fit->kept, index, sizeof *correlations);
     for (size_t j = 0; correlations && j < index; j++)
         correlations[j] =
             covariance[index * count + j] / (deviation * sqrt(covariance[j * count + j]));
@@ -87,24 +88,26 @@ static size_t add_held(fitting *fit, archsim_fitted *parameters, size_t count)
 static void list_parameters(fitting *fit)
 {
     archsim_fitted *parameters =
-        archsim_store_alloc(fit->kept, ARCHSIM_MAX_FITTED, sizeof *parameters);
+        archsim_workspace_alloc(fit->kept, ARCHSIM_MAX_FITTED, sizeof *parameters);
     if (!parameters)
         return;
-    const char *unlearnt = "";
+    const char *unconstrained = "";
     for (size_t j = 0; j < fit->problem.count; j++) {
         const archsim_unknown *unknown = &fit->problem.unknowns[j];
         parameters[j] = describe_unknown(fit, j);
-        if (archsim_fitted_is_unlearnt(&parameters[j]))
-            unlearnt = archsim_store_join(&fit->study->scratch, unlearnt, ", ", parameters[j].name);
+        if (archsim_fitted_is_unconstrained(&parameters[j]))
+            unconstrained = archsim_workspace_join(&fit->study->scratch, unconstrained, ", ",
+                                                   parameters[j].name);
         double moved = fabs(fit->solution.at.of[j] - unknown->prior);
         if (moved > SURPRISING * unknown->deviation)
-            archsim_store_note(fit->study->store,
-                               "%s ends a factor of %.3g from its default; check the runs' units "
-                               "and columns, and whether the model lacks a cost.",
-                               parameters[j].name, exp(moved));
+            archsim_workspace_note(
+                fit->study->space,
+                "%s ends a factor of %.3g from its default; check the runs' units "
+                "and columns, and whether the model lacks a cost.",
+                parameters[j].name, exp(moved));
     }
-    if (*unlearnt)
-        archsim_store_note(fit->study->store, "The runs say little about: %s.", unlearnt);
+    if (*unconstrained)
+        archsim_workspace_note(fit->study->space, "The runs say little about: %s.", unconstrained);
     fit->calibration->parameters = parameters;
     fit->calibration->parameter_count = add_held(fit, parameters, fit->problem.count);
 }
@@ -113,7 +116,7 @@ static void list_parameters(fitting *fit)
 static void list_sources(fitting *fit)
 {
     const archsim_measured *measured = &fit->measured;
-    const char **sources = archsim_store_alloc(fit->kept, measured->run_count, sizeof *sources);
+    const char **sources = archsim_workspace_alloc(fit->kept, measured->run_count, sizeof *sources);
     size_t count = 0;
     for (size_t i = 0; sources && i < measured->run_count; i++) {
         if (!measured->runs[i].source)
@@ -123,7 +126,7 @@ static void list_sources(fitting *fit)
         while (known > 0 && strcmp(sources[known - 1], name) != 0)
             known--;
         if (known == 0)
-            sources[count++] = archsim_store_text(fit->kept, name);
+            sources[count++] = archsim_workspace_text(fit->kept, name);
     }
     fit->calibration->sources = sources;
     fit->calibration->source_count = count;
@@ -133,7 +136,7 @@ static void list_sources(fitting *fit)
 static void list_left_out(fitting *fit)
 {
     const archsim_measured *measured = &fit->measured;
-    archsim_left_out *runs = archsim_store_alloc(fit->kept, measured->run_count, sizeof *runs);
+    archsim_left_out *runs = archsim_workspace_alloc(fit->kept, measured->run_count, sizeof *runs);
     for (size_t i = 0; runs && i < measured->run_count; i++)
         runs[i] = (archsim_left_out){archsim_measured_error(measured, i),
                                      (double)measured->runs[i].cores};
@@ -148,8 +151,9 @@ static archsim_status cross_validate(fitting *fit, const archsim_surrogate *at_p
     if (validation->cross)
         list_left_out(fit);
     else
-        archsim_store_note(fit->study->store, "All runs have one configuration, so none could be "
-                                              "left out, and the model's error is only assumed.");
+        archsim_workspace_note(fit->study->space,
+                               "All runs have one configuration, so none could be "
+                               "left out, and the model's error is only assumed.");
     return ARCHSIM_OK;
 }
 
@@ -171,7 +175,7 @@ static archsim_status check_fit(fitting *fit, archsim_validation *validation, ar
     if (!ranges)
         return archsim_no_memory(err);
     for (size_t i = 0; i < coverage.count; i++)
-        ranges[i].name = archsim_store_text(fit->kept, ranges[i].name);
+        ranges[i].name = archsim_workspace_text(fit->kept, ranges[i].name);
     fit->calibration->ranges = ranges;
     fit->calibration->range_count = coverage.count;
 
@@ -185,10 +189,10 @@ static archsim_status check_fit(fitting *fit, archsim_validation *validation, ar
 
 static archsim_status find_solution(fitting *fit, archsim_surrogate *surrogate, archsim_error *err)
 {
-    archsim_store *scratch = &fit->study->scratch;
+    archsim_workspace *scratch = &fit->study->scratch;
     size_t count = fit->problem.count;
-    bool *all = archsim_store_alloc(scratch, fit->measured.case_count, sizeof *all);
-    fit->solution.covariance = archsim_store_alloc(scratch, count * count, sizeof(double));
+    bool *all = archsim_workspace_alloc(scratch, fit->measured.case_count, sizeof *all);
+    fit->solution.covariance = archsim_workspace_alloc(scratch, count * count, sizeof(double));
     if (!all || !fit->solution.covariance)
         return archsim_no_memory(err);
     memset(all, true, fit->measured.case_count * sizeof *all);
@@ -196,7 +200,8 @@ static archsim_status find_solution(fitting *fit, archsim_surrogate *surrogate, 
                                 surrogate, &fit->solution, err));
     if (!fit->quick)
         return ARCHSIM_OK;
-    archsim_left_out *runs = archsim_store_alloc(fit->kept, fit->measured.run_count, sizeof *runs);
+    archsim_left_out *runs =
+        archsim_workspace_alloc(fit->kept, fit->measured.run_count, sizeof *runs);
     fit->calibration->left_out = runs;
     return runs ? archsim_cross_estimate(&fit->problem, surrogate, runs,
                                          &fit->calibration->left_out_count, err)
@@ -207,18 +212,19 @@ static archsim_status calibrate(fitting *fit, const archsim_runs *runs, archsim_
                                 archsim_error *err)
 {
     archsim_study_context *study = fit->study;
-    archsim_validation *validations = archsim_store_alloc(study->store, 2, sizeof *validations);
+    archsim_validation *validations = archsim_workspace_alloc(study->space, 2, sizeof *validations);
     if (!validations)
         return archsim_no_memory(err);
     archsim_surrogate surrogate;
     ARCHSIM_TRY(archsim_measured_bind(study, runs, NULL, &fit->measured, err));
-    ARCHSIM_TRY(archsim_problem_pose(&fit->measured, &fit->problem, &surrogate, err));
+    ARCHSIM_TRY(archsim_fit_pose(&fit->measured, &fit->problem, &surrogate, err));
     if (!fit->quick)
         ARCHSIM_TRY(cross_validate(fit, &surrogate, &validations[1], err));
     result->left_out = validations[1].cross ? &validations[1] : NULL;
     ARCHSIM_TRY(find_solution(fit, &surrogate, err));
-    fit->calibration->machine = archsim_store_text(fit->kept, archsim_machine_name(study->machine));
-    fit->calibration->algorithm = archsim_store_text(fit->kept, study->algorithm->name);
+    fit->calibration->machine =
+        archsim_workspace_text(fit->kept, archsim_machine_name(study->machine));
+    fit->calibration->algorithm = archsim_workspace_text(fit->kept, study->algorithm->name);
     list_sources(fit);
     list_parameters(fit);
     if (fit->kept->failed)
@@ -249,7 +255,7 @@ static archsim_status run_fit(archsim_study_context *study, const void *given, v
     if (!result->calibration)
         return archsim_no_memory(err);
     study->options.samples = 0;
-    archsim_store kept = {0};
+    archsim_workspace kept = {0};
     fitting fit = {
         .study = study, .calibration = result->calibration, .kept = &kept, .quick = asked->quick};
     archsim_status status = calibrate(&fit, asked->runs, result, err);
@@ -288,5 +294,5 @@ void archsim_fit_result_destroy(archsim_fit_result *fit)
 {
     if (fit)
         release(fit);
-    archsim_store_destroy(fit);
+    archsim_workspace_destroy(fit);
 }

@@ -10,7 +10,7 @@
 typedef struct {
     archsim_measured *measured;
     archsim_names names; /* of the columns */
-    ARCHSIM_ARRAY(archsim_column) columns;
+    ARCHSIM_ARRAY(archsim_run_column) columns;
     archsim_map cases; /* from a configuration's hash */
 } binding;
 
@@ -29,7 +29,7 @@ static const char *parameter_spelling(const archsim_study_context *study, const 
 }
 
 static archsim_status match_column(archsim_study_context *study, archsim_location location,
-                                   archsim_column *column, archsim_error *err)
+                                   archsim_run_column *column, archsim_error *err)
 {
     const char *spelling = parameter_spelling(study, column->name);
     archsim_status status =
@@ -46,18 +46,19 @@ static archsim_status match_column(archsim_study_context *study, archsim_locatio
         return ARCHSIM_OK;
     column->full_name = archsim_param_full_name(study, column->ref, &study->scratch);
     if (archsim_settings_set(study, archsim_study_defines(study), column->ref))
-        archsim_store_note(study->store, "-D %s overrides the column of that name.", column->name);
+        archsim_workspace_note(study->space, "-D %s overrides the column of that name.",
+                               column->name);
     return ARCHSIM_OK;
 }
 
 static archsim_status find_column(binding *all, const char *name, archsim_location location,
-                                  archsim_column **out, archsim_error *err)
+                                  archsim_run_column **out, archsim_error *err)
 {
     int64_t index = archsim_names_add(&all->names, name);
     if (index < 0)
         return archsim_no_memory(err);
     if ((size_t)index == all->columns.count) {
-        archsim_column column = {.name = name};
+        archsim_run_column column = {.name = name};
         ARCHSIM_TRY(match_column(all->measured->study, location, &column, err));
         if (!archsim_array_push(&all->columns, column))
             return archsim_no_memory(err);
@@ -72,12 +73,13 @@ static archsim_status read_cells(binding *all, const archsim_measured_run *run,
 {
     archsim_study_context *study = all->measured->study;
     archsim_location location = {run->source, run->line};
-    archsim_setting *kept = archsim_store_alloc(&study->scratch, run->value_count, sizeof *kept);
+    archsim_setting *kept =
+        archsim_workspace_alloc(&study->scratch, run->value_count, sizeof *kept);
     if (!kept)
         return archsim_no_memory(err);
     *settings = (archsim_settings){kept, 0};
     for (size_t i = 0; i < run->value_count; i++) {
-        archsim_column *column;
+        archsim_run_column *column;
         ARCHSIM_TRY(find_column(all, run->values[i].name, location, &column, err));
         if (!column->used)
             continue;
@@ -122,11 +124,11 @@ archsim_status archsim_measured_group(archsim_study_context *study, const archsi
     measured->runs = archsim_runs_items(runs, &measured->run_count);
     if (measured->run_count == 0)
         return archsim_fail(err, ARCHSIM_ERR_INPUT, "there are no measured runs");
-    archsim_store *scratch = &measured->study->scratch;
+    archsim_workspace *scratch = &measured->study->scratch;
     size_t count = measured->run_count;
-    measured->case_of = archsim_store_alloc(scratch, count, sizeof *measured->case_of);
-    measured->first_runs = archsim_store_alloc(scratch, count, sizeof *measured->first_runs);
-    measured->settings = archsim_store_alloc(scratch, count, sizeof *measured->settings);
+    measured->case_of = archsim_workspace_alloc(scratch, count, sizeof *measured->case_of);
+    measured->first_runs = archsim_workspace_alloc(scratch, count, sizeof *measured->first_runs);
+    measured->settings = archsim_workspace_alloc(scratch, count, sizeof *measured->settings);
     if (!measured->case_of || !measured->first_runs || !measured->settings)
         return archsim_no_memory(err);
     binding all = {.measured = measured};
@@ -163,7 +165,7 @@ archsim_status archsim_measured_bind(archsim_study_context *study, const archsim
 {
     ARCHSIM_TRY(archsim_measured_group(study, runs, measured, err));
     size_t count = measured->case_count;
-    archsim_case *cases = archsim_store_alloc(&study->scratch, count, sizeof *cases);
+    archsim_case *cases = archsim_workspace_alloc(&study->scratch, count, sizeof *cases);
     if (!cases)
         return archsim_no_memory(err);
     measured->cases = cases;
@@ -182,11 +184,11 @@ archsim_status archsim_measured_bind(archsim_study_context *study, const archsim
     return ARCHSIM_OK;
 }
 
-const archsim_column *archsim_measured_column(const archsim_measured *measured,
-                                              archsim_param_ref ref)
+const archsim_run_column *archsim_measured_column(const archsim_measured *measured,
+                                                  archsim_param_ref ref)
 {
     for (size_t i = 0; i < measured->column_count; i++) {
-        const archsim_column *column = &measured->columns[i];
+        const archsim_run_column *column = &measured->columns[i];
         if (column->used && column->ref.of_machine == ref.of_machine &&
             column->ref.index == ref.index)
             return column;

@@ -10,7 +10,7 @@ typedef struct {
     bool used;
     archsim_param_ref ref;
     const char *full_name;
-} archsim_column;
+} archsim_run_column;
 
 typedef struct {
     archsim_study_context *study;
@@ -23,7 +23,7 @@ typedef struct {
     archsim_settings *settings;              /* of each case, from its columns */
     size_t case_count;
 
-    archsim_column *columns;
+    archsim_run_column *columns;
     size_t column_count;
 } archsim_measured;
 
@@ -41,8 +41,8 @@ archsim_trial archsim_measured_trial(const archsim_measured *measured, size_t in
                                      archsim_settings fitted);
 
 /** The column that sets a parameter, or NULL. */
-const archsim_column *archsim_measured_column(const archsim_measured *measured,
-                                              archsim_param_ref ref);
+const archsim_run_column *archsim_measured_column(const archsim_measured *measured,
+                                                  archsim_param_ref ref);
 
 /** ln(measured / simulated) of one run. */
 double archsim_measured_error(const archsim_measured *measured, size_t run);

@@ -27,7 +27,7 @@ enum {
 };
 
 typedef struct {
-    const archsim_problem *problem;
+    const archsim_fit_problem *problem;
     const archsim_surrogate *surrogate;
     const bool *training;
     size_t run_count; /* in training */
@@ -40,7 +40,7 @@ typedef struct {
     double up[ARCHSIM_MAX_FITTED], down[ARCHSIM_MAX_FITTED];
 } growth;
 
-static void find_growth(size_t count, const archsim_position *from, const archsim_position *to,
+static void find_growth(size_t count, const archsim_fit_point *from, const archsim_fit_point *to,
                         growth *grown)
 {
     for (size_t j = 0; j < count; j++) {
@@ -67,8 +67,8 @@ static double evaluate(size_t count, const archsim_surrogate *surrogate, size_t 
     return surrogate->log_times[index] + total * log(ratio);
 }
 
-double archsim_surrogate_at(const archsim_problem *problem, const archsim_surrogate *surrogate,
-                            size_t index, const archsim_position *position, double *slopes)
+double archsim_surrogate_at(const archsim_fit_problem *problem, const archsim_surrogate *surrogate,
+                            size_t index, const archsim_fit_point *position, double *slopes)
 {
     growth grown;
     find_growth(problem->count, &surrogate->at, position, &grown);
@@ -98,8 +98,8 @@ static double within_limits(const archsim_unknown *unknown, double value)
     return fmin(fmax(value, unknown->low), unknown->high);
 }
 
-double archsim_problem_cost(const archsim_problem *problem, const bool *training,
-                            const archsim_position *position, const double *log_times, double noise)
+double archsim_fit_cost(const archsim_fit_problem *problem, const bool *training,
+                        const archsim_fit_point *position, const double *log_times, double noise)
 {
     const archsim_measured *measured = problem->measured;
     double sum = 0;
@@ -113,10 +113,10 @@ double archsim_problem_cost(const archsim_problem *problem, const bool *training
     return sum / 2;
 }
 
-static archsim_position move_to(squares *all, const gsl_vector *x)
+static archsim_fit_point move_to(squares *all, const gsl_vector *x)
 {
     size_t count = all->problem->count;
-    archsim_position position = {0};
+    archsim_fit_point position = {0};
     for (size_t j = 0; j < count; j++)
         position.of[j] = gsl_vector_get(x, j);
     growth grown;
@@ -133,7 +133,7 @@ static int residuals(const gsl_vector *x, void *context, gsl_vector *f)
 {
     squares *all = context;
     const archsim_measured *measured = all->problem->measured;
-    archsim_position position = move_to(all, x);
+    archsim_fit_point position = move_to(all, x);
     size_t row = 0;
     for (size_t i = 0; i < measured->run_count; i++) {
         if (all->training[measured->case_of[i]])
@@ -153,7 +153,7 @@ static int jacobian(const gsl_vector *x, void *context, gsl_matrix *df)
     squares *all = context;
     const archsim_measured *measured = all->problem->measured;
     size_t count = all->problem->count;
-    archsim_position position = move_to(all, x);
+    archsim_fit_point position = move_to(all, x);
     gsl_matrix_set_zero(df);
     size_t row = 0;
     for (size_t i = 0; i < measured->run_count; i++) {
@@ -190,7 +190,7 @@ static double estimate_noise(const squares *all, double spent)
 }
 
 /* How many parameters the runs determine, where the priors do not (MacKay, 1992). */
-static double determined(const archsim_problem *problem, const gsl_matrix *covariance)
+static double determined(const archsim_fit_problem *problem, const gsl_matrix *covariance)
 {
     double count = 0;
     for (size_t j = 0; j < problem->count; j++)
@@ -209,7 +209,7 @@ static int find_covariance(squares *all, const gsl_vector *x,
 static int anneal(squares *all, gsl_multifit_nlinear_workspace *solver, gsl_matrix *covariance,
                   archsim_solution *solution)
 {
-    const archsim_problem *problem = all->problem;
+    const archsim_fit_problem *problem = all->problem;
     gsl_multifit_nlinear_fdf system = {
         .f = residuals, .df = jacobian, .n = solver->f->size, .p = problem->count, .params = all};
     solution->at = all->surrogate->at;
@@ -242,7 +242,7 @@ static int anneal(squares *all, gsl_multifit_nlinear_workspace *solver, gsl_matr
     return solution->covariance ? find_covariance(all, &x.vector, solver, covariance) : GSL_SUCCESS;
 }
 
-archsim_status archsim_surrogate_solve(const archsim_problem *problem,
+archsim_status archsim_surrogate_solve(const archsim_fit_problem *problem,
                                        const archsim_surrogate *surrogate, const bool *training,
                                        archsim_solution *solution, archsim_error *err)
 {

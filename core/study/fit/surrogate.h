@@ -15,7 +15,7 @@
 
 typedef struct {
     double of[ARCHSIM_MAX_FITTED];
-} archsim_position;
+} archsim_fit_point;
 
 /** A parameter to estimate. */
 typedef struct {
@@ -30,34 +30,33 @@ typedef struct {
     archsim_measured *measured;
     archsim_unknown unknowns[ARCHSIM_MAX_FITTED]; /* the algorithm's first */
     size_t count;
-} archsim_problem;
+} archsim_fit_problem;
 
 typedef struct {
-    archsim_position at;
+    archsim_fit_point at;
     double *log_times; /* for each case */
     double *slopes;    /* a row for each case */
 } archsim_surrogate;
 
 /** The most probable position, given the runs. */
 typedef struct {
-    archsim_position at;
+    archsim_fit_point at;
     double noise;       /* the scale of the runs' errors, as logarithms */
     bool rough;         /* given: only its errors are wanted, so the solver may stop early */
     double *covariance; /* given: room for count rows of count, or NULL */
 } archsim_solution;
 
 /** One case's ln(time) at a position, and unless it is NULL its slopes there. */
-double archsim_surrogate_at(const archsim_problem *problem, const archsim_surrogate *surrogate,
-                            size_t index, const archsim_position *position, double *slopes);
+double archsim_surrogate_at(const archsim_fit_problem *problem, const archsim_surrogate *surrogate,
+                            size_t index, const archsim_fit_point *position, double *slopes);
 
 /** Fit the runs of the cases for which `training` is true. */
-archsim_status archsim_surrogate_solve(const archsim_problem *problem,
+archsim_status archsim_surrogate_solve(const archsim_fit_problem *problem,
                                        const archsim_surrogate *surrogate, const bool *training,
                                        archsim_solution *solution, archsim_error *err);
 
 /** What the fit minimises, the negative logarithm of the posterior, given each case's ln(time). */
-double archsim_problem_cost(const archsim_problem *problem, const bool *training,
-                            const archsim_position *position, const double *log_times,
-                            double noise);
+double archsim_fit_cost(const archsim_fit_problem *problem, const bool *training,
+                        const archsim_fit_point *position, const double *log_times, double noise);
 
 #endif

@@ -7,14 +7,14 @@ static archsim_status validate_across(archsim_study_context *study, const void *
                                       void *validation, archsim_error *err)
 {
     archsim_measured measured;
-    archsim_problem problem;
+    archsim_fit_problem problem;
     archsim_surrogate at_priors;
     ARCHSIM_TRY(archsim_measured_bind(study, runs, NULL, &measured, err));
     if (measured.case_count < 2)
         return archsim_bad_input(err, (archsim_location){.file = measured.runs[0].source},
                                  "all runs have one configuration, so none can be left out; add "
                                  "runs of other sizes or core counts, or drop --cross");
-    ARCHSIM_TRY(archsim_problem_pose(&measured, &problem, &at_priors, err));
+    ARCHSIM_TRY(archsim_fit_pose(&measured, &problem, &at_priors, err));
     return archsim_cross_validate(&problem, &at_priors, validation, err);
 }
 
@@ -29,9 +29,9 @@ static void note_seen_runs(const archsim_measured *measured, const archsim_calib
         }
     }
     if (seen > 0)
-        archsim_store_note(measured->study->store,
-                           "The calibration was fitted to a table of this name, which flatters "
-                           "it; --cross shows the error on runs that a fit has not seen.");
+        archsim_workspace_note(measured->study->space,
+                               "The calibration was fitted to a table of this name, which flatters "
+                               "it; --cross shows the error on runs that a fit has not seen.");
 }
 
 static archsim_status validate(archsim_study_context *study, const void *runs, void *validation,
@@ -60,5 +60,5 @@ archsim_status archsim_validate(const archsim_machine *machine, const archsim_al
 
 void archsim_validation_destroy(archsim_validation *validation)
 {
-    archsim_store_destroy(validation);
+    archsim_workspace_destroy(validation);
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     const archsim_mesh *mesh;
-    archsim_split_comparison *found; /* by the study context's algorithm */
+    archsim_split_comparison *found; /* by the study's algorithm */
 } request;
 
 static archsim_status partition(archsim_study_context *study, const void *input, void *output,
@@ -14,7 +14,7 @@ static archsim_status partition(archsim_study_context *study, const void *input,
     static const archsim_setting one_step = {"algorithm.steps", "1", 0};
     const request *asked = input;
     archsim_split_comparison *found = asked->found;
-    found->arena = &study->store->arena;
+    found->arena = &study->space->arena;
     archsim_case only = {0};
     ARCHSIM_TRY(archsim_evidence_of(study, study->options.calibration, &only.evidence, err));
     const archsim_applied *applied = archsim_evidence_applied(only.evidence);
@@ -41,9 +41,9 @@ static archsim_status partition(archsim_study_context *study, const void *input,
     archsim_subject_fill(study, applied, &only.values, (archsim_settings){&one_step, 1},
                          &result->subject);
     if (!result->mesh->nodes)
-        archsim_store_note(study->store,
-                           "A graph has no coordinates, so bisection and slabs go by the "
-                           "hops from far-off cells.");
+        archsim_workspace_note(study->space,
+                               "A graph has no coordinates, so bisection and slabs go by the "
+                               "hops from far-off cells.");
     return ARCHSIM_OK;
 }
 
@@ -86,5 +86,5 @@ archsim_status archsim_partition(const archsim_machine *machine, const archsim_a
 
 void archsim_partitioning_destroy(archsim_partitioning *partitioning)
 {
-    archsim_store_destroy(partitioning);
+    archsim_workspace_destroy(partitioning);
 }

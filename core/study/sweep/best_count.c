@@ -129,7 +129,7 @@ static archsim_status try_counts(search *state, const int64_t *cores, size_t cou
                                  archsim_error *err)
 {
     archsim_study_context *study = state->study;
-    archsim_case *cases = archsim_store_alloc(&study->scratch, count, sizeof *cases);
+    archsim_case *cases = archsim_workspace_alloc(&study->scratch, count, sizeof *cases);
     if (!cases)
         return archsim_no_memory(err);
     for (size_t i = 0; i < count; i++) {
@@ -248,12 +248,12 @@ archsim_status archsim_find_best_count(archsim_study_context *study,
     ARCHSIM_TRY(archsim_evidence_of(study, study->options.calibration, &state.evidence, err));
     ARCHSIM_TRY(survey(&state, err));
     ARCHSIM_TRY(try_all(&state, err));
-    const char *name = archsim_store_text(study->store, archsim_machine_name(study->machine));
+    const char *name = archsim_workspace_text(study->space, archsim_machine_name(study->machine));
     if (!state.best_case) {
         *rank = (archsim_rank){
             .machine = name,
             .verdict = ARCHSIM_DOES_NOT_FIT,
-            .remark = archsim_store_printf(study->store, "does not fit: %s", state.problem),
+            .remark = archsim_workspace_printf(study->space, "does not fit: %s", state.problem),
             .cost = NAN,
             .energy_j = NAN};
         return ARCHSIM_OK;
@@ -267,6 +267,6 @@ archsim_status archsim_find_best_count(archsim_study_context *study,
     rank->machine = name;
     rank->remark = remark_on(&state, rank);
     if (best.furthest && !archsim_evidence_applied(state.evidence)->carried)
-        archsim_store_note(study->store, "Extrapolated on %s: %s.", name, best.furthest);
+        archsim_workspace_note(study->space, "Extrapolated on %s: %s.", name, best.furthest);
     return ARCHSIM_OK;
 }

@@ -5,7 +5,7 @@
 #include "archsim/choose.h"
 #include "core/study/uncertainty/assess.h"
 
-/** Search the study context's machine, and fill in rank, but for too_close. */
+/** Search the study's machine, and fill in rank, but for too_close. */
 archsim_status archsim_find_best_count(archsim_study_context *study,
                                        const archsim_choose_options *options, archsim_rank *rank,
                                        archsim_error *err);

@@ -11,7 +11,7 @@ typedef struct {
     const archsim_candidate *candidates;
     size_t count;
     const archsim_choose_options *options;
-    archsim_store *store;
+    archsim_workspace *space;
     archsim_rank *ranking;
 } contest;
 
@@ -91,7 +91,8 @@ static archsim_status enter(const contest *all, size_t candidate, archsim_used_v
                             size_t *value_count, archsim_error *err)
 {
     archsim_study_options options = all->options->study;
-    archsim_setting *own = archsim_store_alloc(all->store, options.run.setting_count, sizeof *own);
+    archsim_setting *own =
+        archsim_workspace_alloc(all->space, options.run.setting_count, sizeof *own);
     if (!own)
         return archsim_no_memory(err);
     size_t count = 0;
@@ -104,7 +105,7 @@ static archsim_status enter(const contest *all, size_t candidate, archsim_used_v
     options.calibration = calibration_for(all, candidate);
     archsim_study_context study;
     archsim_status status = archsim_study_open(&study, all->candidates[candidate].machine,
-                                               all->algorithm, &options, all->store, err);
+                                               all->algorithm, &options, all->space, err);
     if (status == ARCHSIM_OK)
         status = archsim_find_best_count(&study, all->options, &all->ranking[candidate], err);
     if (status == ARCHSIM_OK)
@@ -144,12 +145,12 @@ static double score_at(const archsim_rank *rank, archsim_goal goal, double bound
     return bound_s > 0 ? score * bound_s / rank->time.seconds : score;
 }
 
-static void mark_close(archsim_store *store, archsim_rank *rank, const char *others)
+static void mark_close(archsim_workspace *space, archsim_rank *rank, const char *others)
 {
     rank->too_close = true;
-    rank->remark =
-        archsim_store_join(store, rank->remark, "; ",
-                           archsim_store_printf(store, "too close to call with %s", others));
+    rank->remark = archsim_workspace_join(
+        space, rank->remark, "; ",
+        archsim_workspace_printf(space, "too close to call with %s", others));
 }
 
 /* Returns the names of those whose intervals overlap the winner's. */
@@ -164,11 +165,11 @@ static const char *find_rivals(const contest *all)
             score_at(rank, goal, rank->time.low_s) >
                 score_at(winner, goal, winner->time.high_s) * (1 + 1e-9))
             continue;
-        mark_close(all->store, rank, winner->machine);
-        rivals = archsim_store_join(all->store, rivals, ", ", rank->machine);
+        mark_close(all->space, rank, winner->machine);
+        rivals = archsim_workspace_join(all->space, rivals, ", ", rank->machine);
     }
     if (*rivals)
-        mark_close(all->store, winner, rivals);
+        mark_close(all->space, winner, rivals);
     return rivals;
 }
 
@@ -176,44 +177,44 @@ static const char *answer(const contest *all)
 {
     const archsim_rank *winner = all->ranking;
     if (winner->verdict == ARCHSIM_DOES_NOT_FIT)
-        return archsim_store_printf(all->store, "%s does not fit any of these machines.",
-                                    all->algorithm->name);
+        return archsim_workspace_printf(all->space, "%s does not fit any of these machines.",
+                                        all->algorithm->name);
     const char *figures =
-        archsim_store_printf(all->store, "%s on %s core%s, using %.4g core-hours",
-                             archsim_quantity_format(winner->time.seconds, ARCHSIM_TIME).text,
-                             archsim_count_text((double)winner->cores).text,
-                             winner->cores == 1 ? "" : "s", winner->core_hours);
+        archsim_workspace_printf(all->space, "%s on %s core%s, using %.4g core-hours",
+                                 archsim_quantity_format(winner->time.seconds, ARCHSIM_TIME).text,
+                                 archsim_count_text((double)winner->cores).text,
+                                 winner->cores == 1 ? "" : "s", winner->core_hours);
     if (!isnan(winner->cost))
-        figures = archsim_store_printf(all->store, "%s that cost %.4g", figures, winner->cost);
+        figures = archsim_workspace_printf(all->space, "%s that cost %.4g", figures, winner->cost);
     bool by_energy = all->options->goal == ARCHSIM_BY_ENERGY && !isnan(winner->energy_j);
     if (by_energy)
-        figures = archsim_store_printf(
-            all->store, "%s in %s", archsim_quantity_format(winner->energy_j, ARCHSIM_ENERGY).text,
+        figures = archsim_workspace_printf(
+            all->space, "%s in %s", archsim_quantity_format(winner->energy_j, ARCHSIM_ENERGY).text,
             figures);
     if (winner->verdict != ARCHSIM_FITS)
-        return archsim_store_printf(
-            all->store, "No machine meets the %s; %s comes nearest, with %s.",
+        return archsim_workspace_printf(
+            all->space, "No machine meets the %s; %s comes nearest, with %s.",
             winner->verdict == ARCHSIM_TOO_SLOW ? "deadline" : "budget", winner->machine, figures);
     const char *rivals = find_rivals(all);
     const char *merit = all->options->goal == ARCHSIM_BY_COST ? "is cheapest" : "is fastest";
-    return archsim_store_printf(all->store, "For %s, %s %s: %s%s%s.", all->algorithm->name,
-                                winner->machine, by_energy ? "takes the least energy" : merit,
-                                figures, *rivals ? "; but it is too close to call with " : "",
-                                rivals);
+    return archsim_workspace_printf(all->space, "For %s, %s %s: %s%s%s.", all->algorithm->name,
+                                    winner->machine, by_energy ? "takes the least energy" : merit,
+                                    figures, *rivals ? "; but it is too close to call with " : "",
+                                    rivals);
 }
 
 static archsim_status choose(contest *all, archsim_choice *choice, archsim_error *err)
 {
     const archsim_choose_options *options = all->options;
     ARCHSIM_TRY(check(all, err));
-    all->ranking = archsim_store_alloc(all->store, all->count, sizeof *all->ranking);
+    all->ranking = archsim_workspace_alloc(all->space, all->count, sizeof *all->ranking);
     archsim_used_value *values =
-        archsim_store_alloc(all->store, 2 * options->study.run.setting_count, sizeof *values);
+        archsim_workspace_alloc(all->space, 2 * options->study.run.setting_count, sizeof *values);
     if (!all->ranking || !values)
         return archsim_no_memory(err);
     *choice = (archsim_choice){
         .subject = {.machine = "",
-                    .algorithm = archsim_store_text(all->store, all->algorithm->name),
+                    .algorithm = archsim_workspace_text(all->space, all->algorithm->name),
                     .values = values,
                     .seed = options->study.run.seed,
                     .samples = options->study.samples},
@@ -226,14 +227,15 @@ static archsim_status choose(contest *all, archsim_choice *choice, archsim_error
         ARCHSIM_TRY(enter(all, i, values, &choice->subject.value_count, err));
         const archsim_rank *rank = &all->ranking[i];
         choice->subject.machine =
-            archsim_store_join(all->store, choice->subject.machine, ", ", rank->machine);
+            archsim_workspace_join(all->space, choice->subject.machine, ", ", rank->machine);
         if (rank->verdict != ARCHSIM_DOES_NOT_FIT && rank->time.basis == ARCHSIM_DATASHEET)
-            archsim_store_note(all->store, "Times from datasheet figures have no interval, so a "
-                                           "narrow lead may mean nothing.");
+            archsim_workspace_note(all->space,
+                                   "Times from datasheet figures have no interval, so a "
+                                   "narrow lead may mean nothing.");
     }
     qsort_r(all->ranking, all->count, sizeof *all->ranking, compare_ranks, all);
     choice->answer = answer(all);
-    return archsim_store_finish(all->store, &choice->subject, err);
+    return archsim_workspace_finish(all->space, &choice->subject, err);
 }
 
 archsim_status archsim_choose(const archsim_algorithm *algorithm,
@@ -242,7 +244,7 @@ archsim_status archsim_choose(const archsim_algorithm *algorithm,
                               archsim_error *err)
 {
     contest all = {algorithm, candidates, candidate_count, options, NULL, NULL};
-    *out = archsim_store_create(sizeof **out, &all.store);
+    *out = archsim_workspace_create(sizeof **out, &all.space);
     archsim_status status = *out ? choose(&all, *out, err) : archsim_no_memory(err);
     if (status != ARCHSIM_OK) {
         archsim_choice_destroy(*out);
@@ -253,5 +255,5 @@ archsim_status archsim_choose(const archsim_algorithm *algorithm,
 
 void archsim_choice_destroy(archsim_choice *choice)
 {
-    archsim_store_destroy(choice);
+    archsim_workspace_destroy(choice);
 }

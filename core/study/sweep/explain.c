@@ -29,18 +29,18 @@ static int compare_gains(const void *left, const void *right)
     return largest_first(a->gain, b->gain, a->declaration, b->declaration);
 }
 
-static void list_critical_path(archsim_store *store, const archsim_result *result, double seconds,
-                               archsim_explanation *explanation)
+static void list_critical_path(archsim_workspace *space, const archsim_result *result,
+                               double seconds, archsim_explanation *explanation)
 {
     archsim_critical_part *parts =
-        archsim_store_alloc(store, result->operation_count + 1, sizeof *parts);
+        archsim_workspace_alloc(space, result->operation_count + 1, sizeof *parts);
     if (!parts)
         return;
     size_t count = 0;
     for (size_t i = 0; i < result->operation_count; i++) {
         const archsim_operation_total *operation = &result->operations[i];
         if (operation->critical_s > 0)
-            parts[count++] = (archsim_critical_part){archsim_store_text(store, operation->name),
+            parts[count++] = (archsim_critical_part){archsim_workspace_text(space, operation->name),
                                                      operation->kind, operation->critical_s, 0};
     }
     if (result->critical_idle_s > 1e-12 * result->makespan_s)
@@ -54,11 +54,11 @@ static void list_critical_path(archsim_store *store, const archsim_result *resul
     explanation->critical_count = count;
 }
 
-static void list_busiest(archsim_store *store, const archsim_result *result,
+static void list_busiest(archsim_workspace *space, const archsim_result *result,
                          archsim_explanation *explanation)
 {
     archsim_busy_resource *busiest =
-        archsim_store_alloc(store, result->resource_count, sizeof *busiest);
+        archsim_workspace_alloc(space, result->resource_count, sizeof *busiest);
     archsim_names listed = {0};
     size_t count = 0;
     for (size_t i = 0; busiest && result->makespan_s > 0 && i < result->resource_count; i++) {
@@ -66,11 +66,11 @@ static void list_busiest(archsim_store *store, const archsim_result *result,
         if (resource->busy_s == 0)
             continue;
         int64_t index = archsim_names_add(&listed, resource->declaration);
-        store->failed |= index < 0;
+        space->failed |= index < 0;
         if (index == (int64_t)count)
             busiest[count++] = (archsim_busy_resource){
-                archsim_store_text(store, resource->name),
-                archsim_store_text(store, resource->declaration), resource->is_memory,
+                archsim_workspace_text(space, resource->name),
+                archsim_workspace_text(space, resource->declaration), resource->is_memory,
                 resource->busy_s / result->makespan_s, resource->bytes};
     }
     archsim_names_clear(&listed);
@@ -122,9 +122,9 @@ static archsim_status find_gains(archsim_study_context *study, const archsim_cas
                                  archsim_error *err)
 {
     size_t count = result->makespan_s > 0 ? result->declaration_count : 0;
-    archsim_trial *trials = archsim_store_alloc(&study->scratch, count, sizeof *trials);
-    archsim_outcome *outcomes = archsim_store_alloc(&study->scratch, count, sizeof *outcomes);
-    archsim_gain *gains = archsim_store_alloc(study->store, count, sizeof *gains);
+    archsim_trial *trials = archsim_workspace_alloc(&study->scratch, count, sizeof *trials);
+    archsim_outcome *outcomes = archsim_workspace_alloc(&study->scratch, count, sizeof *outcomes);
+    archsim_gain *gains = archsim_workspace_alloc(study->space, count, sizeof *gains);
     if (!trials || !outcomes || !gains)
         return archsim_no_memory(err);
     for (size_t i = 0; i < count; i++) {
@@ -135,7 +135,7 @@ static archsim_status find_gains(archsim_study_context *study, const archsim_cas
     for (size_t i = 0; i < count; i++) {
         double stretch = simulated->forecast.seconds / result->makespan_s; /* by jitter */
         double gain = 1 - outcomes[i].makespan_s / result->makespan_s;
-        gains[i] = (archsim_gain){archsim_store_text(study->store, result->declarations[i]),
+        gains[i] = (archsim_gain){archsim_workspace_text(study->space, result->declarations[i]),
                                   outcomes[i].makespan_s * stretch, fabs(gain) < 1e-9 ? 0 : gain};
     }
     qsort(gains, count, sizeof *gains, compare_gains);
@@ -161,14 +161,14 @@ static archsim_status find_transfer(archsim_study_context *study, const archsim_
 }
 
 /* ", and LINK is N% busy" for the busiest memory link or the busiest other one. */
-static const char *busiest_clause(archsim_store *store, const archsim_explanation *explanation,
+static const char *busiest_clause(archsim_workspace *space, const archsim_explanation *explanation,
                                   bool is_memory)
 {
     for (size_t i = 0; i < explanation->busiest_count; i++) {
         const archsim_busy_resource *resource = &explanation->busiest[i];
         if (resource->is_memory == is_memory)
-            return archsim_store_printf(store, ", and the busiest link, %s, is %.0f%% used",
-                                        resource->name, 100 * resource->utilisation);
+            return archsim_workspace_printf(space, ", and the busiest link, %s, is %.0f%% used",
+                                            resource->name, 100 * resource->utilisation);
     }
     return "";
 }
@@ -187,18 +187,18 @@ const char *archsim_main_delay(const archsim_result *result)
     return longest && delays_s > result->mean.wait_s / 2 ? longest->name : NULL;
 }
 
-static const char *waiting_clause(archsim_store *store, const archsim_efficiencies *pop,
+static const char *waiting_clause(archsim_workspace *space, const archsim_efficiencies *pop,
                                   const char *delay)
 {
     if (delay)
-        return archsim_store_printf(store, ", mostly in '%s' and the like", delay);
+        return archsim_workspace_printf(space, ", mostly in '%s' and the like", delay);
     if (pop->load_balance <= fmin(pop->serialisation, pop->transfer))
         return ", because the work is spread unevenly";
     return pop->serialisation <= pop->transfer ? ", because operations depend on each other"
                                                : ", because transfers hold up the work";
 }
 
-static const char *summarise(archsim_store *store, const archsim_explanation *explanation,
+static const char *summarise(archsim_workspace *space, const archsim_explanation *explanation,
                              const char *delay, double seconds)
 {
     if (seconds == 0)
@@ -210,19 +210,19 @@ static const char *summarise(archsim_store *store, const archsim_explanation *ex
     const char *detail = "";
     if (most_s == split->compute_s) {
         if (explanation->critical_count > 0)
-            detail = archsim_store_printf(store, ", and '%s' is %.0f%% of the critical path",
-                                          explanation->critical_path[0].name,
-                                          100 * explanation->critical_path[0].share);
+            detail = archsim_workspace_printf(space, ", and '%s' is %.0f%% of the critical path",
+                                              explanation->critical_path[0].name,
+                                              100 * explanation->critical_path[0].share);
     } else if (most_s == split->wait_s) {
         bound = "Waiting takes";
-        detail = waiting_clause(store, &explanation->efficiency, delay);
+        detail = waiting_clause(space, &explanation->efficiency, delay);
     } else {
         bool is_memory = most_s == split->memory_s;
         bound = is_memory ? "Memory-bound: memory traffic takes" : "Transfer-bound: transfers take";
-        detail = busiest_clause(store, explanation, is_memory);
+        detail = busiest_clause(space, explanation, is_memory);
     }
-    return archsim_store_printf(store, "%s %.0f%% of the time%s.", bound, 100 * most_s / seconds,
-                                detail);
+    return archsim_workspace_printf(space, "%s %.0f%% of the time%s.", bound,
+                                    100 * most_s / seconds, detail);
 }
 
 archsim_status archsim_explain(archsim_study_context *study, const archsim_case *assessed,
@@ -233,9 +233,9 @@ archsim_status archsim_explain(archsim_study_context *study, const archsim_case 
     ARCHSIM_TRY(ideal_makespan(study, assessed, result, &ideal_s, err));
     explanation->split = archsim_case_split(assessed);
     explanation->efficiency = efficiencies(assessed, ideal_s);
-    list_critical_path(study->store, result, assessed->forecast.seconds, explanation);
-    list_busiest(study->store, result, explanation);
-    explanation->summary = summarise(study->store, explanation, archsim_main_delay(result),
+    list_critical_path(study->space, result, assessed->forecast.seconds, explanation);
+    list_busiest(study->space, result, explanation);
+    explanation->summary = summarise(study->space, explanation, archsim_main_delay(result),
                                      assessed->forecast.seconds);
     if (!study->options.explain)
         return ARCHSIM_OK;

@@ -4,8 +4,8 @@
 
 #include "core/study/uncertainty/assess.h"
 
-/** Explain an assessed case from its result at ARCHSIM_TOTALS or more, into the study context's
- * store. */
+/** Explain an assessed case from its result at ARCHSIM_TOTALS or more, into the study's
+ * workspace. */
 archsim_status archsim_explain(archsim_study_context *study, const archsim_case *assessed,
                                const archsim_result *result, archsim_explanation *explanation,
                                archsim_error *err);

@@ -96,25 +96,25 @@ static archsim_status find_route(archsim_hardware *hardware, const message *sent
     return archsim_hardware_route(hardware, from, to, hops, err);
 }
 
-static const char *time_text(archsim_store *store, double seconds)
+static const char *time_text(archsim_workspace *space, double seconds)
 {
-    return archsim_store_text(store, archsim_quantity_format(seconds, ARCHSIM_TIME).text);
+    return archsim_workspace_text(space, archsim_quantity_format(seconds, ARCHSIM_TIME).text);
 }
 
-static const char *spell_sum(archsim_store *store, const archsim_worked_transfer *worked)
+static const char *format_sum(archsim_workspace *space, const archsim_worked_transfer *worked)
 {
     const archsim_route_hop *narrowest = &worked->hops[worked->narrowest];
-    const char *sum = time_text(store, worked->latency_s);
+    const char *sum = time_text(space, worked->latency_s);
     if (narrowest->cost_s > 0)
-        sum = archsim_store_join(store, sum, " + ", time_text(store, narrowest->cost_s));
+        sum = archsim_workspace_join(space, sum, " + ", time_text(space, narrowest->cost_s));
     if (isfinite(narrowest->bandwidth_bytes_s))
-        sum = archsim_store_printf(
-            store, "%s + %s / %s", sum, archsim_quantity_format(worked->bytes, ARCHSIM_SIZE).text,
+        sum = archsim_workspace_printf(
+            space, "%s + %s / %s", sum, archsim_quantity_format(worked->bytes, ARCHSIM_SIZE).text,
             archsim_quantity_format(narrowest->bandwidth_bytes_s, ARCHSIM_BANDWIDTH).text);
-    return archsim_store_join(store, sum, " = ", time_text(store, worked->alone_s));
+    return archsim_workspace_join(space, sum, " = ", time_text(space, worked->alone_s));
 }
 
-static void add_up(archsim_store *store, const archsim_hardware *hardware,
+static void add_up(archsim_workspace *space, const archsim_hardware *hardware,
                    const archsim_hops *route, archsim_type type, archsim_route_hop *hops,
                    archsim_worked_transfer *worked)
 {
@@ -123,8 +123,8 @@ static void add_up(archsim_store *store, const archsim_hardware *hardware,
         const archsim_link_spec *link = route->items[i].link;
         archsim_path name = archsim_hardware_channel_path(hardware, route->items[i].channel);
         hops[i] =
-            (archsim_route_hop){archsim_store_text(store, name.text), link->latency_s, link->cost_s,
-                                archsim_link_bandwidth(link, type, worked->bytes)};
+            (archsim_route_hop){archsim_workspace_text(space, name.text), link->latency_s,
+                                link->cost_s, archsim_link_bandwidth(link, type, worked->bytes)};
         double use_s = link->cost_s + worked->bytes / hops[i].bandwidth_bytes_s;
         worked->latency_s += link->latency_s;
         if (use_s > longest_s) {
@@ -135,7 +135,7 @@ static void add_up(archsim_store *store, const archsim_hardware *hardware,
     worked->hops = hops;
     worked->hop_count = route->count;
     worked->alone_s = worked->latency_s + longest_s;
-    worked->arithmetic = spell_sum(store, worked);
+    worked->arithmetic = format_sum(space, worked);
 }
 
 static archsim_status work_out(archsim_study_context *study, archsim_hardware *hardware,
@@ -150,18 +150,18 @@ static archsim_status work_out(archsim_study_context *study, archsim_hardware *h
     ARCHSIM_TRY(find_route(hardware, &sent, route, err));
     if (route->count == 0)
         return ARCHSIM_OK;
-    archsim_store *store = study->store;
-    archsim_worked_transfer *worked = archsim_store_alloc(store, 1, sizeof *worked);
-    archsim_route_hop *hops = archsim_store_alloc(store, route->count, sizeof *hops);
+    archsim_workspace *space = study->space;
+    archsim_worked_transfer *worked = archsim_workspace_alloc(space, 1, sizeof *worked);
+    archsim_route_hop *hops = archsim_workspace_alloc(space, route->count, sizeof *hops);
     if (!worked || !hops)
         return archsim_no_memory(err);
     *worked = (archsim_worked_transfer){
-        .operation = archsim_store_text(store, result->operations[row->operation].name),
-        .from = archsim_store_text(store, sent.from),
-        .to = archsim_store_text(store, sent.to),
+        .operation = archsim_workspace_text(space, result->operations[row->operation].name),
+        .from = archsim_workspace_text(space, sent.from),
+        .to = archsim_workspace_text(space, sent.to),
         .bytes = sent.bytes,
         .took_s = row->end_s - row->start_s};
-    add_up(store, hardware, route, sent.type, hops, worked);
+    add_up(space, hardware, route, sent.type, hops, worked);
     *out = worked;
     return ARCHSIM_OK;
 }

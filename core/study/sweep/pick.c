@@ -23,9 +23,9 @@ static archsim_status run_choices(archsim_study_context *study, archsim_param_re
                                   archsim_error *err)
 {
     size_t width = c->param->choice_count;
-    c->trials = archsim_store_alloc(&study->scratch, count * width, sizeof *c->trials);
-    c->outcomes = archsim_store_alloc(&study->scratch, count * width, sizeof *c->outcomes);
-    c->wins = archsim_store_alloc(&study->scratch, width, sizeof *c->wins);
+    c->trials = archsim_workspace_alloc(&study->scratch, count * width, sizeof *c->trials);
+    c->outcomes = archsim_workspace_alloc(&study->scratch, count * width, sizeof *c->outcomes);
+    c->wins = archsim_workspace_alloc(&study->scratch, width, sizeof *c->wins);
     if (!c->trials || !c->outcomes || !c->wins)
         return archsim_no_memory(err);
     const char *name = archsim_param_full_name(study, ref, &study->scratch);
@@ -44,29 +44,29 @@ static archsim_status run_choices(archsim_study_context *study, archsim_param_re
 
 static void note_result(archsim_study_context *study, const contest *c, size_t count)
 {
-    archsim_store *scratch = &study->scratch;
+    archsim_workspace *scratch = &study->scratch;
     const char *list = "";
     for (size_t k = 0; k < c->param->choice_count; k++) {
         const char *figure =
-            count > 1 ? archsim_store_printf(scratch, "for %zu", c->wins[k])
+            count > 1 ? archsim_workspace_printf(scratch, "for %zu", c->wins[k])
             : *c->outcomes[k].problem
                 ? "does not fit"
-                : archsim_store_text(
+                : archsim_workspace_text(
                       scratch,
                       archsim_quantity_format(c->outcomes[k].makespan_s, ARCHSIM_TIME).text);
-        list = archsim_store_join(
+        list = archsim_workspace_join(
             scratch, list, ", ",
-            archsim_store_printf(scratch, "%s %s", c->param->choices[k], figure));
+            archsim_workspace_printf(scratch, "%s %s", c->param->choices[k], figure));
     }
     size_t best = 0;
     while (c->wins[best] == 0)
         best++;
     if (count > 1)
-        archsim_store_note(study->store, "Each point takes its fastest %s: %s.", c->param->name,
-                           list);
+        archsim_workspace_note(study->space, "Each point takes its fastest %s: %s.", c->param->name,
+                               list);
     else
-        archsim_store_note(study->store, "The fastest %s is %s (%s).", c->param->name,
-                           c->param->choices[best], list);
+        archsim_workspace_note(study->space, "The fastest %s is %s (%s).", c->param->name,
+                               c->param->choices[best], list);
 }
 
 static void take_fastest(contest *c, archsim_case *cases, size_t count)

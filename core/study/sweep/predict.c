@@ -30,7 +30,7 @@ static archsim_status predict(archsim_study_context *study, const void *input, v
     prediction->energy = archsim_outcome_energy(&only.outcome, only.forecast.seconds);
     archsim_subject_fill(study, archsim_evidence_applied(evidence), &only.values,
                          (archsim_settings){0}, &prediction->subject);
-    ARCHSIM_TRY(archsim_list_doubts(study, &only, prediction, err));
+    ARCHSIM_TRY(archsim_rank_uncertainty(study, &only, prediction, err));
     return archsim_explain(study, &only, prediction->result, &prediction->explanation, err);
 }
 
@@ -50,5 +50,5 @@ void archsim_prediction_destroy(archsim_prediction *prediction)
 {
     if (prediction)
         release(prediction);
-    archsim_store_destroy(prediction);
+    archsim_workspace_destroy(prediction);
 }

@@ -75,7 +75,7 @@ static void divide_time(const archsim_point *point, double *seconds)
 }
 
 static const char *describe(int cause, const archsim_point *base, const archsim_point *point,
-                            const char *delay, archsim_store *store)
+                            const char *delay, archsim_workspace *space)
 {
     const archsim_split *from = &base->split;
     const archsim_split *to = &point->split;
@@ -87,20 +87,21 @@ static const char *describe(int cause, const archsim_point *base, const archsim_
     case ARITHMETIC:
         return "the computing does not shrink with the cores (it is serial or repeated)";
     case MEMORY:
-        return archsim_store_printf(
-            store, "cores wait for shared memory (%.0f%% of the time, from %.0f%%)",
+        return archsim_workspace_printf(
+            space, "cores wait for shared memory (%.0f%% of the time, from %.0f%%)",
             to->memory_s * to_pct, from->memory_s * from_pct);
     case TRANSFERS:
-        return archsim_store_printf(store, "transfers take %.0f%% of the time (from %.0f%%)",
-                                    to->transfer_s * to_pct, from->transfer_s * from_pct);
+        return archsim_workspace_printf(space, "transfers take %.0f%% of the time (from %.0f%%)",
+                                        to->transfer_s * to_pct, from->transfer_s * from_pct);
     case IMBALANCE:
-        return archsim_store_printf(store,
-                                    "the work divides unevenly (load balance %.0f%%, from %.0f%%)",
-                                    100 * point->load_balance, 100 * base->load_balance);
+        return archsim_workspace_printf(
+            space, "the work divides unevenly (load balance %.0f%%, from %.0f%%)",
+            100 * point->load_balance, 100 * base->load_balance);
     default:
-        return archsim_store_printf(
-            store, "processes wait %s (%.0f%% of the time, from %.0f%%)",
-            delay ? archsim_store_printf(store, "in '%s' and the like", delay) : "for each other",
+        return archsim_workspace_printf(
+            space, "processes wait %s (%.0f%% of the time, from %.0f%%)",
+            delay ? archsim_workspace_printf(space, "in '%s' and the like", delay)
+                  : "for each other",
             to->wait_s * to_pct, from->wait_s * from_pct);
     }
 }
@@ -139,7 +140,7 @@ bool archsim_series_is_held_by_waits(const archsim_series *series)
 }
 
 const char *archsim_series_why(const archsim_series *series, const char *delay,
-                               archsim_store *store)
+                               archsim_workspace *space)
 {
     const archsim_point *point = archsim_series_limit(series);
     if (point == series->baseline || point->time.seconds == 0 ||
@@ -148,17 +149,18 @@ const char *archsim_series_why(const archsim_series *series, const char *delay,
     const archsim_point *base = reference(series, point);
     archsim_quantity_text cores = archsim_count_text((double)point->cores);
     if (point->efficiency > 0.995 * base->efficiency)
-        return archsim_store_printf(store, "Nothing limits scaling up to %s cores.", cores.text);
-    const char *cause = describe(main_cause(series, base, point), base, point, delay, store);
+        return archsim_workspace_printf(space, "Nothing limits scaling up to %s cores.",
+                                        cores.text);
+    const char *cause = describe(main_cause(series, base, point), base, point, delay, space);
     double percent = 100 * point->efficiency;
     if (base != series->baseline)
-        return archsim_store_printf(
-            store,
+        return archsim_workspace_printf(
+            space,
             "Efficiency peaks at %.0f%% on %s cores and falls to %.1f%% on %s, mainly because %s.",
             100 * base->efficiency, archsim_count_text((double)base->cores).text, percent,
             cores.text, cause);
-    return archsim_store_printf(store, "Efficiency %s %.1f%% on %s cores%s %s.",
-                                series->knee ? "falls to" : "is still", percent, cores.text,
-                                series->knee ? ", mainly because" : "; it falls at all because",
-                                cause);
+    return archsim_workspace_printf(space, "Efficiency %s %.1f%% on %s cores%s %s.",
+                                    series->knee ? "falls to" : "is still", percent, cores.text,
+                                    series->knee ? ", mainly because" : "; it falls at all because",
+                                    cause);
 }

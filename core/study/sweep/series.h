@@ -3,7 +3,7 @@
 #define ARCHSIM_STUDY_SWEEP_SERIES_H
 
 #include "archsim/sweep.h"
-#include "core/study/store.h"
+#include "core/study/workspace.h"
 
 /**
  * Make series out of points that have their cores, which rise, and a time or a problem. Fills in
@@ -22,6 +22,6 @@ bool archsim_series_is_held_by_waits(const archsim_series *series);
  * delay is archsim_main_delay of the limit, or NULL.
  */
 const char *archsim_series_why(const archsim_series *series, const char *delay,
-                               archsim_store *store);
+                               archsim_workspace *space);
 
 #endif

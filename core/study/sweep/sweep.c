@@ -48,7 +48,8 @@ static archsim_status check_axis(grid *all, size_t index, archsim_error *err)
                             axis->name, axis->value_count, all->width);
     if (archsim_settings_set(all->study, archsim_evidence_applied(all->evidence)->settings,
                              all->axes[index]))
-        archsim_store_note(all->study->store, "-D %s overrides its calibrated value.", axis->name);
+        archsim_workspace_note(all->study->space, "-D %s overrides its calibrated value.",
+                               axis->name);
     return ARCHSIM_OK;
 }
 
@@ -56,8 +57,9 @@ static archsim_status lay_out(grid *all, archsim_error *err)
 {
     const archsim_sweep_options *options = all->options;
     all->width = options->core_count ? options->core_count : 1;
-    all->axes = archsim_store_alloc(&all->study->scratch, options->axis_count, sizeof *all->axes);
-    all->order = archsim_store_alloc(&all->study->scratch, all->width, sizeof *all->order);
+    all->axes =
+        archsim_workspace_alloc(&all->study->scratch, options->axis_count, sizeof *all->axes);
+    all->order = archsim_workspace_alloc(&all->study->scratch, all->width, sizeof *all->order);
     if (!all->axes || !all->order)
         return archsim_no_memory(err);
     double series = 1;
@@ -88,9 +90,10 @@ static archsim_status set_up_point(grid *all, size_t index, archsim_error *err)
     archsim_study_context *study = all->study;
     const archsim_sweep_options *options = all->options;
     size_t column = all->order[index % all->width];
-    archsim_setting *own = archsim_store_alloc(&study->scratch, options->axis_count, sizeof *own);
+    archsim_setting *own =
+        archsim_workspace_alloc(&study->scratch, options->axis_count, sizeof *own);
     archsim_used_value *shown =
-        archsim_store_alloc(study->store, options->axis_count, sizeof *shown);
+        archsim_workspace_alloc(study->space, options->axis_count, sizeof *shown);
     if (!own || !shown)
         return archsim_no_memory(err);
     for (size_t i = options->axis_count, rest = index / all->width; i-- > 0;) {
@@ -113,12 +116,12 @@ static archsim_status set_up_point(grid *all, size_t index, archsim_error *err)
     return ARCHSIM_OK;
 }
 
-static void fill_point(archsim_store *store, const archsim_case *assessed, archsim_point *point)
+static void fill_point(archsim_workspace *space, const archsim_case *assessed, archsim_point *point)
 {
     const archsim_outcome *outcome = &assessed->outcome;
     point->cores = assessed->trial.run.cores ? assessed->trial.run.cores : outcome->cores;
     if (*outcome->problem) {
-        point->problem = archsim_store_text(store, outcome->problem);
+        point->problem = archsim_workspace_text(space, outcome->problem);
         return;
     }
     point->nodes = outcome->nodes;
@@ -150,12 +153,12 @@ static bool work_grows(const archsim_point *points, size_t count)
 
 static const char *label_of(const grid *all, const archsim_point *first)
 {
-    archsim_store *store = all->study->store;
+    archsim_workspace *space = all->study->space;
     const char *label = "";
     for (size_t i = 0; !all->options->weak && i < all->options->axis_count; i++)
-        label = archsim_store_join(
-            store, label, " ",
-            archsim_store_printf(store, "%s=%s", first->values[i].name, first->values[i].text));
+        label = archsim_workspace_join(
+            space, label, " ",
+            archsim_workspace_printf(space, "%s=%s", first->values[i].name, first->values[i].text));
     return label;
 }
 
@@ -172,11 +175,11 @@ static archsim_status explain_series(grid *all, archsim_series *series, archsim_
         ARCHSIM_TRY(archsim_study_simulate(study, &run, &result, err));
     }
     series->why =
-        archsim_series_why(series, result ? archsim_main_delay(result) : NULL, study->store);
+        archsim_series_why(series, result ? archsim_main_delay(result) : NULL, study->space);
     archsim_status status = ARCHSIM_OK;
     if (study->options.explain) {
         archsim_explanation *explanation =
-            archsim_store_alloc(study->store, 1, sizeof *explanation);
+            archsim_workspace_alloc(study->space, 1, sizeof *explanation);
         series->explained = limit;
         series->explanation = explanation;
         status = explanation ? archsim_explain(study, assessed, result, explanation, err)
@@ -188,8 +191,8 @@ static archsim_status explain_series(grid *all, archsim_series *series, archsim_
 
 static archsim_status read_series(grid *all, archsim_scaling *scaling, archsim_error *err)
 {
-    archsim_store *store = all->study->store;
-    archsim_series *list = archsim_store_alloc(store, all->series_count, sizeof *list);
+    archsim_workspace *space = all->study->space;
+    archsim_series *list = archsim_workspace_alloc(space, all->series_count, sizeof *list);
     if (!list)
         return archsim_no_memory(err);
     scaling->series = list;
@@ -200,8 +203,9 @@ static archsim_status read_series(grid *all, archsim_scaling *scaling, archsim_e
         series->label = label_of(all, points);
         series->weak = all->options->weak || work_grows(points, all->width);
         if (series->weak && !all->options->weak)
-            archsim_store_note(store, "Each process computes as much on every core count, so this "
-                                      "is weak scaling: efficiency is the ratio of the times.");
+            archsim_workspace_note(space,
+                                   "Each process computes as much on every core count, so this "
+                                   "is weak scaling: efficiency is the ratio of the times.");
         archsim_series_summarise(series, points, all->width);
         if (!series->fastest)
             continue;
@@ -215,7 +219,7 @@ static archsim_status read_series(grid *all, archsim_scaling *scaling, archsim_e
 static archsim_status describe(grid *all, archsim_scaling *scaling, archsim_error *err)
 {
     size_t count = all->options->axis_count;
-    const char **names = archsim_store_alloc(all->study->store, count, sizeof *names);
+    const char **names = archsim_workspace_alloc(all->study->space, count, sizeof *names);
     if (!names)
         return archsim_no_memory(err);
     for (size_t i = 0; i < count; i++)
@@ -238,8 +242,8 @@ static archsim_status sweep(archsim_study_context *study, const void *options, v
     ARCHSIM_TRY(archsim_evidence_of(study, study->options.calibration, &all->evidence, err));
     ARCHSIM_TRY(lay_out(all, err));
     size_t count = all->series_count * all->width;
-    all->cases = archsim_store_alloc(&study->scratch, count, sizeof *all->cases);
-    all->points = archsim_store_alloc(study->store, count, sizeof *all->points);
+    all->cases = archsim_workspace_alloc(&study->scratch, count, sizeof *all->cases);
+    all->points = archsim_workspace_alloc(study->space, count, sizeof *all->points);
     if (!all->cases || !all->points)
         return archsim_no_memory(err);
     for (size_t i = 0; i < count; i++)
@@ -250,7 +254,7 @@ static archsim_status sweep(archsim_study_context *study, const void *options, v
     archsim_cases_note_outside(study, all->cases, count);
     archsim_cases_note_idle(study, all->cases, count);
     for (size_t i = 0; i < count; i++)
-        fill_point(study->store, &all->cases[i], &all->points[i]);
+        fill_point(study->space, &all->cases[i], &all->points[i]);
     scaling->points = all->points;
     scaling->point_count = count;
     ARCHSIM_TRY(read_series(all, scaling, err));
@@ -273,5 +277,5 @@ archsim_status archsim_sweep(const archsim_machine *machine, const archsim_algor
 
 void archsim_scaling_destroy(archsim_scaling *scaling)
 {
-    archsim_store_destroy(scaling);
+    archsim_workspace_destroy(scaling);
 }

@@ -23,9 +23,9 @@ archsim_status archsim_evidence_of(archsim_study_context *study,
     *out = NULL;
     if (!calibration)
         return ARCHSIM_OK;
-    archsim_evidence *evidence = archsim_store_alloc(&study->scratch, 1, sizeof *evidence);
+    archsim_evidence *evidence = archsim_workspace_alloc(&study->scratch, 1, sizeof *evidence);
     double *errors =
-        archsim_store_alloc(&study->scratch, calibration->left_out_count, sizeof *errors);
+        archsim_workspace_alloc(&study->scratch, calibration->left_out_count, sizeof *errors);
     if (!evidence || !errors)
         return archsim_no_memory(err);
     for (size_t i = 0; i < calibration->left_out_count; i++)
@@ -53,8 +53,8 @@ archsim_case archsim_case_of(archsim_study_context *study, const archsim_evidenc
 archsim_status archsim_cases_simulate(archsim_study_context *study, const char *label,
                                       archsim_case *cases, size_t count, archsim_error *err)
 {
-    archsim_trial *trials = archsim_store_alloc(&study->scratch, count, sizeof *trials);
-    archsim_outcome *outcomes = archsim_store_alloc(&study->scratch, count, sizeof *outcomes);
+    archsim_trial *trials = archsim_workspace_alloc(&study->scratch, count, sizeof *trials);
+    archsim_outcome *outcomes = archsim_workspace_alloc(&study->scratch, count, sizeof *outcomes);
     if (!trials || !outcomes)
         return archsim_no_memory(err);
     for (size_t i = 0; i < count; i++)
@@ -98,9 +98,10 @@ static archsim_status rerun_blocks(archsim_study_context *study, archsim_case *c
                                    archsim_error *err)
 {
     size_t blocks = study->algorithm->blocks.count;
-    archsim_trial *trials = archsim_store_alloc(&study->scratch, count * blocks, sizeof *trials);
+    archsim_trial *trials =
+        archsim_workspace_alloc(&study->scratch, count * blocks, sizeof *trials);
     archsim_outcome *outcomes =
-        archsim_store_alloc(&study->scratch, count * blocks, sizeof *outcomes);
+        archsim_workspace_alloc(&study->scratch, count * blocks, sizeof *outcomes);
     if (!trials || !outcomes)
         return archsim_no_memory(err);
     size_t used = 0;
@@ -108,8 +109,9 @@ static archsim_status rerun_blocks(archsim_study_context *study, archsim_case *c
         if (!ran_blocks(one))
             continue;
         /* Each block's deviations are a window on one row with a single entry in its middle. */
-        double *row = archsim_store_alloc(&study->scratch, 2 * blocks, sizeof *row);
-        one->block_widths = archsim_store_alloc(&study->scratch, blocks, sizeof *one->block_widths);
+        double *row = archsim_workspace_alloc(&study->scratch, 2 * blocks, sizeof *row);
+        one->block_widths =
+            archsim_workspace_alloc(&study->scratch, blocks, sizeof *one->block_widths);
         if (!row || !one->block_widths)
             return archsim_no_memory(err);
         row[blocks] = archsim_spread_of(1, archsim_block_freedom(&one->outcome)).width;
@@ -145,15 +147,15 @@ static archsim_spread model_spread(archsim_study_context *study, const archsim_c
         return (archsim_spread){0};
     double unmeasured_s = outcome->split.transfer_s + outcome->split.memory_s;
     if (unmeasured_s > UNMEASURED_SHARE * outcome->makespan_s)
-        archsim_store_note(study->store,
-                           "The interval covers the measured blocks only. Much of the time is "
-                           "transfers or memory traffic at the machine's stated speeds; archsim "
-                           "fit on a few whole runs would cover those too.");
+        archsim_workspace_note(
+            study->space, "The interval covers the measured blocks only. Much of the time is "
+                          "transfers or memory traffic at the machine's stated speeds; archsim "
+                          "fit on a few whole runs would cover those too.");
     if (outcome->block_repeats >= 2)
         return (archsim_spread){0};
-    archsim_store_note(study->store,
-                       "A block was timed only once, so its error is assumed to be %g%%.",
-                       100 * SINGLE_TIMING_ERROR);
+    archsim_workspace_note(study->space,
+                           "A block was timed only once, so its error is assumed to be %g%%.",
+                           100 * SINGLE_TIMING_ERROR);
     double share = outcome->most_work_s / outcome->makespan_s;
     return archsim_spread_of(SINGLE_TIMING_ERROR * share, archsim_block_freedom(outcome));
 }
@@ -184,7 +186,7 @@ static archsim_status assess(archsim_study_context *study, archsim_case *simulat
                              archsim_error *err)
 {
     ARCHSIM_TRY(archsim_case_measure_outside(study, simulated, err));
-    ARCHSIM_TRY(archsim_case_check_unlearnt(study, simulated, err));
+    ARCHSIM_TRY(archsim_case_check_unconstrained(study, simulated, err));
     archsim_basis basis = simulated->furthest ? ARCHSIM_EXTRAPOLATED : ARCHSIM_CALIBRATED;
     if (!simulated->evidence && !ran_blocks(simulated))
         basis = ARCHSIM_DATASHEET;
@@ -217,8 +219,8 @@ void archsim_cases_note_idle(archsim_study_context *study, const archsim_case *c
     for (const archsim_case *one = cases; one < cases + count; one++) {
         int64_t used = one->outcome.processes * one->outcome.threads;
         if (used > 0 && used < one->outcome.cores) {
-            archsim_store_note(
-                study->store,
+            archsim_workspace_note(
+                study->space,
                 "The algorithm fixes its number of processes, so it uses only %" PRId64
                 " core%s of %" PRId64 "; the others stay idle.",
                 used, used == 1 ? "" : "s", one->outcome.cores);
@@ -241,13 +243,13 @@ void archsim_cases_note_outside(archsim_study_context *study, const archsim_case
     if (!furthest || archsim_evidence_applied(furthest->evidence)->carried)
         return;
     if (count == 1)
-        archsim_store_note(study->store, "Extrapolated, so the interval is wider: %s.",
-                           furthest->furthest);
+        archsim_workspace_note(study->space, "Extrapolated, so the interval is wider: %s.",
+                               furthest->furthest);
     else
-        archsim_store_note(study->store,
-                           "%zu of %zu points are extrapolated, with wider intervals. At the "
-                           "furthest, %s.",
-                           outside, count, furthest->furthest);
+        archsim_workspace_note(study->space,
+                               "%zu of %zu points are extrapolated, with wider intervals. At the "
+                               "furthest, %s.",
+                               outside, count, furthest->furthest);
 }
 
 archsim_split archsim_case_split(const archsim_case *assessed)

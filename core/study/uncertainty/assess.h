@@ -35,7 +35,7 @@ archsim_status archsim_evidence_of(archsim_study_context *study,
 /** The calibration in evidence; an empty one for NULL. */
 const archsim_applied *archsim_evidence_applied(const archsim_evidence *evidence);
 
-/** The study context's run under evidence, which may be NULL; not yet simulated. */
+/** The study's run under evidence, which may be NULL; not yet simulated. */
 archsim_case archsim_case_of(archsim_study_context *study, const archsim_evidence *evidence);
 
 /** Run the cases' trials, and fill in their outcomes and, of those that fit, their values. */

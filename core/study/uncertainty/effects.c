@@ -10,10 +10,10 @@
 /* The normal distribution's 95th percentile, from standard deviations to widths. */
 #define WIDTH_PER_DEVIATION 1.6448536269514722
 
-#define UNLEARNT_SHARE 0.9 /* of the prior's deviation */
+#define UNCONSTRAINED_SHARE 0.9 /* of the prior's deviation */
 #define UNCORRELATED 0.3
 
-/* An unlearnt cost matters once its width is this share of the model's. */
+/* An unconstrained cost matters once its width is this share of the model's. */
 #define MATTERING 0.5
 
 enum {
@@ -46,12 +46,13 @@ archsim_status archsim_parameter_effect(archsim_study_context *study, const arch
     return ARCHSIM_OK;
 }
 
-bool archsim_fitted_is_unlearnt(const archsim_fitted *fitted)
+bool archsim_fitted_is_unconstrained(const archsim_fitted *fitted)
 {
-    return log(fitted->factor) > UNLEARNT_SHARE * log(fitted->prior_factor);
+    return log(fitted->factor) > UNCONSTRAINED_SHARE * log(fitted->prior_factor);
 }
 
-/* Parameters that can stand in for each other are each unlearnt, but their joint cost is known. */
+/* Parameters that can stand in for each other are each unconstrained, but their joint cost is
+ * known. */
 static bool stands_alone(const archsim_calibration *calibration, size_t index)
 {
     const archsim_fitted *all = calibration->parameters;
@@ -63,15 +64,15 @@ static bool stands_alone(const archsim_calibration *calibration, size_t index)
     return true;
 }
 
-archsim_status archsim_case_check_unlearnt(archsim_study_context *study, archsim_case *simulated,
-                                           archsim_error *err)
+archsim_status archsim_case_check_unconstrained(archsim_study_context *study,
+                                                archsim_case *simulated, archsim_error *err)
 {
     const archsim_applied *applied = archsim_evidence_applied(simulated->evidence);
     const archsim_calibration *calibration = applied->calibration;
     if (!calibration || applied->carried || simulated->outcome.processes > FEW_PROCESSES)
         return ARCHSIM_OK;
     for (size_t i = 0; i < calibration->parameter_count; i++) {
-        if (!archsim_fitted_is_unlearnt(&calibration->parameters[i]) ||
+        if (!archsim_fitted_is_unconstrained(&calibration->parameters[i]) ||
             !stands_alone(calibration, i))
             continue;
         double width;
@@ -79,7 +80,7 @@ archsim_status archsim_case_check_unlearnt(archsim_study_context *study, archsim
         if (fabs(width) <= MATTERING * simulated->evidence->error.width + 1e-9)
             continue;
         if (fabs(width) > simulated->outside_width)
-            simulated->furthest = archsim_store_printf(
+            simulated->furthest = archsim_workspace_printf(
                 &study->scratch, "the time depends on %s, which the measured runs say little about",
                 calibration->parameters[i].name);
         simulated->outside_width = hypot(simulated->outside_width, width);

@@ -15,10 +15,10 @@ archsim_status archsim_parameter_effect(archsim_study_context *study, const arch
  * Left-out errors say nothing of a cost that no measured run had. Where one matters to a case, make
  * that case extrapolated. This takes reruns, so it is done only for cases of few processes.
  */
-archsim_status archsim_case_check_unlearnt(archsim_study_context *study, archsim_case *simulated,
-                                           archsim_error *err);
+archsim_status archsim_case_check_unconstrained(archsim_study_context *study,
+                                                archsim_case *simulated, archsim_error *err);
 
 /** Whether a fit left a parameter about as uncertain as it was. */
-bool archsim_fitted_is_unlearnt(const archsim_fitted *fitted);
+bool archsim_fitted_is_unconstrained(const archsim_fitted *fitted);
 
 #endif

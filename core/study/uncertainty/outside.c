@@ -81,24 +81,25 @@ static void add_distance(const archsim_study_context *study, const archsim_case 
     all->squares = squares;
 }
 
-static const char *spell(archsim_study_context *study, const char *name, double number)
+static const char *format_value(archsim_study_context *study, const char *name, double number)
 {
     archsim_param_ref ref;
     if (archsim_study_find(study, name, &ref) && strchr(name, '.'))
         return archsim_value_describe(study, ref, archsim_real(number)).text;
-    return archsim_store_printf(&study->scratch, "%.15g", number);
+    return archsim_workspace_printf(&study->scratch, "%.15g", number);
 }
 
 static const char *describe(archsim_study_context *study, const distances *all)
 {
     const char *dot = strchr(all->name, '.');
-    const char *covered = spell(study, all->name, all->low);
-    covered = all->low == all->high ? archsim_store_join(&study->scratch, "only", " ", covered)
-                                    : archsim_store_join(&study->scratch, covered, " to ",
-                                                         spell(study, all->name, all->high));
-    return archsim_store_printf(&study->scratch, "%s is %s, and the calibration covers %s",
-                                dot ? dot + 1 : all->name, spell(study, all->name, all->value),
-                                covered);
+    const char *covered = format_value(study, all->name, all->low);
+    covered = all->low == all->high
+                  ? archsim_workspace_join(&study->scratch, "only", " ", covered)
+                  : archsim_workspace_join(&study->scratch, covered, " to ",
+                                           format_value(study, all->name, all->high));
+    return archsim_workspace_printf(&study->scratch, "%s is %s, and the calibration covers %s",
+                                    dot ? dot + 1 : all->name,
+                                    format_value(study, all->name, all->value), covered);
 }
 
 static archsim_status measure_against_runs(archsim_study_context *study, archsim_case *simulated,
@@ -125,8 +126,8 @@ static archsim_status measure_against_runs(archsim_study_context *study, archsim
     simulated->outside_width = hypot(MODEL_WIDENING * fmin(doublings, sqrt(doublings)),
                                      applied->carried ? CARRIED_WIDTH : 0);
     if (applied->carried)
-        simulated->furthest = archsim_store_printf(&study->scratch, "no run on %s was measured",
-                                                   archsim_machine_name(study->machine));
+        simulated->furthest = archsim_workspace_printf(&study->scratch, "no run on %s was measured",
+                                                       archsim_machine_name(study->machine));
     else if (all.name)
         simulated->furthest = describe(study, &all);
     return ARCHSIM_OK;
@@ -143,7 +144,7 @@ archsim_status archsim_case_measure_outside(archsim_study_context *study, archsi
         return measure_against_runs(study, simulated, err);
     if (stretch > 1 + ROUNDING) {
         simulated->outside_width = BLOCK_WIDENING * log2(stretch);
-        simulated->furthest = archsim_store_printf(
+        simulated->furthest = archsim_workspace_printf(
             &study->scratch, "a block runs at a count %.3g times outside those that were timed",
             stretch);
     }

@@ -71,26 +71,26 @@ static archsim_status run_samples(archsim_study_context *study, const archsim_tr
         }
     }
     if (scaled)
-        archsim_store_note(study->store,
-                           "Long loops were sampled: each sample simulates %d iterations and "
-                           "scales them to the rest. --no-fold simulates them all.",
-                           (int)all->trials[0].run.sample_iterations);
+        archsim_workspace_note(study->space,
+                               "Long loops were sampled: each sample simulates %d iterations and "
+                               "scales them to the rest. --no-fold simulates them all.",
+                               (int)all->trials[0].run.sample_iterations);
     return ARCHSIM_OK;
 }
 
 archsim_status archsim_case_sample(archsim_study_context *study, const archsim_case *simulated,
                                    archsim_sampled *sampled, archsim_error *err)
 {
-    archsim_store room = {0};
+    archsim_workspace room = {0};
     sampling all = {.count = (size_t)study->options.samples,
                     .block_count = study->algorithm->blocks.count};
     size_t batch = all.count < BATCH ? all.count : BATCH;
-    all.seconds = archsim_store_alloc(&room, all.count, sizeof *all.seconds);
-    all.strata = archsim_store_alloc(&room, all.count, sizeof *all.strata);
+    all.seconds = archsim_workspace_alloc(&room, all.count, sizeof *all.seconds);
+    all.strata = archsim_workspace_alloc(&room, all.count, sizeof *all.strata);
     all.deviations =
-        archsim_store_alloc(&room, all.count * all.block_count, sizeof *all.deviations);
-    all.trials = archsim_store_alloc(&room, batch, sizeof *all.trials);
-    all.outcomes = archsim_store_alloc(&room, batch, sizeof *all.outcomes);
+        archsim_workspace_alloc(&room, all.count * all.block_count, sizeof *all.deviations);
+    all.trials = archsim_workspace_alloc(&room, batch, sizeof *all.trials);
+    all.outcomes = archsim_workspace_alloc(&room, batch, sizeof *all.outcomes);
     archsim_status status = room.failed ? archsim_no_memory(err) : ARCHSIM_OK;
     if (status == ARCHSIM_OK) {
         draw_deviations(&all, archsim_block_freedom(&simulated->outcome),

@@ -9,15 +9,15 @@
 typedef struct {
     archsim_doubt *items; /* while they are collected, share is a squared width */
     size_t count;
-} doubts;
+} source_list;
 
-static void add(doubts *all, archsim_doubt doubt)
+static void add(source_list *all, archsim_doubt source)
 {
-    if (doubt.share > 0)
-        all->items[all->count++] = doubt;
+    if (source.share > 0)
+        all->items[all->count++] = source;
 }
 
-static int compare_doubts(const void *left, const void *right)
+static int compare_shares(const void *left, const void *right)
 {
     const archsim_doubt *a = left;
     const archsim_doubt *b = right;
@@ -30,7 +30,7 @@ static int compare_doubts(const void *left, const void *right)
  * model's. Correlated parameters share their joint variance by their own squared effects.
  */
 static archsim_status add_parameters(archsim_study_context *study, const archsim_case *assessed,
-                                     doubts *all, double *model_squared, archsim_error *err)
+                                     source_list *all, double *model_squared, archsim_error *err)
 {
     const archsim_calibration *calibration = assessed->evidence->applied.calibration;
     const archsim_fitted *fitted = calibration->parameters;
@@ -45,15 +45,16 @@ static archsim_status add_parameters(archsim_study_context *study, const archsim
     }
     joint = fmin(fmax(joint + apart, 0), *model_squared);
     for (size_t i = 0; apart > 0 && i < calibration->parameter_count; i++)
-        add(all, (archsim_doubt){ARCHSIM_DOUBT_PARAMETER,
-                                 archsim_store_printf(study->store, "parameter %s", fitted[i].name),
-                                 joint * effects[i] * effects[i] / apart});
+        add(all,
+            (archsim_doubt){ARCHSIM_DOUBT_PARAMETER,
+                            archsim_workspace_printf(study->space, "parameter %s", fitted[i].name),
+                            joint * effects[i] * effects[i] / apart});
     *model_squared -= joint;
     return ARCHSIM_OK;
 }
 
 static const char *advise(archsim_study_context *study, const archsim_case *assessed,
-                          const doubts *all)
+                          const source_list *all)
 {
     if (assessed->forecast.basis == ARCHSIM_DATASHEET)
         return "Time a few real runs and give them to archsim fit, or time the main loop as a "
@@ -64,19 +65,19 @@ static const char *advise(archsim_study_context *study, const archsim_case *asse
     const archsim_doubt *first = &all->items[0];
     switch (first->kind) {
     case ARCHSIM_DOUBT_BLOCK:
-        return archsim_store_printf(study->store,
-                                    "Time %s more often: four times the repeats halve "
-                                    "its error.",
-                                    first->name);
+        return archsim_workspace_printf(study->space,
+                                        "Time %s more often: four times the repeats halve "
+                                        "its error.",
+                                        first->name);
     case ARCHSIM_DOUBT_PARAMETER:
-        return archsim_store_printf(
-            study->store, "Add runs whose time depends on %s, and fit again.", first->name);
+        return archsim_workspace_printf(
+            study->space, "Add runs whose time depends on %s, and fit again.", first->name);
     case ARCHSIM_DOUBT_EXTRAPOLATION:
         if (archsim_evidence_applied(assessed->evidence)->carried)
-            return archsim_store_printf(study->store, "Time a few runs on %s, and fit those.",
-                                        archsim_machine_name(study->machine));
-        return archsim_store_printf(study->store, "Measure nearer to this run: %s.",
-                                    assessed->furthest);
+            return archsim_workspace_printf(study->space, "Time a few runs on %s, and fit those.",
+                                            archsim_machine_name(study->machine));
+        return archsim_workspace_printf(study->space, "Measure nearer to this run: %s.",
+                                        assessed->furthest);
     case ARCHSIM_DOUBT_JITTER:
         return "Most of the spread is noise from call to call, which more measuring will not "
                "remove.";
@@ -86,18 +87,19 @@ static const char *advise(archsim_study_context *study, const archsim_case *asse
     }
 }
 
-archsim_status archsim_list_doubts(archsim_study_context *study, const archsim_case *assessed,
-                                   archsim_prediction *prediction, archsim_error *err)
+archsim_status archsim_rank_uncertainty(archsim_study_context *study, const archsim_case *assessed,
+                                        archsim_prediction *prediction, archsim_error *err)
 {
     size_t blocks = assessed->block_widths ? study->algorithm->blocks.count : 0;
-    doubts all = {
-        archsim_store_alloc(study->store, blocks + ARCHSIM_MAX_FITTED + 3, sizeof *all.items), 0};
+    source_list all = {
+        archsim_workspace_alloc(study->space, blocks + ARCHSIM_MAX_FITTED + 3, sizeof *all.items),
+        0};
     if (!all.items)
         return archsim_no_memory(err);
     for (size_t i = 0; i < blocks; i++)
         add(&all, (archsim_doubt){ARCHSIM_DOUBT_BLOCK,
-                                  archsim_store_printf(study->store, "block %s",
-                                                       study->algorithm->blocks.items[i]->name),
+                                  archsim_workspace_printf(study->space, "block %s",
+                                                           study->algorithm->blocks.items[i]->name),
                                   pow(assessed->block_widths[i], 2)});
     const archsim_evidence *evidence = assessed->evidence;
     double model = pow(assessed->model_width, 2);
@@ -114,7 +116,7 @@ archsim_status archsim_list_doubts(archsim_study_context *study, const archsim_c
         total += all.items[i].share;
     for (size_t i = 0; i < all.count; i++)
         all.items[i].share /= total;
-    qsort(all.items, all.count, sizeof *all.items, compare_doubts);
+    qsort(all.items, all.count, sizeof *all.items, compare_shares);
     prediction->doubts = all.items;
     prediction->doubt_count = all.count;
     prediction->measure_next = advise(study, assessed, &all);
