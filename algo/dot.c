@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "algo/graph.h"
-#include "algo/import.h"
+#include "algo/reader/graph.h"
+#include "algo/reader/import.h"
 #include "core/base/file.h"
 #include "core/base/graphviz.h"
 #include "core/text/words.h"

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "algo/readers.h"
+#include "algo/reader/readers.h"
 
 enum {
     ARCHSIM_LINES_SLACK = 32 /* so many bytes past a line's end may be read, to compare words */

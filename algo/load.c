@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "algo/readers.h"
+#include "algo/reader/readers.h"
 #include "archsim/algorithm.h"
 #include "core/base/builtin.h"
 #include "core/base/file.h"

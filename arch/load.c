@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "arch/readers.h"
+#include "arch/reader/readers.h"
 #include "archsim/machine.h"
 #include "core/base/builtin.h"
 #include "core/base/file.h"
@@ -117,10 +117,11 @@ static const char *stem(const char *path, archsim_arena *arena)
     return archsim_arena_printf(arena, "%.*s", dot && dot > name ? (int)(dot - name) : 256, name);
 }
 
-archsim_status archsim_machine_read(archsim_machine_input *input, const char *name_or_path,
-                                    const char *as, archsim_error *err)
+static archsim_status read_input(archsim_machine_input *input, const char *name_or_path,
+                                 const char *as, archsim_error *err)
 {
     archsim_machine *machine = input->machine;
+    input->include = read_input;
     const archsim_builtin *row = find_builtin(name_or_path);
     if (row) {
         input->built_in = true;
@@ -166,7 +167,7 @@ archsim_status archsim_machine_load(const char *name_or_path, archsim_machine **
     archsim_machine_input input = {0};
     *out = NULL;
     ARCHSIM_TRY(archsim_machine_create(&input.machine, err));
-    archsim_status status = archsim_machine_read(&input, name_or_path, NULL, err);
+    archsim_status status = read_input(&input, name_or_path, NULL, err);
     if (status == ARCHSIM_OK)
         status = check_defaults(input.machine, err);
     input.machine->source = input.bytes;

@@ -1,4 +1,4 @@
-file(GLOB cli_sources CONFIGURE_DEPENDS *.c commands/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS *.c commands/*.c common/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(archsim-cli STATIC ${cli_sources})
 target_link_libraries(archsim-cli PUBLIC archsim)

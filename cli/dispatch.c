@@ -1,9 +1,9 @@
 #include "cli/dispatch.h"
 
 #include "archsim/version.h"
-#include "cli/command.h"
-#include "cli/progress.h"
-#include "cli/signals.h"
+#include "cli/common/command.h"
+#include "cli/common/progress.h"
+#include "cli/common/signals.h"
 #include "core/base/array.h"
 
 enum {

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage: lint.sh [CHECK...]
-# Runs the named checks, or all, on the tracked files. tidy needs a configured build/.
+# Runs the named checks, or all, on the tracked files. layers and tidy need a finished build/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -14,7 +14,7 @@ on_files() {
 check() {
     case $1 in
     format) on_files '*.c *.h' clang-format --dry-run --Werror ;;
-    includes) on_files '*.c *.h' /usr/bin/python3 scripts/check_includes.py ;;
+    layers) on_files '*.c *.h' /usr/bin/python3 scripts/check_layers.py build ;;
     shell) on_files '*.sh *.bash .ci/run' shellcheck ;;
     python)
         on_files '*.py' /usr/bin/python3 -m flake8 &&
@@ -31,7 +31,7 @@ check() {
     esac
 }
 
-checks=(format includes shell python tidy)
+checks=(format layers shell python tidy)
 (($# > 0)) || set -- "${checks[@]}"
 failed=()
 for name in "$@"; do

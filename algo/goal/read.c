@@ -7,8 +7,8 @@
 #include <inttypes.h>
 
 #include "algo/goal/block.h"
-#include "algo/import.h"
 #include "algo/lines.h"
+#include "algo/reader/import.h"
 
 #define WORD(literal) literal, sizeof(literal) - 1
 

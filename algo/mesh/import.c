@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "algo/import.h"
+#include "algo/reader/import.h"
 
 bool archsim_has_extension(const char *path, const char *extension)
 {

@@ -1,6 +1,6 @@
 /* A partition file, as gpmetis and `partition` write it: one rank on each line. */
-#include "algo/import.h"
 #include "algo/mesh/import.h"
+#include "algo/reader/import.h"
 
 static void read_ranks(archsim_mesh_scanner *s, const archsim_mesh *mesh, int32_t *parts)
 {

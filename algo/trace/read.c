@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "algo/import.h"
 #include "algo/lines.h"
+#include "algo/reader/import.h"
 #include "algo/trace/trace.h"
 #include "core/base/map.h"
 

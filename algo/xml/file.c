@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "algo/readers.h"
+#include "algo/reader/readers.h"
 #include "algo/xml/reader.h"
 #include "core/base/builtin.h"
 #include "core/base/file.h"

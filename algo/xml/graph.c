@@ -1,7 +1,7 @@
 /* Explicit graphs: operations, their dependencies, and the check for cycles. */
 #include <string.h>
 
-#include "algo/graph.h"
+#include "algo/reader/graph.h"
 #include "algo/xml/reader.h"
 #include "core/text/words.h"
 

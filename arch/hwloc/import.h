@@ -5,7 +5,7 @@
 #include <hwloc.h>
 #include <stdio.h>
 
-#include "arch/readers.h"
+#include "arch/reader/readers.h"
 
 /** Load a parsed file of format 1, 2 or 3 into a topology that is initialised. */
 archsim_status archsim_hwloc_load(const archsim_xml *root, hwloc_topology_t topology,

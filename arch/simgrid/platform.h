@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "arch/readers.h"
+#include "arch/reader/readers.h"
 
 /** All that tells one kind of host from another. */
 typedef struct {

@@ -123,7 +123,7 @@ static archsim_status read_include(archsim_machine_reader *reader, const archsim
     if (as)
         ARCHSIM_TRY(archsim_name_check(as, element->location, reader->err));
     params->scope = NULL;
-    ARCHSIM_TRY(archsim_machine_read(&included, file, as, reader->err));
+    ARCHSIM_TRY(reader->input->include(&included, file, as, reader->err));
     params->scope = scope;
     for (const archsim_xml *child = element->children; child; child = child->next)
         ARCHSIM_TRY(read_set(reader, child, first));

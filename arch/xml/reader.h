@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "arch/readers.h"
+#include "arch/reader/readers.h"
 
 /** A <part>, which is read when it is first used, or a part from an included file. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 /* What the candidates point to. Unused places are NULL. */
 typedef struct {

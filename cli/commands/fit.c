@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 static archsim_status run(cli_call *call, archsim_error *err)
 {

@@ -1,5 +1,5 @@
 #include "archsim/jobs.h"
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 #define DEFAULT_IDLE_S 600.0
 

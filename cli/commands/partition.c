@@ -1,5 +1,5 @@
 #include "archsim/partition.h"
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 static archsim_status run(cli_call *call, archsim_error *err)
 {

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 /* In place of ALGORITHM: whichever of k-Wave's solvers suits best. */
 #define FAMILY "kwave"

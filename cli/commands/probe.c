@@ -1,7 +1,7 @@
 #include <strings.h>
 
 #include "archsim/probe.h"
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 static archsim_status format_of(const void *result, const char *path, int *format,
                                 archsim_error *err)

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
 #include "archsim/record.h"
-#include "cli/command.h"
-#include "cli/signals.h"
+#include "cli/common/command.h"
+#include "cli/common/signals.h"
 
 /* On standard error, since standard output is the program's. */
 static void print_summary(const cli_call *call, const archsim_recording *recording,

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 static archsim_detail detail_needed(const cli_outputs *outputs)
 {

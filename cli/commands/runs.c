@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "archsim/algorithm.h"
-#include "cli/command.h"
-#include "cli/signals.h"
+#include "cli/common/command.h"
+#include "cli/common/signals.h"
 #include "core/algorithm/algorithm.h"
 #include "core/base/array.h"
 #include "core/text/words.h"

@@ -3,7 +3,7 @@
 
 #include "archsim/algorithm.h"
 #include "archsim/machine.h"
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 static archsim_status machine_about(const char *name, json_t **about, archsim_error *err)
 {

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 /* A -D with one value is a setting; one with several is an axis. */
 static archsim_status part_settings(cli_call *call, archsim_sweep_options *options,

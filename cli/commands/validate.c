@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 static archsim_status check_error(const archsim_validation *validation, double most_pct,
                                   archsim_error *err)

@@ -13,7 +13,7 @@
 #include "archsim/partition.h"
 #include "archsim/probe.h"
 #include "archsim/record.h"
-#include "cli/command.h"
+#include "cli/common/command.h"
 #include "core/base/array.h"
 
 typedef struct bench {

@@ -12,7 +12,7 @@
 #include "archsim/mesh.h"
 #include "archsim/output.h"
 #include "archsim/power.h"
-#include "cli/list.h"
+#include "cli/common/list.h"
 #include "core/expr/expr.h"
 #include "core/text/table.h"
 #include "examples/aco/tsplib.h"

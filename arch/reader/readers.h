@@ -1,6 +1,6 @@
 /* The readers of machine files. A new format takes a function here and a row in arch/load.c. */
-#ifndef ARCHSIM_ARCH_READERS_H
-#define ARCHSIM_ARCH_READERS_H
+#ifndef ARCHSIM_ARCH_READER_READERS_H
+#define ARCHSIM_ARCH_READER_READERS_H
 
 #include "core/machine/machine.h"
 
@@ -20,18 +20,15 @@ typedef struct archsim_machine_input {
     const char *bytes;
     size_t size;
     const archsim_xml *xml;
+    /* Read a built-in or a file of any format into included->whole, which is called `as` unless
+     * that is NULL. The caller sets the machine, outer and included_at of `included`. */
+    archsim_status (*include)(struct archsim_machine_input *included, const char *name_or_path,
+                              const char *as, archsim_error *err);
 
     archsim_part *whole; /* the reader fills this with all that the file describes */
     const archsim_offered_part *parts;
     size_t part_count;
 } archsim_machine_input;
-
-/**
- * Read a built-in or a file into input->whole, which is called `as` unless that is NULL. The
- * caller sets input->machine, and for an include, outer and included_at.
- */
-archsim_status archsim_machine_read(archsim_machine_input *input, const char *name_or_path,
-                                    const char *as, archsim_error *err);
 
 archsim_status archsim_read_machine_xml(archsim_machine_input *input, archsim_error *err);
 archsim_status archsim_read_simgrid_platform(archsim_machine_input *input, archsim_error *err);

@@ -1,8 +1,8 @@
 /* Filling in an algorithm whose format fixes its processes and has no expressions. */
-#ifndef ARCHSIM_ALGO_IMPORT_H
-#define ARCHSIM_ALGO_IMPORT_H
+#ifndef ARCHSIM_ALGO_READER_IMPORT_H
+#define ARCHSIM_ALGO_READER_IMPORT_H
 
-#include "algo/readers.h"
+#include "algo/reader/readers.h"
 
 /** An algorithm named after its file, with zeroed source_data of that size. */
 archsim_status archsim_import_create(const archsim_algorithm_input *input, size_t data_bytes,

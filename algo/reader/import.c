@@ -1,4 +1,4 @@
-#include "algo/import.h"
+#include "algo/reader/import.h"
 
 #include <string.h>
 

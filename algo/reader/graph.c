@@ -1,4 +1,4 @@
-#include "algo/graph.h"
+#include "algo/reader/graph.h"
 
 #include <stdlib.h>
 #include <string.h>

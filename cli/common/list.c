@@ -1,11 +1,11 @@
-#include "cli/list.h"
+#include "cli/common/list.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/options.h"
+#include "cli/common/options.h"
 #include "core/base/array.h"
 
 typedef struct {

@@ -1,10 +1,10 @@
-/* What a command is. A new one is a file in commands/ and a word in CLI_COMMANDS. */
-#ifndef ARCHSIM_CLI_COMMAND_H
-#define ARCHSIM_CLI_COMMAND_H
+/* What a command is. A new one is a file in cli/commands and a word in CLI_COMMANDS. */
+#ifndef ARCHSIM_CLI_COMMON_COMMAND_H
+#define ARCHSIM_CLI_COMMON_COMMAND_H
 
 #include "archsim/output.h"
-#include "cli/list.h"
-#include "cli/outputs.h"
+#include "cli/common/list.h"
+#include "cli/common/outputs.h"
 
 /** One use of a command. All that it holds is released when the command returns. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* The command line of one command: which options it has, and what the user gave. */
-#ifndef ARCHSIM_CLI_OPTIONS_H
-#define ARCHSIM_CLI_OPTIONS_H
+#ifndef ARCHSIM_CLI_COMMON_OPTIONS_H
+#define ARCHSIM_CLI_COMMON_OPTIONS_H
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "algo/kwave/problem.h"
-#include "algo/readers.h"
+#include "algo/reader/readers.h"
 #include "core/engine/source.h"
 #include "core/machine/hardware.h"
 

@@ -1,8 +1,8 @@
 /* Standard output and the -o files of one command, which appear together or not at all. */
-#ifndef ARCHSIM_CLI_OUTPUTS_H
-#define ARCHSIM_CLI_OUTPUTS_H
+#ifndef ARCHSIM_CLI_COMMON_OUTPUTS_H
+#define ARCHSIM_CLI_COMMON_OUTPUTS_H
 
-#include "cli/options.h"
+#include "cli/common/options.h"
 #include "core/base/file.h"
 
 /** How a command writes its result. It numbers its formats as it likes. */

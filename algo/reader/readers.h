@@ -1,6 +1,6 @@
-/* The formats that an algorithm can be read from. Each is a row of the table in load.c. */
-#ifndef ARCHSIM_ALGO_READERS_H
-#define ARCHSIM_ALGO_READERS_H
+/* The formats that an algorithm can be read from. Each is a row of the table in algo/load.c. */
+#ifndef ARCHSIM_ALGO_READER_READERS_H
+#define ARCHSIM_ALGO_READER_READERS_H
 
 #include "core/algorithm/algorithm.h"
 

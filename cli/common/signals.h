@@ -1,6 +1,6 @@
 /* Ctrl-C and its kin end the program at once, and leave no staged file behind. */
-#ifndef ARCHSIM_CLI_SIGNALS_H
-#define ARCHSIM_CLI_SIGNALS_H
+#ifndef ARCHSIM_CLI_COMMON_SIGNALS_H
+#define ARCHSIM_CLI_COMMON_SIGNALS_H
 
 #include "core/base/file.h"
 

@@ -1,6 +1,6 @@
 /* What standard error shows of slow work: a progress bar on a terminal, and a warning. */
-#ifndef ARCHSIM_CLI_PROGRESS_H
-#define ARCHSIM_CLI_PROGRESS_H
+#ifndef ARCHSIM_CLI_COMMON_PROGRESS_H
+#define ARCHSIM_CLI_COMMON_PROGRESS_H
 
 #include "archsim/workers.h"
 

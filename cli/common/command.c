@@ -1,5 +1,5 @@
-#include "cli/command.h"
-#include "cli/progress.h"
+#include "cli/common/command.h"
+#include "cli/common/progress.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
-#include "cli/signals.h"
+#include "cli/common/signals.h"
 
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "cli/progress.h"
+#include "cli/common/progress.h"
 #include "core/base/array.h"
 
 static const archsim_outfile *_Atomic guarded;

@@ -1,6 +1,6 @@
 /* LIST: values and ranges parted by commas, as in 24,48,96 or 24..240+24 or 1KiB..1GiB*2. */
-#ifndef ARCHSIM_CLI_LIST_H
-#define ARCHSIM_CLI_LIST_H
+#ifndef ARCHSIM_CLI_COMMON_LIST_H
+#define ARCHSIM_CLI_COMMON_LIST_H
 
 #include "archsim/sweep.h"
 #include "core/base/arena.h"

@@ -1,6 +1,6 @@
 /* What the readers of graphs share. */
-#ifndef ARCHSIM_ALGO_GRAPH_H
-#define ARCHSIM_ALGO_GRAPH_H
+#ifndef ARCHSIM_ALGO_READER_GRAPH_H
+#define ARCHSIM_ALGO_READER_GRAPH_H
 
 #include "core/algorithm/algorithm.h"
 

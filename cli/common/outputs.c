@@ -1,7 +1,7 @@
-#include "cli/outputs.h"
+#include "cli/common/outputs.h"
 
-#include "cli/progress.h"
-#include "cli/signals.h"
+#include "cli/common/progress.h"
+#include "cli/common/signals.h"
 
 static archsim_status choose_printed(const cli_outputs *outputs, const cli_arguments *arguments,
                                      archsim_arena *arena, int *format, archsim_error *err)
