@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/parallel.h"
 
@@ -55,9 +56,9 @@ void archsim_study_close(archsim_study_context *study)
 archsim_status archsim_study_perform(const archsim_study_kind *kind, const archsim_machine *machine,
                                      const archsim_algorithm *algorithm,
                                      const archsim_study_options *options, const void *input,
-                                     void **out, archsim_error *err)
+                                     void *out, archsim_error *err)
 {
-    *out = NULL;
+    memset(out, 0, sizeof(void *));
     archsim_workspace *space;
     void *result = archsim_workspace_create(kind->result_size, &space);
     if (!result)
@@ -70,7 +71,7 @@ archsim_status archsim_study_perform(const archsim_study_kind *kind, const archs
     if (status == ARCHSIM_OK)
         status = archsim_workspace_finish(space, result, err);
     if (status == ARCHSIM_OK) {
-        *out = result;
+        memcpy(out, (const void *)&result, sizeof result);
         return ARCHSIM_OK;
     }
     if (kind->release)

@@ -52,11 +52,11 @@ typedef struct {
     void (*release)(void *result); /* what it holds outside its workspace; may be NULL */
 } archsim_study_kind;
 
-/** Make a result in a study context of its own. On failure *out is NULL. */
+/** Make a result in a context of its own. out is the address of its pointer, NULL on failure. */
 archsim_status archsim_study_perform(const archsim_study_kind *kind, const archsim_machine *machine,
                                      const archsim_algorithm *algorithm,
                                      const archsim_study_options *options, const void *input,
-                                     void **out, archsim_error *err);
+                                     void *out, archsim_error *err);
 
 /** The machine's parameters, or the algorithm's. */
 const archsim_params *archsim_study_params(const archsim_study_context *study, bool of_machine);

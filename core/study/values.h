@@ -26,10 +26,8 @@ archsim_status archsim_calibration_apply(archsim_study_context *study,
                                          const archsim_calibration *calibration,
                                          archsim_applied *applied, archsim_error *err);
 
-/**
- * a, then b, which wins; in the study's scratch, or b itself if a is empty. Empty when
- * memory runs out, which the study notes.
- */
+/** a, then b, which wins; in the study's scratch, or b itself if a is empty. Empty when memory
+ * runs out, which the study notes. */
 archsim_settings archsim_settings_join(archsim_study_context *study, archsim_settings a,
                                        archsim_settings b);
 

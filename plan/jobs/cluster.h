@@ -89,9 +89,7 @@ typedef struct {
 /** The edges of the logged jobs that took time, in order, ends first. The caller frees them. */
 archsim_log_edge *archsim_log_edges(const archsim_job_log *log, size_t *count);
 
-/** The cluster lives in the workspace, and borrows from *hardware, which is the caller's in any
- * case.
- */
+/** The cluster lives in the workspace, and borrows *hardware, which the caller always frees. */
 archsim_status archsim_cluster_build(const archsim_machine *machine, const archsim_job_log *log,
                                      const archsim_replay_options *options,
                                      archsim_workspace *space, archsim_hardware **hardware,

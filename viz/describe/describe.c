@@ -24,13 +24,19 @@ const char *archsim_duration(archsim_document *document, double seconds)
     return archsim_phrase(document, "%s", archsim_quantity_format(seconds, ARCHSIM_TIME).text);
 }
 
+const char *archsim_joined(archsim_document *document, const char *first, const char *separator,
+                           const char *second)
+{
+    if (!first || !*first)
+        return second ? second : "";
+    return second && *second ? archsim_phrase(document, "%s%s%s", first, separator, second) : first;
+}
+
 const char *archsim_listed(archsim_document *document, const char *const *words, size_t count)
 {
     const char *joined = "";
-    for (size_t i = 0; i < count; i++) {
-        if (words[i])
-            joined = *joined ? archsim_phrase(document, "%s, %s", joined, words[i]) : words[i];
-    }
+    for (size_t i = 0; i < count; i++)
+        joined = archsim_joined(document, joined, ", ", words[i]);
     return joined;
 }
 
@@ -178,7 +184,7 @@ archsim_plot_point *archsim_add_series(archsim_document *document, archsim_plot 
 {
     archsim_plot_point *dots = archsim_document_alloc(document, dot_count, sizeof *dots);
     if (dots)
-        plot->traces[plot->trace_count++] = (archsim_plot_series){key, dots, dot_count};
+        plot->series[plot->series_count++] = (archsim_plot_series){key, dots, dot_count};
     return dots;
 }
 

@@ -1,5 +1,4 @@
-/* Why runs take as long as they do. Several runs share each table, with a column to tell them by.
- */
+/* Why runs take as long as they do. Runs share each table, and a column tells them apart. */
 #include <math.h>
 #include <string.h>
 

@@ -1,5 +1,4 @@
-/* A run's log for people: in order of starting, with what several elements do together on one line.
- */
+/* A run's log for people: by start time, with what several elements do together on one line. */
 #include <math.h>
 #include <stdlib.h>
 

@@ -71,7 +71,7 @@ static const char *note_on(const sheet *s, const archsim_point *point, measure w
 static bool is_wide(const archsim_plot *plot)
 {
     double low = INFINITY, high = 0;
-    for (const archsim_plot_series *t = plot->traces; t < plot->traces + plot->trace_count; t++) {
+    for (const archsim_plot_series *t = plot->series; t < plot->series + plot->series_count; t++) {
         for (size_t i = 0; i < t->dot_count; i++) {
             low = fmin(low, t->dots[i].y);
             high = fmax(high, t->dots[i].y);

@@ -1,6 +1,7 @@
 /* A machine's sketch as DOT. */
 #include <string.h>
 
+#include "viz/describe/describe.h"
 #include "viz/machine/view.h"
 #include "viz/plot/svg.h"
 #include "viz/show/show.h"

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "viz/describe/describe.h"
 #include "viz/machine/view.h"
 
 enum {

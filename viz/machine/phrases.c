@@ -6,14 +6,6 @@
 #include "viz/machine/view.h"
 #include "viz/text/number.h"
 
-const char *archsim_joined(archsim_document *document, const char *first, const char *separator,
-                           const char *second)
-{
-    if (!first || !*first)
-        return second ? second : "";
-    return second && *second ? archsim_phrase(document, "%s%s%s", first, separator, second) : first;
-}
-
 static const char *scaled(archsim_document *document, double value, const char *unit)
 {
     static const char *const prefixes[] = {"p", "n", "u", "m", "", "k", "M", "G", "T", "P", "E"};

@@ -7,10 +7,6 @@
 
 /* phrases.c: their texts live as long as the document. */
 
-/** Two texts with a separator between them, if both have something. */
-const char *archsim_joined(archsim_document *document, const char *first, const char *separator,
-                           const char *second);
-
 /** With no trailing zeros, and in powers of two where that is exact: "64 GiB", "54.4 GB/s". */
 const char *archsim_short_quantity(archsim_document *document, double value,
                                    archsim_dimension dimension);

@@ -52,7 +52,7 @@ static void find_extents(const archsim_plot *plot, extent *x, extent *y)
 {
     *x = *y = (extent){INFINITY, -INFINITY};
     extent bands = *y;
-    for (const archsim_plot_series *t = plot->traces; t < plot->traces + plot->trace_count; t++) {
+    for (const archsim_plot_series *t = plot->series; t < plot->series + plot->series_count; t++) {
         for (const archsim_plot_point *dot = t->dots;
              t->key.style != ARCHSIM_GUIDE && dot < t->dots + t->dot_count; dot++) {
             if (!isfinite(dot->y))
@@ -74,7 +74,7 @@ static void find_extents(const archsim_plot *plot, extent *x, extent *y)
 static void tick_at_dots(archsim_scale *scale, const archsim_plot *plot)
 {
     const archsim_plot_series *longest = NULL;
-    for (const archsim_plot_series *t = plot->traces; t < plot->traces + plot->trace_count; t++) {
+    for (const archsim_plot_series *t = plot->series; t < plot->series + plot->series_count; t++) {
         if (t->key.style != ARCHSIM_GUIDE && (!longest || t->dot_count > longest->dot_count))
             longest = t;
     }
@@ -238,7 +238,7 @@ static void draw_over(const frame *f, const archsim_plot_series *trace)
         draw_dots(f, trace, trace->dot_count > 20 ? 2.4 : 3.2);
 }
 
-/* A note stands on a pole, clear of the curve: above its dot, or below it near the top. */
+/* A note is on a leader line, clear of the curve: above its dot, or below it near the top. */
 static void draw_notes(const frame *f, const archsim_plot_series *trace)
 {
     for (const archsim_plot_point *dot = trace->dots; dot < trace->dots + trace->dot_count; dot++) {
@@ -266,12 +266,12 @@ static void draw_traces(frame *f, const archsim_plot *plot)
         tick_at_dots(&f->x, plot);
     draw_y_axis(f);
     draw_x_axis(f, plot->x.label);
-    for (size_t i = 0; i < plot->trace_count; i++)
-        draw_under(f, &plot->traces[i]);
-    for (size_t i = 0; i < plot->trace_count; i++)
-        draw_over(f, &plot->traces[i]);
-    for (size_t i = 0; i < plot->trace_count; i++)
-        draw_notes(f, &plot->traces[i]);
+    for (size_t i = 0; i < plot->series_count; i++)
+        draw_under(f, &plot->series[i]);
+    for (size_t i = 0; i < plot->series_count; i++)
+        draw_over(f, &plot->series[i]);
+    for (size_t i = 0; i < plot->series_count; i++)
+        draw_notes(f, &plot->series[i]);
 }
 
 void archsim_plot_add_bar(archsim_plot *plot, archsim_bar bar)
@@ -338,8 +338,8 @@ static double draw_plot(FILE *out, const archsim_plot *plot, double left, double
         keys_left += archsim_text_width(remark, tick_font) + 10;
     }
     archsim_legend legend = {keys_left, left + width, keys_left, top};
-    for (size_t i = 0; i < plot->trace_count; i++)
-        archsim_legend_add(out, &legend, plot->traces[i].key);
+    for (size_t i = 0; i < plot->series_count; i++)
+        archsim_legend_add(out, &legend, plot->series[i].key);
 
     frame f = {.out = out, .left = left, .right = left + width - 12};
     f.top = fmax(archsim_legend_bottom(&legend), top + 19) + 12;

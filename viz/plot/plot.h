@@ -31,18 +31,18 @@ typedef struct {
 } archsim_plot_axis;
 
 enum {
-    ARCHSIM_MAX_TRACES = 2 * ARCHSIM_SERIES_COLOURS + 4,
+    ARCHSIM_MAX_SERIES = 2 * ARCHSIM_SERIES_COLOURS + 4,
     ARCHSIM_MAX_BARS = 24,
     ARCHSIM_MAX_PLOTS = 4
 };
 
-/** Traces over x and y, or else bars along x. */
+/** Series over x and y, or else bars along x. */
 typedef struct {
     const char *title;
     archsim_plot_axis x, y;
     bool same_scales; /* so that y = x is the diagonal */
-    archsim_plot_series traces[ARCHSIM_MAX_TRACES];
-    size_t trace_count;
+    archsim_plot_series series[ARCHSIM_MAX_SERIES];
+    size_t series_count;
     archsim_bar bars[ARCHSIM_MAX_BARS];
     size_t bar_count, bars_left_out;
 } archsim_plot;
@@ -54,7 +54,7 @@ void archsim_plot_add_bar(archsim_plot *plot, archsim_bar bar);
 typedef struct {
     archsim_plot plots[ARCHSIM_MAX_PLOTS];
     size_t plot_count;
-    archsim_key keys[ARCHSIM_MAX_TRACES];
+    archsim_key keys[ARCHSIM_MAX_SERIES];
     size_t key_count;
     const char *footnote; /* may be NULL */
 } archsim_plot_grid;

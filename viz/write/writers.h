@@ -1,5 +1,4 @@
-/* One function for each format. All have the same form, and are rows in the table of viz/output.c.
- */
+/* One function for each format. Each is a row in the table of viz/output.c. */
 #ifndef ARCHSIM_VIZ_WRITE_WRITERS_H
 #define ARCHSIM_VIZ_WRITE_WRITERS_H
 

@@ -268,11 +268,8 @@ static archsim_status fit_runs(const archsim_machine *machine, const archsim_alg
                                bool quick, archsim_fit_result **out, archsim_error *err)
 {
     const archsim_study_kind kind = {sizeof **out, run_fit, release};
-    void *result;
-    archsim_status status = archsim_study_perform(&kind, machine, algorithm, options,
-                                                  &(request){runs, quick}, &result, err);
-    *out = result;
-    return status;
+    return archsim_study_perform(&kind, machine, algorithm, options, &(request){runs, quick}, out,
+                                 err);
 }
 
 archsim_status archsim_fit(const archsim_machine *machine, const archsim_algorithm *algorithm,

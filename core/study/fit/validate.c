@@ -51,11 +51,7 @@ archsim_status archsim_validate(const archsim_machine *machine, const archsim_al
                                 bool cross, archsim_validation **out, archsim_error *err)
 {
     const archsim_study_kind kind = {sizeof **out, cross ? validate_across : validate, NULL};
-    void *result;
-    archsim_status status =
-        archsim_study_perform(&kind, machine, algorithm, options, runs, &result, err);
-    *out = result;
-    return status;
+    return archsim_study_perform(&kind, machine, algorithm, options, runs, out, err);
 }
 
 void archsim_validation_destroy(archsim_validation *validation)

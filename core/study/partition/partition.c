@@ -75,12 +75,10 @@ archsim_status archsim_partition(const archsim_machine *machine, const archsim_a
     if (!comparing)
         return archsim_no_memory(err);
     const archsim_study_kind kind = {sizeof **out, partition, NULL};
-    void *result;
     archsim_status status =
         archsim_study_perform(&kind, machine, comparing, options,
-                              &(request){archsim_mesh_of(algorithm), &found}, &result, err);
+                              &(request){archsim_mesh_of(algorithm), &found}, out, err);
     archsim_arena_clear(&arena);
-    *out = result;
     return status;
 }
 

@@ -4,8 +4,7 @@
 
 #include "core/study/uncertainty/assess.h"
 
-/** Explain an assessed case from its result at ARCHSIM_TOTALS or more, into the study's
- * workspace. */
+/** Explain an assessed case from its result at ARCHSIM_TOTALS or more, into the workspace. */
 archsim_status archsim_explain(archsim_study_context *study, const archsim_case *assessed,
                                const archsim_result *result, archsim_explanation *explanation,
                                archsim_error *err);

@@ -39,11 +39,7 @@ archsim_status archsim_predict(const archsim_machine *machine, const archsim_alg
                                archsim_error *err)
 {
     const archsim_study_kind kind = {sizeof **out, predict, release};
-    void *result;
-    archsim_status status =
-        archsim_study_perform(&kind, machine, algorithm, options, NULL, &result, err);
-    *out = result;
-    return status;
+    return archsim_study_perform(&kind, machine, algorithm, options, NULL, out, err);
 }
 
 void archsim_prediction_destroy(archsim_prediction *prediction)

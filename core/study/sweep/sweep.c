@@ -268,11 +268,7 @@ archsim_status archsim_sweep(const archsim_machine *machine, const archsim_algor
                              archsim_error *err)
 {
     const archsim_study_kind kind = {sizeof **out, sweep, NULL};
-    void *result;
-    archsim_status status =
-        archsim_study_perform(&kind, machine, algorithm, &options->study, options, &result, err);
-    *out = result;
-    return status;
+    return archsim_study_perform(&kind, machine, algorithm, &options->study, options, out, err);
 }
 
 void archsim_scaling_destroy(archsim_scaling *scaling)

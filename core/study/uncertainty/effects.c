@@ -51,8 +51,7 @@ bool archsim_fitted_is_unconstrained(const archsim_fitted *fitted)
     return log(fitted->factor) > UNCONSTRAINED_SHARE * log(fitted->prior_factor);
 }
 
-/* Parameters that can stand in for each other are each unconstrained, but their joint cost is
- * known. */
+/* Correlated parameters may each be unconstrained while their joint cost is known. */
 static bool stands_alone(const archsim_calibration *calibration, size_t index)
 {
     const archsim_fitted *all = calibration->parameters;
