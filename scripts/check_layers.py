@@ -33,7 +33,7 @@ CORE = [f"core/{name}" for name in """
     partition mapping mapping/ranks mapping/schedule mapping/mesh simulate
     study study/uncertainty study/fit study/sweep study/estimate study/partition
 """.split()]
-EXEMPT = ("core/", "viz/", "algo/lines.")  # from all but the top-level rules, for now
+EXEMPT = ("core/", "algo/lines.")  # from all but the top-level rules, for now
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 ENGINE_STATE = re.compile(r'\bengine->|"core/engine/state\.h"')
 

@@ -15,6 +15,12 @@ check() {
     case $1 in
     format) on_files '*.c *.h' clang-format --dry-run --Werror ;;
     layers) on_files '*.c *.h' /usr/bin/python3 scripts/check_layers.py build ;;
+    names) # two meanings of one name clash once all the library's headers are compiled together
+        read -ra flags < <(pkg-config --cflags hdf5 hwloc jansson sqlite3)
+        git ls-files -- {include,core,arch,algo,viz,plan}/'*.h' ':!algo/goal' ':!core/machine/route_graph.h' |
+            sed 's/.*/#include "&"/' |
+            cc -fsyntax-only -Werror -D_GNU_SOURCE -I. -Iinclude "${flags[@]}" -x c -
+        ;;
     shell) on_files '*.sh *.bash .ci/run' shellcheck ;;
     python)
         on_files '*.py' /usr/bin/python3 -m flake8 &&
@@ -31,7 +37,7 @@ check() {
     esac
 }
 
-checks=(format layers shell python tidy)
+checks=(format layers names shell python tidy)
 (($# > 0)) || set -- "${checks[@]}"
 failed=()
 for name in "$@"; do
