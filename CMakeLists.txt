@@ -20,6 +20,8 @@ add_library(archsim STATIC ${library_sources})
 target_include_directories(archsim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                           $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(archsim PUBLIC ${archsim_dependencies})
+set_source_files_properties(${library_sources} PROPERTIES
+                            COMPILE_OPTIONS "-include${PROJECT_SOURCE_DIR}/core/base/c_locale.h")
 set_source_files_properties(core/base/graphviz.c PROPERTIES
                             COMPILE_DEFINITIONS ARCHSIM_BINDIR="${CMAKE_INSTALL_FULL_BINDIR}")
 archsim_embed(archsim machines arch/machines/*.xml)

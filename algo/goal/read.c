@@ -7,8 +7,9 @@
 #include <inttypes.h>
 
 #include "algo/goal/block.h"
-#include "algo/lines.h"
 #include "algo/reader/import.h"
+#include "algo/reader/readers.h"
+#include "core/text/lines.h"
 
 #define WORD(literal) literal, sizeof(literal) - 1
 
@@ -375,7 +376,8 @@ static archsim_status read_schedule(reader *r, archsim_algorithm_input input)
 {
     archsim_algorithm *algorithm = r->algorithm;
     input.path = algorithm->location.file;
-    ARCHSIM_TRY(archsim_lines_open(&r->lines, &input, r->err));
+    ARCHSIM_TRY(archsim_lines_open(&r->lines, input.path, input.whole ? input.bytes : NULL,
+                                   input.size, r->err));
     do {
         ARCHSIM_TRY(archsim_lines_fill(&r->lines, r->err));
         ARCHSIM_TRY(read_lines(r));

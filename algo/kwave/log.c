@@ -10,6 +10,7 @@
 #include "algo/kwave/problem.h"
 #include "core/base/array.h"
 #include "core/base/map.h"
+#include "core/text/lines.h"
 
 #define UNICODE_BAR "\u2502"
 #define LARGEST_COUNT 1e15
@@ -72,8 +73,7 @@ static bool next_line(lines *all)
     const char *line = all->at, *end = line;
     while (end < all->end && *end != '\n' && *end != '\r')
         end++;
-    all->at = end + (end < all->end);
-    all->at += all->at < all->end && *end == '\r' && *all->at == '\n';
+    all->at = end + (end + 1 < all->end ? archsim_line_end_length(end) : end < all->end);
     all->number++;
     unbox(all, line, end);
     return true;

@@ -2,7 +2,8 @@
 #ifndef ARCHSIM_ALGO_MESH_SCAN_H
 #define ARCHSIM_ALGO_MESH_SCAN_H
 
-#include "algo/lines.h"
+#include "algo/reader/readers.h"
+#include "core/text/lines.h"
 
 typedef struct {
     char *loaded;

@@ -1,8 +1,8 @@
 /* The actions of a trace, and the parsing of their arguments. */
 #include <strings.h>
 
-#include "algo/lines.h"
 #include "algo/trace/packing.h"
+#include "core/text/lines.h"
 
 #define NAME(word) word, sizeof(word) - 1
 #define TYPES "sendtype recvtype"

@@ -1,8 +1,8 @@
 /* The lines of a trace that declare something: its version, its groups, and what it leaves out. */
 #include <inttypes.h>
 
-#include "algo/lines.h"
 #include "algo/trace/trace.h"
+#include "core/text/lines.h"
 
 typedef struct {
     archsim_action_parser *parser;

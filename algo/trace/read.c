@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "algo/lines.h"
 #include "algo/reader/import.h"
+#include "algo/reader/readers.h"
 #include "algo/trace/trace.h"
 #include "core/base/map.h"
+#include "core/text/lines.h"
 
 enum {
     MOST_MISSING_RANKS = 1 << 16 /* up to this, room is made for them, and the first is named */
@@ -82,7 +83,8 @@ static inline archsim_status each_line(reader *r, const archsim_algorithm_input 
                                        line_handler *handle)
 {
     archsim_lines *lines = &r->lines;
-    ARCHSIM_TRY(archsim_lines_open(lines, input, r->err));
+    ARCHSIM_TRY(archsim_lines_open(lines, input->path, input->whole ? input->bytes : NULL,
+                                   input->size, r->err));
     do {
         ARCHSIM_TRY(archsim_lines_fill(lines, r->err));
         for (const char *at = lines->at, *end = lines->end; at < end; at++) {

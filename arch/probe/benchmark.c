@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "core/base/file.h"
+#include "core/text/lines.h"
 
 enum {
     MOST_WORDS = 16,
@@ -207,12 +208,8 @@ static archsim_status read_line(reader *r, char *line)
 
 static archsim_status read_text(reader *r, char *text)
 {
-    if (after(text, "\xef\xbb\xbf"))
-        text += 3;
-    for (char *line; (line = strsep(&text, "\n"));) {
-        r->location.line++;
+    for (char *line; (line = archsim_line_take(&text, &r->location.line));)
         ARCHSIM_TRY(read_line(r, line));
-    }
     ARCHSIM_TRY(close_table(r));
     if (r->tables->count > 0 || r->unused.list.count > 0)
         return ARCHSIM_OK;

@@ -5,8 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "core/base/meter.h"
 
 #define WIPE_LINE "\r\033[K"
 
@@ -16,19 +17,12 @@ static const char full_bar[] = "##############################";
 static double next_draw_s;
 static volatile sig_atomic_t showing;
 
-static double now_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static void draw(void *context, const char *label, size_t done, size_t total)
 {
     (void)context;
-    if (now_s() < next_draw_s)
+    if (1e-9 * (double)archsim_clock_ns() < next_draw_s)
         return;
-    next_draw_s = now_s() + redraw_s;
+    next_draw_s = 1e-9 * (double)archsim_clock_ns() + redraw_s;
     showing = 1;
     size_t width = sizeof full_bar - 1;
     fprintf(stderr, WIPE_LINE "%.24s [%-*.*s] %zu/%zu", label ? label : "", (int)width,
@@ -40,7 +34,7 @@ void cli_progress_attach(archsim_workers *workers)
     const char *terminal = getenv("TERM");
     if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0))
         return;
-    next_draw_s = now_s() + first_delay_s;
+    next_draw_s = 1e-9 * (double)archsim_clock_ns() + first_delay_s;
     workers->progress = draw;
 }
 

@@ -41,27 +41,44 @@ static inline void archsim_heap_place(archsim_heap_entry *items, size_t at,
     entry.node->position_plus_one = (uint32_t)at + 1;
 }
 
-/* Fill the hole at `at` with entry, moving the hole up to where the entry belongs. */
-static inline void archsim_heap_rise(archsim_heap_entry *items, size_t at, archsim_heap_entry entry)
+/** Whether a comes out before b. The functions that take none order by key alone. */
+typedef bool archsim_heap_order(archsim_heap_entry a, archsim_heap_entry b);
+
+static inline bool archsim_heap_by_key(archsim_heap_entry a, archsim_heap_entry b)
 {
-    for (; at > 0 && entry.key < items[(at - 1) / 2].key; at = (at - 1) / 2)
+    return a.key < b.key;
+}
+
+/* Fill the hole at `at` with entry, moving the hole up to where the entry belongs. */
+__attribute__((always_inline)) static inline void archsim_heap_rise_by(archsim_heap_entry *items,
+                                                                       size_t at,
+                                                                       archsim_heap_entry entry,
+                                                                       archsim_heap_order *before)
+{
+    for (; at > 0 && before(entry, items[(at - 1) / 2]); at = (at - 1) / 2)
         archsim_heap_place(items, at, items[(at - 1) / 2]);
     archsim_heap_place(items, at, entry);
 }
 
 /* The same, up or down. */
-static inline void archsim_heap_fill(archsim_heap *heap, size_t at, archsim_heap_entry entry)
+__attribute__((always_inline)) static inline void archsim_heap_fill_by(archsim_heap *heap,
+                                                                       size_t at,
+                                                                       archsim_heap_entry entry,
+                                                                       archsim_heap_order *before)
 {
     archsim_heap_entry *items = heap->items;
     for (size_t child = 2 * at + 1, count = heap->count; child < count; child = 2 * at + 1) {
-        child += child + 1 < count && items[child + 1].key < items[child].key;
-        if (!(items[child].key < entry.key))
+        child += child + 1 < count && before(items[child + 1], items[child]);
+        if (!before(items[child], entry))
             break;
         archsim_heap_place(items, at, items[child]);
         at = child;
     }
-    archsim_heap_rise(items, at, entry);
+    archsim_heap_rise_by(items, at, entry, before);
 }
+
+#define archsim_heap_rise(...) archsim_heap_rise_by(__VA_ARGS__, archsim_heap_by_key)
+#define archsim_heap_fill(...) archsim_heap_fill_by(__VA_ARGS__, archsim_heap_by_key)
 
 /** False when memory runs out. */
 static inline bool archsim_heap_push(archsim_heap *heap, archsim_heap_entry entry)

@@ -7,6 +7,7 @@
 
 #include <libxml/xmlwriter.h>
 
+#include "core/base/c_locale.h"
 #include "core/base/file.h"
 #include "core/expr/expr.h"
 #include "core/text/xml.h"
@@ -284,7 +285,8 @@ static void put_exact(writer *out, const char *attribute, double number, const c
 
 static void put_rounded(writer *out, const char *attribute, double number)
 {
-    check(out, xmlTextWriterWriteFormatAttribute(out->xml, BAD_CAST attribute, "%.6g", number));
+    check(out, ARCHSIM_IN_C_LOCALE(xmlTextWriterWriteFormatAttribute(out->xml, BAD_CAST attribute,
+                                                                     "%.6g", number)));
 }
 
 static void write_parameter(writer *out, const archsim_fitted *fitted, size_t index)
@@ -299,8 +301,8 @@ static void write_parameter(writer *out, const archsim_fitted *fitted, size_t in
     if (index > 0) {
         check(out, xmlTextWriterStartAttribute(out->xml, BAD_CAST "correlations"));
         for (size_t i = 0; i < index; i++)
-            check(out, xmlTextWriterWriteFormatString(out->xml, "%s%.4f", i ? " " : "",
-                                                      fitted->correlations[i]));
+            check(out, ARCHSIM_IN_C_LOCALE(xmlTextWriterWriteFormatString(
+                           out->xml, "%s%.4f", i ? " " : "", fitted->correlations[i])));
     }
     check(out, xmlTextWriterEndElement(out->xml));
 }

@@ -13,12 +13,12 @@ static int smallest_first(const void *a, const void *b)
 
 archsim_bundle *archsim_bundle_chain(archsim_bundle *bundle, archsim_bundles *scratch)
 {
-    for (scratch->count = 0; bundle; bundle = bundle->companion) {
+    scratch->count = 0;
+    do {
         if (!archsim_array_push(scratch, bundle))
             return NULL;
-    }
-    if (scratch->count > 1)
-        qsort(scratch->items, scratch->count, sizeof *scratch->items, smallest_first);
+    } while ((bundle = bundle->companion));
+    qsort(scratch->items, scratch->count, sizeof *scratch->items, smallest_first);
     archsim_bundle *follower = NULL;
     for (size_t i = scratch->count; i-- > 0; follower = bundle) {
         bundle = scratch->items[i];

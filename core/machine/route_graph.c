@@ -157,35 +157,3 @@ archsim_status archsim_graph_prepare(archsim_layout *layout)
     layout->graph = graph;
     return ARCHSIM_OK;
 }
-
-static bool is_nearer(archsim_heap_entry a, archsim_heap_entry b)
-{
-    return archsim_distance_compare(a.distance, b.distance) < 0;
-}
-
-bool archsim_heap_push(archsim_side *side, archsim_heap_entry entry)
-{
-    if (!archsim_array_push(&side->heap, entry))
-        return false;
-    archsim_heap_entry *heap = side->heap.items;
-    size_t at = side->heap.count - 1;
-    for (; at > 0 && is_nearer(entry, heap[(at - 1) / 2]); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = entry;
-    return true;
-}
-
-void archsim_heap_pop(archsim_side *side)
-{
-    archsim_heap_entry *heap = side->heap.items;
-    size_t count = --side->heap.count;
-    size_t at = 0;
-    for (size_t child = 1; child < count; child = 2 * at + 1) {
-        child += child + 1 < count && is_nearer(heap[child + 1], heap[child]);
-        if (!is_nearer(heap[child], heap[count]))
-            break;
-        heap[at] = heap[child];
-        at = child;
-    }
-    heap[at] = heap[count];
-}

@@ -2,6 +2,7 @@
 #ifndef ARCHSIM_MACHINE_ROUTE_GRAPH_H
 #define ARCHSIM_MACHINE_ROUTE_GRAPH_H
 
+#include "core/base/heap.h"
 #include "core/machine/route.h"
 
 /** Whole picoseconds add exactly, so equal routes tie in whatever order they are summed. */
@@ -35,11 +36,6 @@ typedef struct {
     bool dead_end; /* no route passes through it */
 } archsim_vertex;
 
-typedef struct {
-    archsim_distance distance;
-    int32_t vertex;
-} archsim_heap_entry;
-
 /** One direction of search. Vertex v's arcs start at first[2v], and from first[2v + 1] end dead. */
 typedef struct {
     uint32_t *first;
@@ -72,9 +68,6 @@ typedef struct archsim_graph {
 
 /** Make layout->graph, unless it is there. */
 archsim_status archsim_graph_prepare(archsim_layout *layout);
-
-bool archsim_heap_push(archsim_side *side, archsim_heap_entry entry);
-void archsim_heap_pop(archsim_side *side);
 
 static inline int archsim_distance_compare(archsim_distance a, archsim_distance b)
 {

@@ -69,15 +69,24 @@ static archsim_route_label *label_of(const search *s, int direction, int32_t ver
     return label;
 }
 
+static bool is_nearer(archsim_heap_entry a, archsim_heap_entry b)
+{
+    return a.key != b.key ? a.key < b.key : a.note < b.note;
+}
+
 static archsim_status lower(search *s, int direction, int32_t vertex, archsim_distance distance)
 {
     label_of(s, direction, vertex)->distance = distance;
     archsim_distance whole = sum(distance, label_of(s, !direction, vertex)->distance);
     if (archsim_distance_compare(whole, s->best) < 0)
         s->best = whole;
-    return archsim_heap_push(&s->graph->sides[direction], (archsim_heap_entry){distance, vertex})
-               ? ARCHSIM_OK
-               : ARCHSIM_ERR_MEMORY;
+    archsim_side *side = &s->graph->sides[direction];
+    if (!archsim_array_reserve(&side->heap, side->heap.count + 1))
+        return ARCHSIM_ERR_MEMORY;
+    archsim_heap_entry entry = {(double)distance.hops, &side->labels[vertex].queued,
+                                distance.latency_ps};
+    archsim_heap_rise_by(side->heap.items, side->heap.count++, entry, is_nearer);
+    return ARCHSIM_OK;
 }
 
 /* Keep an arc among the shortest routes from the vertex that it leaves to the destination. */
@@ -157,13 +166,17 @@ static archsim_status expand(search *s, int direction, int32_t vertex)
     return ARCHSIM_OK;
 }
 
-/* The nearest vertex that is still to be expanded, or NULL. */
-static const archsim_heap_entry *frontier(const search *s, int direction)
+/* The nearest vertex that is still to be expanded, or -1. */
+static int32_t frontier(const search *s, int direction)
 {
     archsim_side *side = &s->graph->sides[direction];
-    while (side->heap.count > 0 && side->labels[side->heap.items[0].vertex].settled)
-        archsim_heap_pop(side);
-    return side->heap.count > 0 ? side->heap.items : NULL;
+    for (archsim_heap *heap = &side->heap; heap->count > 0;) {
+        const archsim_label *label = ARCHSIM_HOLDER(heap->items[0].node, archsim_label, queued);
+        if (!label->settled)
+            return (int32_t)(label - side->labels);
+        archsim_heap_fill_by(heap, 0, heap->items[--heap->count], is_nearer);
+    }
+    return -1;
 }
 
 static archsim_status meet(search *s)
@@ -173,16 +186,18 @@ static archsim_status meet(search *s)
     for (int direction = 0; direction < 2; direction++)
         ARCHSIM_TRY(expand(s, direction, s->ends[direction]));
     for (uint64_t work[2] = {0, 0};;) {
-        const archsim_heap_entry *next[2] = {frontier(s, 0), frontier(s, 1)};
-        if (!next[0] || !next[1] ||
-            archsim_distance_compare(sum(next[0]->distance, next[1]->distance), s->best) >= 0)
+        int32_t next[2] = {frontier(s, 0), frontier(s, 1)};
+        if (next[0] < 0 || next[1] < 0 ||
+            archsim_distance_compare(
+                sum(label_of(s, 0, next[0])->distance, label_of(s, 1, next[1])->distance),
+                s->best) >= 0)
             break;
         uint64_t after[2];
         for (int i = 0; i < 2; i++)
-            after[i] = work[i] + 1 + arc_count(s, i, next[i]->vertex);
+            after[i] = work[i] + 1 + arc_count(s, i, next[i]);
         int direction = after[1] < after[0];
         work[direction] = after[direction];
-        ARCHSIM_TRY(expand(s, direction, next[direction]->vertex));
+        ARCHSIM_TRY(expand(s, direction, next[direction]));
     }
     if (s->best.hops >= unreached.hops)
         return ARCHSIM_ERR_INPUT;
@@ -363,11 +378,11 @@ static archsim_status find_homes(search *s)
         ARCHSIM_TRY(seed_home(s, (archsim_spot){g, 0, g->port}, vertex_for(s, g->hub, 0),
                               (archsim_distance){1, picoseconds(&g->access->spec)}));
     }
-    for (const archsim_heap_entry *next; (next = frontier(s, ARCHSIM_FORWARD));) {
-        if (graph->vertices.items[next->vertex].forwards)
-            ARCHSIM_TRY(expand(s, ARCHSIM_FORWARD, next->vertex));
+    for (int32_t next; (next = frontier(s, ARCHSIM_FORWARD)) >= 0;) {
+        if (graph->vertices.items[next].forwards)
+            ARCHSIM_TRY(expand(s, ARCHSIM_FORWARD, next));
         else
-            label_of(s, ARCHSIM_FORWARD, next->vertex)->settled = true;
+            label_of(s, ARCHSIM_FORWARD, next)->settled = true;
     }
     graph->homes = archsim_arena_copy(&graph->arena, graph->sides[ARCHSIM_FORWARD].labels,
                                       graph->vertices.count, sizeof *graph->homes);

@@ -6,6 +6,7 @@
 #include "core/base/file.h"
 #include "core/base/map.h"
 #include "core/placement/placement.h"
+#include "core/text/lines.h"
 
 typedef struct {
     archsim_slots slots;
@@ -53,15 +54,9 @@ static archsim_status each_line(reader *r, archsim_status (*read_line)(reader *,
     size_t size;
     ARCHSIM_TRY(archsim_file_read(r->location.file, &bytes, &size, r->err));
     archsim_status status = ARCHSIM_OK;
-    char *rest = bytes;
-    take_word(&rest, "\xEF\xBB\xBF");
-    while (rest && status == ARCHSIM_OK) {
-        char *end = rest + strcspn(rest, "\r\n");
-        bool crlf = end[0] == '\r' && end[1] == '\n';
-        char *line = skip_spaces(strsep(&rest, "\r\n"));
-        if (crlf)
-            rest = end + 2;
-        r->location.line++;
+    char *rest = bytes, *line;
+    while (status == ARCHSIM_OK && (line = archsim_line_take(&rest, &r->location.line))) {
+        line = skip_spaces(line);
         line[strcspn(line, "#")] = '\0';
         if (*line)
             status = read_line(r, line);

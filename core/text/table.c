@@ -3,9 +3,8 @@
 #include <stdlib.h>
 
 #include "core/base/file.h"
+#include "core/text/lines.h"
 #include "core/text/table_state.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum {
     LONGEST_ROW = 256 << 10 /* also how far ahead the notation of numbers is sought */
@@ -49,11 +48,10 @@ archsim_status archsim_table_read_line(archsim_table *table, archsim_error *err)
     if (!line[length] && table->start + length < table->end)
         return archsim_bad_input(err, location,
                                  "this is a binary or UTF-16 file; save it as CSV in UTF-8");
-    table->start += length + (line[length] != '\0');
-    table->start += line[length] == '\r' && line[length + 1] == '\n';
-    if (strncmp(line, BYTE_ORDER_MARK, 3) == 0) {
-        table->line += 3;
-        table->line_length -= 3;
+    table->start += length + archsim_line_end_length(line + length);
+    if (table->line) {
+        table->line = archsim_text_start(line);
+        table->line_length -= (size_t)(table->line - line);
     }
     return ARCHSIM_OK;
 }

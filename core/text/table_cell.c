@@ -1,4 +1,5 @@
 #include "core/text/table_cell.h"
+#include "core/text/clock.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -190,25 +191,13 @@ static archsim_status parse_number(const archsim_table_value *cell, const char *
     return status;
 }
 
-/* Reads digits and the mark after them, or leaves *text as it is and returns -1. */
-static double take_field(const char **text, char mark)
-{
-    size_t length = count_digits(*text);
-    if (length == 0 || (*text)[length] != mark || !isdigit((unsigned char)(*text)[length + 1]))
-        return -1;
-    double field = (double)strtoull(*text, NULL, 10);
-    *text += length + 1;
-    return field;
-}
-
 /* Slurm's 1-02:03:04 and 1:02:03, GNU time's 2:03.45, and the shell's 2m3.456s. */
 static archsim_status parse_clock(const archsim_table_value *cell, archsim_value *value,
                                   archsim_error *err)
 {
-    const char *rest = cell->text;
-    double days = take_field(&rest, '-');
-    double hours = take_field(&rest, ':');
-    double minutes = take_field(&rest, hours < 0 ? 'm' : ':');
+    archsim_clock_fields clock = archsim_clock_split(cell->text);
+    const char *rest = clock.rest;
+    double days = clock.days, hours = clock.hours, minutes = clock.minutes;
     if (minutes < 0) {
         /* Of two fields, a fraction or a header such as (mm:ss) tells what they are. */
         const char *last_field = cell->unit ? strrchr(cell->unit, ':') : NULL;
@@ -234,7 +223,8 @@ static archsim_status parse_clock(const archsim_table_value *cell, archsim_value
 
 static bool is_clock(const char *text)
 {
-    return strchr(text, ':') || take_field(&text, 'm') >= 0;
+    return strchr(text, ':') ||
+           (text[count_digits(text)] == 'm' && archsim_clock_split(text).minutes >= 0);
 }
 
 static bool parse_flag(const char *text, archsim_value *value)

@@ -244,7 +244,7 @@ static archsim_status scan_unit(archsim_scanner *scanner, unit *found, archsim_e
     return ARCHSIM_OK;
 }
 
-/* digits * 10^power. Without a decimal point, strtod reads it alike in every locale. */
+/* digits * 10^power. */
 typedef struct {
     char digits[MAX_DIGITS + 16];
     int length, power;

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "algo/lines.h"
 #include "core/base/file.h"
+#include "core/text/lines.h"
 
 #define LATEST_S 1e11 /* the year 5138 */
 #define DAY_S 86400.0
@@ -35,15 +35,23 @@ bool archsim_log_next_row(archsim_log_reader *reader, archsim_status *status, ar
 
 char *archsim_log_next_line(archsim_log_reader *reader)
 {
-    ssize_t length;
-    while (may_go_on(reader) &&
-           (length = getline(&reader->line, &reader->line_room, reader->file)) >= 0) {
-        reader->location.line += reader->location.line < INT_MAX;
-        while (length > 0 && isspace((unsigned char)reader->line[length - 1]))
-            reader->line[--length] = '\0';
-        const char *start = archsim_skip_blanks(archsim_text_start(reader->line));
+    archsim_lines *lines = &reader->lines;
+    while (may_go_on(reader)) {
+        lines->location = reader->location;
+        if (lines->at == lines->end)
+            reader->lines_status = archsim_lines_fill(lines, &reader->lines_error);
+        if (reader->lines_status != ARCHSIM_OK || lines->at == lines->end)
+            break;
+        /* Logs that were joined have a byte order mark at each seam. */
+        char *start = (char *)archsim_skip_blanks(archsim_text_start(lines->at));
+        char *end = rawmemchr(start, '\n');
+        lines->at = end + 1;
+        reader->location.line++;
+        while (end > start && isspace((unsigned char)end[-1]))
+            end--;
+        *end = '\0';
         if (*start)
-            return reader->line + (start - reader->line);
+            return start;
     }
     return NULL;
 }
@@ -236,18 +244,20 @@ static archsim_status read_stream(archsim_log_reader *reader, const archsim_log_
 {
     if (!file)
         return archsim_no_memory(err);
-    reader->file = file;
     if (format->headers)
         ARCHSIM_TRY(archsim_table_open_stream(file, reader->location.file, format->headers,
                                               &reader->table, err));
+    else
+        reader->lines.file = file;
     archsim_status status = format->read(reader, err);
     if (format->headers) {
         archsim_table_destroy(reader->table);
         return status;
     }
-    reader->failed |= status == ARCHSIM_OK && !feof(file) && !ferror(file);
-    fclose(file);
-    return status;
+    archsim_lines_release(&reader->lines);
+    if (reader->lines_status == ARCHSIM_OK)
+        return status;
+    return archsim_fail(err, reader->lines_status, "%s", reader->lines_error.message);
 }
 
 static archsim_status read_rows(archsim_log_reader *reader, source *from, archsim_error *err)
@@ -346,7 +356,6 @@ archsim_status archsim_job_log_load(const char *const *paths, size_t path_count,
     archsim_map_clear(&reader.seen);
     archsim_names_clear(&reader.pbs_ids);
     free(reader.pbs_jobs.items);
-    free(reader.line);
     return status;
 }
 

@@ -8,6 +8,8 @@
 #include "core/base/arena.h"
 #include "core/base/array.h"
 #include "core/base/map.h"
+#include "core/text/clock.h"
+#include "core/text/lines.h"
 #include "core/text/stamp.h"
 #include "core/text/table.h"
 
@@ -60,11 +62,11 @@ typedef struct {
     archsim_job_log *log;
     const char *columns;
     archsim_zone *zone;
-    FILE *file;           /* for a format of lines, */
+    archsim_lines lines;
+    archsim_status lines_status;
+    archsim_error lines_error;
     archsim_table *table; /* or else this */
     archsim_location location;
-    char *line;
-    size_t line_room;
     size_t row_slices; /* where the current row's slices begin */
     archsim_map seen;
     archsim_names pbs_ids; /* a job's records may lie in several days' files */
@@ -113,12 +115,6 @@ void archsim_log_add_job(archsim_log_reader *reader, archsim_logged_job job);
 void archsim_pbs_finish(archsim_log_reader *reader);
 
 /* Fields as schedulers write them. Each is false if the text is anything else. */
-
-/** M, M:S, H:M:S, D-H, D-H:M or D-H:M:S. */
-bool archsim_slurm_duration(const char *text, double *seconds);
-
-/** S, M:S or H:M:S. */
-bool archsim_pbs_duration(const char *text, double *seconds);
 
 /** "40gb", "62.50G": in powers of 1024. *rest is what follows the prefix. */
 bool archsim_log_size(const char *text, double bare_bytes, double *bytes, const char **rest);

@@ -1,58 +1,15 @@
-/* Durations, sizes and lists of hosts, as Slurm and PBS write them. */
+/* Sizes and lists of hosts, as Slurm and PBS write them. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "algo/lines.h"
+#include "core/text/lines.h"
 #include "plan/jobs/log.h"
 
 enum {
     LONGEST_HOST = 256,
     MOST_SLOTS = 1 << 20 /* of one host */
 };
-
-/* Up to three numbers between colons, the last with any fraction. Their count, or 0. */
-static int read_clock(const char *at, double parts[3])
-{
-    for (int count = 0; count < 3; at++) {
-        int64_t whole, fraction;
-        if (!(at = archsim_scan_digits(at, &whole)))
-            return 0;
-        parts[count++] = (double)whole;
-        if (*at == '.') {
-            at = archsim_scan_digits(at + 1, &fraction);
-            return at && !*at ? count : 0;
-        }
-        if (*at != ':')
-            return *at ? 0 : count;
-    }
-    return 0;
-}
-
-bool archsim_pbs_duration(const char *text, double *seconds)
-{
-    double parts[3];
-    int count = read_clock(text, parts);
-    *seconds = 0;
-    for (int i = 0; i < count; i++)
-        *seconds = 60 * *seconds + parts[i];
-    return count > 0;
-}
-
-bool archsim_slurm_duration(const char *text, double *seconds)
-{
-    int64_t first;
-    const char *rest = archsim_scan_digits(text, &first);
-    double parts[3] = {0};
-    if (!rest)
-        return false;
-    if (*rest && *rest != '-')
-        return *rest == ':' && archsim_pbs_duration(text, seconds);
-    if (*rest && read_clock(rest + 1, parts) == 0)
-        return false;
-    *seconds = (double)first * (*rest ? 86400 : 60) + 3600 * parts[0] + 60 * parts[1] + parts[2];
-    return true;
-}
 
 bool archsim_log_size(const char *text, double bare_bytes, double *bytes, const char **rest)
 {

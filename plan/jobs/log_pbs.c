@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "algo/lines.h"
+#include "core/text/lines.h"
 #include "plan/jobs/log.h"
 
 #define CLOCK_SLACK_S 60.0 /* a node times the job, and the server its start and end */

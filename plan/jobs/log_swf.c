@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "algo/lines.h"
+#include "core/text/lines.h"
 #include "plan/jobs/log.h"
 
 #define FIRST_DATE_S 6e8 /* 1989: no log counts so many seconds from its own start */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <strings.h>
 
-#include "algo/lines.h"
+#include "core/text/lines.h"
 
 #define MIB 1048576.0
 #define PER_CORE_FLAG_MIB 2147483648.0 /* some versions print this bit as part of ReqMem */

@@ -9,6 +9,7 @@
 #include "core/base/map.h"
 #include "core/calibration/runs.h"
 #include "core/curve/curve.h"
+#include "core/text/lines.h"
 #include "core/text/units.h"
 #include "core/text/words.h"
 
@@ -210,13 +211,8 @@ static archsim_status add_repeats(const reader *in, const data_line *line, archs
 static archsim_status read_extrap(reader *in, char *text, const char *region, const char *metric,
                                   archsim_runs *runs, archsim_error *err)
 {
-    while (*text) {
-        char *line = text, *end = text + strcspn(text, "\r\n");
-        text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
-        in->location.line++;
+    for (char *line; (line = archsim_line_take(&text, &in->location.line));)
         ARCHSIM_TRY(read_line(in, line, err));
-    }
     ARCHSIM_TRY(end_section(in, err));
     in->location.line = 0;
     if (in->data.count == 0)
@@ -257,11 +253,10 @@ archsim_status archsim_timings_read(archsim_runs *runs, const char *path, const 
     char *bytes;
     size_t size;
     ARCHSIM_TRY(archsim_file_read(path, &bytes, &size, err));
-    char *text = strncmp(bytes, "\xef\xbb\xbf", 3) == 0 ? bytes + 3 : bytes;
     reader in = {.location = {.file = path}, .region = "", .metric = ""};
     archsim_status status;
-    if (is_extrap(text))
-        status = read_extrap(&in, text, region, metric, runs, err);
+    if (is_extrap(archsim_text_start(bytes)))
+        status = read_extrap(&in, bytes, region, metric, runs, err);
     else if (region || metric)
         status = archsim_fail_at(err, ARCHSIM_ERR_USAGE, in.location,
                                  "only Extra-P files have regions and metrics; choose a table's "

@@ -1,11 +1,12 @@
-/* Scanning long text files fast: a few whole lines at a time, in little memory. */
-#ifndef ARCHSIM_ALGO_LINES_H
-#define ARCHSIM_ALGO_LINES_H
+/* The lines of a text: of a long file a few at a time, in little memory, or of one in memory. */
+#ifndef ARCHSIM_TEXT_LINES_H
+#define ARCHSIM_TEXT_LINES_H
 
 #include <stdio.h>
 #include <string.h>
 
-#include "algo/reader/readers.h"
+#include "core/base/array.h"
+#include "core/text/units.h"
 
 enum {
     ARCHSIM_LINES_SLACK = 32 /* so many bytes past a line's end may be read, to compare words */
@@ -19,16 +20,28 @@ typedef struct {
     ARCHSIM_ARRAY(char) buffer;
 } archsim_lines;
 
-/** input's path must outlive the scan. Only a whole input's bytes are used. */
-archsim_status archsim_lines_open(archsim_lines *lines, const archsim_algorithm_input *input,
-                                  archsim_error *err);
+/** Read the bytes or, if they are NULL, the file. Both they and the path must outlive the scan. */
+archsim_status archsim_lines_open(archsim_lines *lines, const char *path, const char *bytes,
+                                  size_t size, archsim_error *err);
 
 /** Replace the lines by the next ones. At the end of the file there are none. */
 archsim_status archsim_lines_fill(archsim_lines *lines, archsim_error *err);
 void archsim_lines_release(archsim_lines *lines);
 
 /** Past a byte order mark. */
-const char *archsim_text_start(const char *text);
+static inline const char *archsim_text_start(const char *text)
+{
+    return text[0] == '\xef' && text[1] == '\xbb' && text[2] == '\xbf' ? text + 3 : text;
+}
+
+/** The bytes of the LF, CRLF or CR that stands here; 0 at the end of the text. */
+static inline size_t archsim_line_end_length(const char *at)
+{
+    return at[0] == '\r' && at[1] == '\n' ? 2 : at[0] != '\0';
+}
+
+/** Cut the next line off *rest and count it in *line, which starts at 0. NULL after the last. */
+char *archsim_line_take(char **rest, int *line);
 
 /** For messages: the word that starts here, shortened, or "the end of the line". */
 archsim_quantity_text archsim_quote_word(const char *at);

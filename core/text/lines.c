@@ -1,4 +1,4 @@
-#include "algo/lines.h"
+#include "core/text/lines.h"
 
 #include <stdlib.h>
 
@@ -11,9 +11,16 @@ enum {
     QUOTED_BYTES = 32
 };
 
-const char *archsim_text_start(const char *text)
+char *archsim_line_take(char **rest, int *line)
 {
-    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+    char *start = *rest + (*line ? 0 : archsim_text_start(*rest) - *rest);
+    if (!*start)
+        return NULL;
+    char *end = start + strcspn(start, "\r\n");
+    *rest = end + archsim_line_end_length(end);
+    *end = '\0';
+    ++*line;
+    return start;
 }
 
 archsim_quantity_text archsim_quote_word(const char *at)
@@ -29,19 +36,18 @@ archsim_quantity_text archsim_quote_word(const char *at)
     return quoted;
 }
 
-archsim_status archsim_lines_open(archsim_lines *lines, const archsim_algorithm_input *input,
-                                  archsim_error *err)
+archsim_status archsim_lines_open(archsim_lines *lines, const char *path, const char *bytes,
+                                  size_t size, archsim_error *err)
 {
     if (lines->file)
         fclose(lines->file);
     lines->at = lines->end = NULL;
     lines->buffer.count = 0;
-    lines->location = (archsim_location){input->path, 0};
-    lines->file =
-        input->whole ? fmemopen((char *)input->bytes, input->size, "r") : fopen(input->path, "re");
+    lines->location = (archsim_location){path, 0};
+    lines->file = bytes ? fmemopen((char *)bytes, size, "r") : fopen(path, "re");
     if (!lines->file)
-        return archsim_file_fail(input->path, "read", err);
-    setvbuf(lines->file, NULL, input->whole ? _IOFBF : _IONBF, 0);
+        return archsim_file_fail(path, "read", err);
+    setvbuf(lines->file, NULL, bytes ? _IOFBF : _IONBF, 0);
     return ARCHSIM_OK;
 }
 
