@@ -48,4 +48,7 @@ target_link_libraries(library_example PRIVATE archsim)
 add_executable(bench_everything bench/everything.c)
 target_link_libraries(bench_everything PRIVATE archsim-cli)
 
+add_executable(archsim-in-locale cli/host_locale.c ../cli/main.c)
+target_link_libraries(archsim-in-locale PRIVATE archsim-cli)
+
 add_subdirectory(fuzz)
