@@ -25,6 +25,7 @@ typedef struct {
     archsim_distance distance;
     uint32_t search; /* the label is void unless this is the current one */
     int32_t origin;  /* the latest tie, or the memory that the distance is from */
+    archsim_heap_node queued;
     bool settled;
 } archsim_route_label;
 
@@ -41,7 +42,7 @@ typedef struct {
     uint32_t *first;
     archsim_route_arc *arcs;
     archsim_route_label *labels;
-    ARCHSIM_ARRAY(archsim_heap_entry) heap;
+    archsim_heap heap; /* by hops, then latency; a vertex that came nearer is in it again */
 } archsim_side;
 
 typedef struct {

@@ -171,7 +171,8 @@ static int32_t frontier(const search *s, int direction)
 {
     archsim_side *side = &s->graph->sides[direction];
     for (archsim_heap *heap = &side->heap; heap->count > 0;) {
-        const archsim_label *label = ARCHSIM_HOLDER(heap->items[0].node, archsim_label, queued);
+        const archsim_route_label *label =
+            ARCHSIM_HOLDER(heap->items[0].node, archsim_route_label, queued);
         if (!label->settled)
             return (int32_t)(label - side->labels);
         archsim_heap_fill_by(heap, 0, heap->items[--heap->count], is_nearer);
