@@ -317,8 +317,9 @@ archsim_status archsim_scan_quantity(archsim_scanner *scanner, archsim_value *va
             err, scanner->location,
             "in '%.200s', %s overflows a 64-bit integer; add .0 to make it real", scanner->text,
             number.digits);
-    snprintf(number.digits + number.length, sizeof number.digits - (size_t)number.length, "e%d",
-             number.power + scale.power);
+    /* The brackets save the change of locale, which %d does not need: traces come through here. */
+    (snprintf)(number.digits + number.length, sizeof number.digits - (size_t)number.length, "e%d",
+               number.power + scale.power);
     *value = archsim_real(strtod(number.digits, NULL) * scale.times / scale.over);
     if (!isfinite(value->real))
         return archsim_bad_input(err, scanner->location, "in '%.200s', a number is too large",
