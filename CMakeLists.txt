@@ -29,6 +29,7 @@ archsim_embed(archsim algorithms algo/algorithms/*.xml)
 archsim_embed(archsim calibrations algo/calibrations/*.xml)
 archsim_embed(archsim assets viz/assets/*)
 
+include(cmake/Shared.cmake)
 include(cmake/Measuring.cmake)
 add_subdirectory(cli)
 add_subdirectory(examples/aco)

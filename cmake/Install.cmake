@@ -1,7 +1,8 @@
 # What is installed and packaged. No installed file depends on the prefix, so a copy can be moved.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/archsim)
 
-install(TARGETS archsim EXPORT archsimTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS archsim archsim-shared EXPORT archsimTargets
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/archsim TYPE INCLUDE)
 file(GLOB_RECURSE schemas CONFIGURE_DEPENDS core/*.xsd arch/*.xsd algo/*.xsd)
 install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/archsim/schemas)
@@ -33,7 +34,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # archsim-mpi has a .deb of its own, so that the main one does not pull in MPI.
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME archsim)
-# The library is static, so a program that links it needs what archsim is built from.
+# A program that links the static library needs what archsim is built from.
 file(STRINGS scripts/packages.txt build_lines REGEX "^build ")
 string(REGEX MATCHALL "[a-z0-9.-]+-dev" development_packages "${build_lines}")
 list(JOIN development_packages ", " CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS)

@@ -33,7 +33,7 @@ CORE = [f"core/{name}" for name in """
     partition mapping mapping/ranks mapping/schedule mapping/mesh simulate
     study study/uncertainty study/fit study/sweep study/estimate study/partition
 """.split()]
-EXEMPT = ("core/", "algo/lines.")  # from all but the top-level rules, for now
+EXEMPT = ("core/",)  # from all but the top-level rules, for now
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 ENGINE_STATE = re.compile(r'\bengine->|"core/engine/state\.h"')
 
@@ -127,8 +127,7 @@ def main() -> int:
     product = [path for path in files if path.parts[0] in LIBRARY | {"cli"}]
     uses = [*includes(files), *references(build, product)]
     layered = [path for path in product if not str(path).startswith(EXEMPT)]
-    inner = [use for use in uses
-             if use.user in layered and not str(use.used).startswith(EXEMPT)]
+    inner = [use for use in uses if use.user in layered]
     faults = [*bounds_faults(uses), *order_faults(layered, inner), *cycle_faults(inner),
               *engine_faults(layered)]
     for fault in faults:

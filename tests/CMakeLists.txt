@@ -3,6 +3,10 @@ add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC archsim PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# A program exits with this if it skipped any of its tests and failed none.
+set(skipped_status 77)
+target_compile_definitions(test_support PRIVATE SKIPPED_STATUS=${skipped_status})
+
 # The library looks for archsim-graph beside the running program.
 add_dependencies(test_support archsim-graph)
 file(CREATE_LINK ../bin/archsim-graph ${CMAKE_CURRENT_BINARY_DIR}/archsim-graph SYMBOLIC)
@@ -15,6 +19,7 @@ foreach(source ${test_sources})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skipped_status})
 endforeach()
 
 # Each cli/test_*.py drives the built programs. Debian's Python comes before any other on PATH.
@@ -22,9 +27,10 @@ find_program(ARCHSIM_PYTHON python3 HINTS /usr/bin)
 file(GLOB script_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script ${script_tests})
   get_filename_component(name ${script} NAME_WE)
-  add_test(NAME cli_${name} COMMAND ${ARCHSIM_PYTHON} -B -m unittest ${name}
+  add_test(NAME cli_${name} COMMAND ${ARCHSIM_PYTHON} -B run.py ${name} ${skipped_status}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-  set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT ARCHSIM_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT ARCHSIM_BUILD=${PROJECT_BINARY_DIR}
+                                              SKIP_RETURN_CODE ${skipped_status})
 endforeach()
 
 if(TARGET archsim-mpi)

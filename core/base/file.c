@@ -1,6 +1,8 @@
 #include "core/base/file.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -62,10 +64,18 @@ bool archsim_file_same(const char *a, const char *b)
 
 void archsim_path_beside_self(const char *name, char path[PATH_MAX])
 {
-    size_t size = strlen(name) + 1;
-    ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - size);
-    char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
-    memcpy(slash ? slash + 1 : path, name, size);
+    static const char here = 0;
+    char folder[PATH_MAX] = "";
+    const char *step = "";
+    Dl_info info;
+    struct link_map *module; /* only the program's own has no name */
+    if (dladdr1(&here, &info, (void **)&module, RTLD_DL_LINKMAP) && *module->l_name &&
+        dlinfo(module, RTLD_DI_ORIGIN, folder) == 0)
+        step = "/" ARCHSIM_BINDIR_FROM_LIBDIR "/";
+    else if (readlink("/proc/self/exe", folder, sizeof folder - 1) > 0)
+        strrchr(folder, '/')[1] = '\0';
+    if (snprintf(path, PATH_MAX, "%s%s%s", folder, step, name) >= PATH_MAX)
+        snprintf(path, PATH_MAX, "%s", name);
 }
 
 const char *archsim_path_beside(const char *file, const char *name, archsim_arena *arena)

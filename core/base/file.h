@@ -33,7 +33,7 @@ const char *archsim_path_beside(const char *file, const char *name, archsim_aren
 #define archsim_file_fail(path, verb, err)                                                         \
     archsim_fail(err, ARCHSIM_ERR_IO, "%s: cannot %s: %s", path, verb, strerror(errno))
 
-/** A short relative path, taken from the folder of the running program. */
+/** A short relative path, taken from the running program's folder; in libarchsim.so, from bin. */
 void archsim_path_beside_self(const char *name, char path[PATH_MAX]);
 
 /** Whether two paths lead to one regular file, through whatever links. */

@@ -4,6 +4,8 @@
 
 #include "archsim/model.h"
 
+ARCHSIM_BEGIN_DECLS
+
 /** One line; "" if the file gives none. */
 const char *archsim_algorithm_about(const archsim_algorithm *algorithm);
 
@@ -17,5 +19,7 @@ const char *archsim_algorithm_warning(const archsim_algorithm *algorithm, size_t
 
 /** Every file that was read, includes and tables too; "" for one that is built in. */
 const char *archsim_algorithm_path(const archsim_algorithm *algorithm, size_t index);
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -8,6 +8,8 @@
 
 #include "archsim/model.h"
 
+ARCHSIM_BEGIN_DECLS
+
 enum {
     ARCHSIM_MAX_FITTED = 64 /* parameters in one calibration */
 };
@@ -69,5 +71,7 @@ archsim_status archsim_calibration_select(const archsim_machine *machine,
 archsim_status archsim_calibration_write(const archsim_calibration *calibration, FILE *file,
                                          archsim_error *err);
 void archsim_calibration_destroy(archsim_calibration *calibration);
+
+ARCHSIM_END_DECLS
 
 #endif

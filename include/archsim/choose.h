@@ -4,6 +4,8 @@
 
 #include "archsim/study.h"
 
+ARCHSIM_BEGIN_DECLS
+
 typedef enum {
     ARCHSIM_BY_TIME,
     ARCHSIM_BY_COST,
@@ -56,5 +58,7 @@ archsim_status archsim_choose(const archsim_algorithm *algorithm,
                               const archsim_choose_options *options, archsim_choice **out,
                               archsim_error *err);
 void archsim_choice_destroy(archsim_choice *choice);
+
+ARCHSIM_END_DECLS
 
 #endif

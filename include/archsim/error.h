@@ -2,6 +2,8 @@
 #ifndef ARCHSIM_ERROR_H
 #define ARCHSIM_ERROR_H
 
+#include "archsim/api.h"
+
 typedef enum {
     ARCHSIM_OK,
     ARCHSIM_ERR_INPUT,    /* a fault in a file or a value */

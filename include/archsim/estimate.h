@@ -5,6 +5,8 @@
 #include "archsim/runs.h"
 #include "archsim/sweep.h"
 
+ARCHSIM_BEGIN_DECLS
+
 /**
  * Add the runs of a table, as archsim_runs_read does, or of a file in Extra-P's text format.
  *
@@ -46,5 +48,7 @@ typedef struct archsim_estimation {
 archsim_status archsim_estimate(const archsim_runs *runs, const archsim_estimate_options *options,
                                 archsim_estimation **out, archsim_error *err);
 void archsim_estimation_destroy(archsim_estimation *result);
+
+ARCHSIM_END_DECLS
 
 #endif

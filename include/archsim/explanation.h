@@ -4,6 +4,8 @@
 
 #include "archsim/simulate.h"
 
+ARCHSIM_BEGIN_DECLS
+
 /** The POP metrics. Work is a process's compute_s + memory_s. */
 typedef struct {
     double parallel;      /* mean work / makespan: the product of the other three */
@@ -66,5 +68,7 @@ typedef struct {
     size_t gain_count;
     const archsim_worked_transfer *transfer; /* the one that took longest; NULL if there is none */
 } archsim_explanation;
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -5,6 +5,8 @@
 #include "archsim/runs.h"
 #include "archsim/study.h"
 
+ARCHSIM_BEGIN_DECLS
+
 typedef struct {
     const char *label; /* its problem size: "nx=40 ny=98 nz=40"; may be "" */
     const char *source;
@@ -56,5 +58,7 @@ archsim_status archsim_fit(const archsim_machine *machine, const archsim_algorit
                            const archsim_runs *runs, const archsim_study_options *options,
                            archsim_fit_result **out, archsim_error *err);
 void archsim_fit_result_destroy(archsim_fit_result *fit);
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -5,6 +5,8 @@
 #include "archsim/monitoring.h"
 #include "archsim/study.h"
 
+ARCHSIM_BEGIN_DECLS
+
 enum {
     ARCHSIM_MAX_LOG_JOBS = 50000000,
     ARCHSIM_MAX_REPLAY_NODES = 1000000,
@@ -159,5 +161,7 @@ archsim_status archsim_jobs_replay(const archsim_machine *machine, const archsim
                                    const archsim_replay_options *options, archsim_replay **out,
                                    archsim_error *err);
 void archsim_replay_destroy(archsim_replay *replay);
+
+ARCHSIM_END_DECLS
 
 #endif

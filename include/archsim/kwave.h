@@ -7,6 +7,8 @@
 
 #include "archsim/simulate.h"
 
+ARCHSIM_BEGIN_DECLS
+
 enum {
     ARCHSIM_KWAVE_UNSTATED = -1
 };
@@ -51,5 +53,7 @@ archsim_status archsim_kwave_solver_for(const archsim_machine *machine,
 archsim_status archsim_kwave_problem_of(const archsim_algorithm *solver,
                                         const archsim_setting *settings, size_t setting_count,
                                         archsim_kwave_problem *problem, archsim_error *err);
+
+ARCHSIM_END_DECLS
 
 #endif

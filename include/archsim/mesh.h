@@ -9,6 +9,8 @@
 
 #include "archsim/model.h"
 
+ARCHSIM_BEGIN_DECLS
+
 typedef struct {
     const char *name; /* "tri", "tet10" */
     int64_t count;
@@ -42,5 +44,7 @@ const archsim_mesh *archsim_mesh_of(const archsim_algorithm *algorithm);
  */
 archsim_status archsim_mesh_read_parts(archsim_algorithm *algorithm, const char *path,
                                        archsim_error *err);
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -6,6 +6,8 @@
 
 #include "archsim/error.h"
 
+ARCHSIM_BEGIN_DECLS
+
 typedef struct archsim_machine archsim_machine;
 typedef struct archsim_algorithm archsim_algorithm;
 
@@ -38,5 +40,7 @@ const char *archsim_machine_warning(const archsim_machine *machine, size_t index
 
 /** The files that the machine was read from, included ones too. NULL past the last. */
 const char *archsim_machine_path(const archsim_machine *machine, size_t index);
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -8,6 +8,8 @@
 
 #include "archsim/error.h"
 
+ARCHSIM_BEGIN_DECLS
+
 typedef struct {
     /* Each is "ROLE=HEADER", where ROLE is time, node, load_pct, load (an average) or watts. */
     const char *const *columns;
@@ -47,5 +49,7 @@ void archsim_monitoring_destroy(archsim_monitoring *monitoring);
 /** A node by its name, in any letter case, with or without its domain; NULL if there is none. */
 const archsim_node_series *archsim_monitoring_find(const archsim_monitoring *monitoring,
                                                    const char *name);
+
+ARCHSIM_END_DECLS
 
 #endif

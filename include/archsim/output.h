@@ -12,6 +12,8 @@
 #include "archsim/study.h"
 #include "archsim/sweep.h"
 
+ARCHSIM_BEGIN_DECLS
+
 enum {
     ARCHSIM_MAX_CSV_LOG_ROWS = 50000000 /* with folds expanded */
 };
@@ -86,5 +88,7 @@ archsim_status archsim_report_write(const archsim_report *report, archsim_format
 /** Write in the format of the path's extension. The file appears whole or not at all. */
 archsim_status archsim_report_save(const archsim_report *report, const char *path,
                                    archsim_error *err);
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -5,6 +5,8 @@
 #include "archsim/mesh.h"
 #include "archsim/study.h"
 
+ARCHSIM_BEGIN_DECLS
+
 /** How good one partition is. */
 typedef struct {
     const char *method; /* as -D method takes it, or "file" */
@@ -43,5 +45,7 @@ archsim_status archsim_partition(const archsim_machine *machine, const archsim_a
                                  const archsim_study_options *options, archsim_partitioning **out,
                                  archsim_error *err);
 void archsim_partitioning_destroy(archsim_partitioning *partitioning);
+
+ARCHSIM_END_DECLS
 
 #endif

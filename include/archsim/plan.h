@@ -5,6 +5,8 @@
 #include "archsim/kwave.h"
 #include "archsim/study.h"
 
+ARCHSIM_BEGIN_DECLS
+
 enum {
     ARCHSIM_MAX_CHAIN_JOBS = 1000,
     ARCHSIM_BENCHMARK_STEPS = 100
@@ -145,5 +147,7 @@ typedef struct {
 archsim_status archsim_plan_write_script(const archsim_plan *plan,
                                          const archsim_script_options *options, FILE *file,
                                          archsim_error *err);
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -5,6 +5,8 @@
 #include "archsim/monitoring.h"
 #include "archsim/study.h"
 
+ARCHSIM_BEGIN_DECLS
+
 enum {
     ARCHSIM_MAX_POWER_SAMPLE = 10000 /* more points are thinned to this, evenly at random */
 };
@@ -63,5 +65,7 @@ archsim_status archsim_power_fit_tables(const char *const *paths, size_t path_co
                                         const archsim_power_options *options,
                                         archsim_power_fit **out, archsim_error *err);
 void archsim_power_fit_destroy(archsim_power_fit *fit);
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -8,6 +8,8 @@
 
 #include "archsim/error.h"
 
+ARCHSIM_BEGIN_DECLS
+
 /** What the Intel MPI Benchmarks or the OSU Micro-Benchmarks printed; the content tells which. */
 typedef struct {
     const char *path;
@@ -44,5 +46,7 @@ typedef enum {
 
 archsim_status archsim_probe_write(const archsim_probe *probe, archsim_probe_format format,
                                    FILE *file, archsim_error *err);
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -7,6 +7,8 @@
 
 #include "archsim/simulate.h"
 
+ARCHSIM_BEGIN_DECLS
+
 typedef struct {
     const char *const *command; /* such as mpirun and its arguments, and then NULL */
     const char *folder; /* for the ranks' files meanwhile, which all nodes see; NULL for "." */
@@ -44,5 +46,7 @@ archsim_status archsim_recording_write(const archsim_recording *recording, FILE 
 
 /** NULL is allowed. */
 void archsim_recording_destroy(archsim_recording *recording);
+
+ARCHSIM_END_DECLS
 
 #endif

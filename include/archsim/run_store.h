@@ -10,6 +10,8 @@
 #include "archsim/runs.h"
 #include "archsim/study.h"
 
+ARCHSIM_BEGIN_DECLS
+
 typedef struct {
     int64_t id; /* never used again; 0 for a run that is not stored */
     const char *machine, *algorithm;
@@ -77,5 +79,7 @@ archsim_status archsim_run_store_select(const char *path, const archsim_machine 
 /** Remove runs; none, if one of the ids is unknown. */
 archsim_status archsim_run_store_remove(const char *path, const int64_t *ids, size_t id_count,
                                         archsim_run_list **out, archsim_error *err);
+
+ARCHSIM_END_DECLS
 
 #endif

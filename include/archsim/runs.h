@@ -7,6 +7,8 @@
 
 #include "archsim/model.h"
 
+ARCHSIM_BEGIN_DECLS
+
 typedef struct {
     double seconds;
     int64_t cores;
@@ -36,5 +38,7 @@ archsim_status archsim_runs_read(archsim_runs *runs, const char *path, archsim_e
 
 /** The runs in order of arrival; valid until the next is added. */
 const archsim_measured_run *archsim_runs_items(const archsim_runs *runs, size_t *count);
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -8,6 +8,8 @@
 
 #include "archsim/model.h"
 
+ARCHSIM_BEGIN_DECLS
+
 /** How much a result holds. Each level includes those before it. */
 typedef enum {
     ARCHSIM_SUMMARY, /* the scalars and the mean split */
@@ -129,7 +131,7 @@ typedef struct {
 typedef struct {
     double start_s, end_s;
     archsim_kind kind;
-    union {
+    __extension__ union { /* ISO C++ has no anonymous structs */
         struct {
             int32_t lane;
             int32_t operation; /* -1 for a wait that belongs to none */
@@ -211,5 +213,7 @@ void archsim_simulator_destroy(archsim_simulator *simulator);
 archsim_status archsim_simulate(archsim_simulator *simulator, const archsim_run_options *options,
                                 archsim_result **out, archsim_error *err);
 void archsim_result_destroy(archsim_result *result);
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -13,6 +13,8 @@
 #include "archsim/simulate.h"
 #include "archsim/workers.h"
 
+ARCHSIM_BEGIN_DECLS
+
 enum {
     ARCHSIM_MAX_SAMPLES = 1000000
 };
@@ -102,5 +104,7 @@ archsim_status archsim_predict(const archsim_machine *machine, const archsim_alg
                                const archsim_study_options *options, archsim_prediction **out,
                                archsim_error *err);
 void archsim_prediction_destroy(archsim_prediction *prediction);
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "archsim/study.h"
 
+ARCHSIM_BEGIN_DECLS
+
 enum {
     ARCHSIM_MAX_SWEEP_POINTS = 100000
 };
@@ -75,5 +77,7 @@ archsim_status archsim_sweep(const archsim_machine *machine, const archsim_algor
                              const archsim_sweep_options *options, archsim_scaling **out,
                              archsim_error *err);
 void archsim_scaling_destroy(archsim_scaling *scaling);
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -7,6 +7,8 @@
 
 #include "archsim/error.h"
 
+ARCHSIM_BEGIN_DECLS
+
 /**
  * A numbered list of independent items.
  *
@@ -35,5 +37,7 @@ typedef struct archsim_workers {
                               archsim_error *err);
     void *context;
 } archsim_workers;
+
+ARCHSIM_END_DECLS
 
 #endif

@@ -207,6 +207,31 @@ static void zones_are_crossed_by_their_gateways(void **state)
     "<zone id='A' routing='Full'><host id='a' speed='1f'/></zone>"                                 \
     "<zone id='B' routing='Full'><host id='b' speed='1f'/></zone>"
 
+static void listed_routes_chain_and_join_zones(void **state)
+{
+    (void)state;
+    static const char chain[] =
+        HOSTS "<router id='r'/>"
+              "<link id='l' bandwidth='1Bps'/><link id='m' bandwidth='1Bps'/>"
+              "<route src='a' dst='r'><link_ctn id='l'/></route>"
+              "<route src='r' dst='b'><link_ctn id='m'/></route>";
+    static const char *const routings[] = {"Floyd", "Dijkstra", "DijkstraCache"};
+    for (size_t i = 0; i < ARCHSIM_COUNT(routings); i++) {
+        const char *zone = text_of("<zone id='A' routing='%s'>%s</zone>", routings[i], chain);
+        archsim_hardware *h =
+            hardware_at(platform_file(text_of(
+                            ZONE("%s"
+                                 "<zone id='B' routing='Full'><host id='c' speed='1f'/></zone>"
+                                 "<link id='far' bandwidth='1Bps'/>"
+                                 "<zoneRoute src='A' dst='B' gw_src='b' gw_dst='c'><link_ctn "
+                                 "id='far'/></zoneRoute>"),
+                            zone)),
+                        0, NULL);
+        assert_string_equal(route_text(h, "a", "b"), "l; m");
+        assert_string_equal(route_text(h, "c", "a"), "far; m; l");
+    }
+}
+
 /* smpirun takes twice as long for such a message as in a flat cluster. */
 static void a_fat_trees_host_reaches_itself_over_each_link_twice(void **state)
 {
@@ -343,6 +368,24 @@ static void a_topology_is_a_part(void **state)
                         "box[0]/ram -> switch[0]; switch[0] -> box[2]/ram");
 }
 
+/* Format 1 has the cores inside their memory, and format 3 beside it. */
+static void older_and_newer_topologies_are_read(void **state)
+{
+    (void)state;
+    static const char top[] = "<object type='Machine'" SETS("0x3") ">";
+    static const char memory[] =
+        "<object type='NUMANode' os_index='0' local_memory='4096'" SETS("0x3");
+    static const char threads[] = THREAD("0", "0x1") THREAD("1", "0x2");
+    const char *texts[] = {
+        text_of("<topology>%s%s>%s</object></object></topology>", top, memory, threads),
+        text_of("<topology version='3.0'>%s%s/>%s</object></topology>", top, memory, threads)};
+    for (size_t i = 0; i < ARCHSIM_COUNT(texts); i++) {
+        archsim_hardware *h = hardware_at(scratch_file("t.xml", texts[i]), 0, NULL);
+        assert_int_equal(archsim_hardware_slot_count(h, "cpu"), 2);
+        assert_close(h->root->memory_bytes, 4096, 0);
+    }
+}
+
 static void a_gpu_has_the_memory_that_the_file_states(void **state)
 {
     (void)state;
@@ -386,11 +429,13 @@ int main(void)
         cmocka_unit_test(files_give_their_facts),
         cmocka_unit_test(routes_and_times_are_simgrids),
         cmocka_unit_test(zones_are_crossed_by_their_gateways),
+        cmocka_unit_test(listed_routes_chain_and_join_zones),
         cmocka_unit_test(clusters_keep_their_hosts_names),
         cmocka_unit_test(a_fat_trees_host_reaches_itself_over_each_link_twice),
         cmocka_unit_test(cabinets_and_settings_are_read),
         cmocka_unit_test(bad_platforms_are_refused),
         cmocka_unit_test(a_topology_is_a_part),
+        cmocka_unit_test(older_and_newer_topologies_are_read),
         cmocka_unit_test(a_gpu_has_the_memory_that_the_file_states),
         cmocka_unit_test(bad_topologies_are_refused),
     };

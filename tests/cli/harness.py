@@ -70,9 +70,11 @@ class CommandTest(unittest.TestCase):
         return (self.folder / name).read_text(encoding="utf-8")
 
     def shared(self, name: str) -> str:
-        """A quoted path in the reference material beside the checkout, or a skip."""
+        """A quoted path in the reference material beside the checkout. Only CI insists on it."""
         path = SOURCE.parent / "shared" / name
         if not path.exists():
+            if os.environ.get("CI") == "true":
+                self.fail(f"{path} is absent, and CI may not skip it")
             self.skipTest(f"{path} is absent")
         return shlex.quote(str(path))
 

@@ -47,6 +47,10 @@ class Solver(CommandTest):
         for text, length in [
                 ("\ufeff" + SQUARE.replace("\n", "\r\n"), 5 + 4 + 5 + 4),
                 (SQUARE.replace("EUC", "MAN"), 7 + 4 + 7 + 4), (SQUARE.replace("EUC", "MAX"), 16),
+                (SQUARE.replace("EUC_2D", "ATT"), 4 * 2),
+                (SQUARE.replace("EUC", "CEIL").replace("2 3 4", "2 3 4.1"), 6 + 5 + 5 + 4),
+                ("DIMENSION: 3\nEDGE_WEIGHT_TYPE: GEO\nNODE_COORD_SECTION\n"
+                 "1 0 0\n2 0 0.30\n3 0 2\n", 56 + 167 + 223),  # a degree is 111.3 km
                 (MATRIX.format("UPPER_ROW", "1 2 4 8 16 32"), 1 + 8 + 32 + 4),
                 (MATRIX.format("UPPER_COL", "1 2 4 8 16 32"), 1 + 4 + 32 + 8),
                 (MATRIX.format("LOWER_DIAG_COL", "0 1 2 64 0 8 16 0 32 0"), 1 + 8 + 32 + 64)]:

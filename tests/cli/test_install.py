@@ -1,11 +1,19 @@
 """Installed and packaged copies work wherever they are put, as commands and as a library."""
 
+import re
 import unittest
 
 from harness import BUILD, SOURCE, CommandTest
 
 SANITIZED = "ARCHSIM_SANITIZE:STRING=\n" not in (BUILD / "CMakeCache.txt").read_text()
 BARE = "env PATH=/usr/bin:/bin"  # without the build's own programs
+PKG_CONFIG = "PKG_CONFIG_PATH=$(echo $PWD/moved/lib*/pkgconfig) pkg-config --cflags --libs archsim"
+CXX_PROJECT = """cmake_minimum_required(VERSION 3.20)
+project(host LANGUAGES CXX)
+find_package(archsim REQUIRED {})
+add_executable(host host.cpp)
+target_link_libraries(host PRIVATE archsim::{})
+"""
 
 
 @unittest.skipIf(SANITIZED, "a plain program cannot link a sanitized library")
@@ -48,12 +56,48 @@ class Installed(CommandTest):
 
     def test_a_program_builds_with_pkg_config(self) -> None:
         self.install_and_move()
-        self.shell("export PKG_CONFIG_PATH=$(echo $PWD/moved/lib*/pkgconfig); "
-                   f"cc -o scaling '{SOURCE}/examples/library/scaling.c' "
-                   "$(pkg-config --cflags --libs archsim)")
+        self.shell(f"cc -o scaling '{SOURCE}/examples/library/scaling.c' $({PKG_CONFIG})")
         self.assert_example_works("./scaling")
-        self.shell("cc -std=c11 -Wall -Werror -fsyntax-only -I moved/include "
-                   "moved/include/archsim/*.h")
+
+    def test_each_header_stands_alone_in_c_and_in_cxx(self) -> None:
+        self.install_and_move()
+        for compiler in ("cc -std=c11", "c++ -std=c++11 -Wpedantic -x c++"):
+            self.shell(f"{compiler} -Wall -Wextra -Werror -fsyntax-only -I moved/include "
+                       "moved/include/archsim/*.h")
+
+    def test_the_shared_library_exports_just_what_the_headers_declare(self) -> None:
+        self.install_and_move()
+        includes = self.shell("cd moved/include && printf '#include <%s>\\n' archsim/*.h").stdout
+        self.write("all.c", includes)
+        self.shell("gcc -I moved/include -fsyntax-only -aux-info declared all.c")
+        declared = set(re.findall(r"archsim/\w+\.h:.* extern .*?(\w+) \(", self.read("declared")))
+        self.assertIn("archsim_machine_load", declared)
+        exported = self.shell("nm -D --defined-only -j moved/lib*/libarchsim.so").stdout
+        self.assertEqual(set(exported.split()), declared)
+        self.assertRegex(self.shell("objdump -p moved/lib*/libarchsim.so").stdout,
+                         r"SONAME +libarchsim\.so\.\d")
+        self.assertNotIn("libarchsim", self.shell("objdump -p moved/bin/archsim").stdout)
+        # C++ links each of them, and the library brings all that it needs itself.
+        self.write("all.cpp", includes + "".join(f"auto *{name}_ = {name};\n" for name in declared)
+                   + "int main() {}\n")
+        self.shell("c++ -I moved/include all.cpp moved/lib*/libarchsim.so")
+
+    def test_a_cxx_project_links_either_library(self) -> None:
+        self.install_and_move()
+        for components, target in (("", "archsim"), ("COMPONENTS shared", "shared")):
+            self.write("CMakeLists.txt", CXX_PROJECT.format(components, target))
+            self.shell(f"cmake -G Ninja -B {target} -DCMAKE_PREFIX_PATH=$PWD/moved && "
+                       f"cmake --build {target}")
+        self.assertIn("</svg>", self.shell("PATH=$PWD/moved/bin archsim/host duo.xml").stdout)
+        self.assertIn("</svg>", self.shell(f"{BARE} shared/host duo.xml").stdout)
+
+    def test_the_shared_library_finds_the_tracer(self) -> None:
+        if not (BUILD / "bin/libarchsim-trace.so").exists():
+            self.skipTest("MPI is absent")
+        self.install_and_move()
+        self.shell(f"c++ -o host host.cpp $({PKG_CONFIG})")
+        done = self.shell(f"{BARE} ./host duo.xml printenv LD_PRELOAD", 1)  # which starts no ranks
+        self.assertRegex(done.stdout, r"/moved/lib.*/archsim/libarchsim-trace\.so")
 
     def test_packages(self) -> None:
         self.shell(f"cpack --config '{BUILD}/CPackConfig.cmake' -B packages")

@@ -163,11 +163,16 @@ class Partition(CommandTest):
             parts.append("gpmetis")
         if (BUILD / "bin/jacobi").exists():
             parts.append("jacobi")  # it also fails if the ranks change the solution
-        if (SOURCE.parent / "shared/data/stencil").exists():
-            parts.append("stencil")
         for part in parts:
-            done = self.shell(f"/usr/bin/python3 -B {BENCH} {part} --quick --build '{BUILD}'")
-            self.assertIn("%", done.stdout)
+            self.assert_measures(part)
+
+    def test_the_measuring_script_reads_the_published_stencil_runs(self) -> None:
+        self.shared("data/stencil")
+        self.assert_measures("stencil")
+
+    def assert_measures(self, part: str) -> None:
+        done = self.shell(f"/usr/bin/python3 -B {BENCH} {part} --quick --build '{BUILD}'")
+        self.assertIn("%", done.stdout)
 
 
 class Stencil(CommandTest):

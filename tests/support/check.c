@@ -11,6 +11,7 @@
 #include "core/base/arena.h"
 
 static archsim_arena texts;
+static bool skipped;
 static char scratch_folder[] = "/tmp/archsim-test-XXXXXX";
 
 void check_failed(const char *file, int line, const char *format, ...)
@@ -91,7 +92,17 @@ const char *file_text(const char *path)
 const char *shared_path(const char *name)
 {
     const char *path = text_of("%s/../shared/%s", SOURCE_DIR, name);
-    if (access(path, R_OK) != 0)
+    if (access(path, R_OK) != 0) {
+        const char *ci = getenv("CI");
+        if (ci && strcmp(ci, "true") == 0)
+            check_failed(__FILE__, __LINE__, "%s is absent, and CI may not skip it", path);
+        skipped = true;
         skip();
+    }
     return path;
+}
+
+int exit_status_of(int failures)
+{
+    return failures ? EXIT_FAILURE : skipped ? SKIPPED_STATUS : EXIT_SUCCESS;
 }

@@ -48,7 +48,13 @@ const char *scratch_file(const char *name, const char *text);
 /** The whole content of a file that must exist. */
 const char *file_text(const char *path);
 
-/** A path in the reference material beside the checkout. Skips the test where it is absent. */
+/** A path in the reference material beside the checkout. If absent: a skip, or in CI a failure. */
 const char *shared_path(const char *name);
+
+/* cmocka counts a skip as a pass, so its result becomes a status that ctest can tell apart. */
+int exit_status_of(int failures);
+#undef cmocka_run_group_tests
+#define cmocka_run_group_tests(tests, set_up, tear_down)                                           \
+    exit_status_of(cmocka_run_group_tests_name(#tests, tests, set_up, tear_down))
 
 #endif
