@@ -1,6 +1,5 @@
 /* The source that runs a GOAL schedule: a step is issued when all that it requires is met. */
 #include "algo/goal/goal.h"
-#include "core/base/heap.h"
 
 enum {
     STEPS_AHEAD = 8,
@@ -33,11 +32,6 @@ static archsim_status issue(archsim_engine *engine, process *p, uint32_t number)
                                .nic = step->nic,
                                .tells_start = step->has_start_successor,
                                .ends_exactly = step->has_successor_elsewhere};
-    if (step->has_start_successor && !archsim_operations_queue(engine)) {
-        archsim_request started = {
-            .waiter = &p->waiter, .token = ~request.token, .lane = p->number, .operation = -1};
-        ARCHSIM_TRY(archsim_issue_sleep(engine, &started, 0));
-    }
     if (step->kind == ARCHSIM_GOAL_CALC) {
         archsim_work work = {.time_s = (double)step->amount / 1e9, .working_set = -1};
         return archsim_issue_compute(engine, &request, &work);

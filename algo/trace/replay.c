@@ -3,7 +3,6 @@
 
 #include "algo/trace/packing.h"
 #include "core/base/free_list.h"
-#include "core/base/heap.h"
 #include "core/base/map.h"
 #include "core/base/ring.h"
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "algo/xml/reader.h"
+#include "core/runtime/deferred.h"
 #include "core/text/words.h"
 
 int archsim_reader_choosing_param(const archsim_reader *reader, const char *name)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "algo/xml/program.h"
+#include "core/runtime/pool/enter.h"
 
 typedef struct {
     archsim_program_reader *program;

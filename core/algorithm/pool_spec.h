@@ -30,10 +30,6 @@ static inline archsim_status archsim_optional_amount(const archsim_expr *expr,
     return expr ? archsim_expr_amount(expr, env, amount, err) : ARCHSIM_OK;
 }
 
-/** The names in the engine's two tables; NULL past the last row. */
-const char *archsim_task_policy_name(int row);
-const char *archsim_deferral_name(int row);
-
 /** When a transfer whose data is ready starts. */
 typedef struct {
     archsim_chosen policy;

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/** The struct that holds `member`, from a pointer to that member. */
+#define ARCHSIM_HOLDER(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+
 #define ARCHSIM_COUNT(fixed_array) (sizeof(fixed_array) / sizeof(fixed_array)[0])
 
 /** Empty when zeroed; release with free(array.items). */

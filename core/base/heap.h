@@ -7,9 +7,6 @@
 
 #include "core/base/array.h"
 
-/** The struct that holds `member`, from a pointer to that member. */
-#define ARCHSIM_HOLDER(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
-
 /** Embedded in each item. Zeroed, the item is in no heap. */
 typedef struct {
     uint32_t position_plus_one;

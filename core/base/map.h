@@ -61,4 +61,15 @@ int64_t archsim_names_find(const archsim_names *names, const char *name);
 int64_t archsim_names_add(archsim_names *names, const char *name);
 void archsim_names_clear(archsim_names *names);
 
+/** The next of a stream of draws, from 0 up to but without 1; and likewise up to count. */
+static inline double archsim_draw(uint64_t *state)
+{
+    return (double)(archsim_mix(*state += 0x9e3779b97f4a7c15U) >> 11) * 0x1p-53;
+}
+
+static inline int32_t archsim_draw_below(uint64_t *state, int32_t count)
+{
+    return (int32_t)(archsim_draw(state) * count);
+}
+
 #endif

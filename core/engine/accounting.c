@@ -1,9 +1,12 @@
 /* Totals, the log and the critical path, kept as the run goes. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/engine/accounting.h"
 
 enum {
+    MOST_LOG_ROWS = 100000000,
+    SHORT_LOG = 4096,
     MOST_MERGED_OPERATIONS = 16,
     RECENT_CAUSES = 4
 };
@@ -12,8 +15,17 @@ archsim_status archsim_cause_from(archsim_engine *engine, const archsim_activity
 {
     if (!engine->keeps_totals)
         return ARCHSIM_OK;
-    return archsim_cause_add(engine, activity->cause, activity->request.operation,
-                             archsim_fabric_now_s(&engine->fabric));
+    return archsim_cause_add(engine, activity->cause, activity->request.operation, engine->clock_s);
+}
+
+void archsim_cause_ignore(archsim_engine *engine)
+{
+    archsim_cause_set(engine, engine->last_cause);
+}
+
+void archsim_cause_conclude(archsim_engine *engine, archsim_cause *last)
+{
+    archsim_cause_move(engine, &engine->last_cause, last);
 }
 
 /* Up to the next cause that others hold, keep one for each operation, with all of its time. Returns
@@ -77,15 +89,15 @@ archsim_status archsim_log_append(archsim_engine *engine, archsim_log_row row)
 {
     if (!engine->keeps_log)
         return ARCHSIM_OK;
-    if (engine->run->options->detail < ARCHSIM_LOG && engine->log.count == ARCHSIM_SHORT_LOG) {
+    if (engine->run->options->detail < ARCHSIM_LOG && engine->log.count == SHORT_LOG) {
         engine->keeps_log = false;
         return ARCHSIM_OK;
     }
-    if (engine->log.count == ARCHSIM_MAX_LOG_ROWS)
+    if (engine->log.count == MOST_LOG_ROWS)
         return archsim_fail_at(engine->err, ARCHSIM_ERR_LIMIT, engine->run->algorithm->location,
                                "the log has more than %d rows, which is the limit; log a shorter "
                                "or smaller run",
-                               ARCHSIM_MAX_LOG_ROWS);
+                               MOST_LOG_ROWS);
     return archsim_array_push(&engine->log, row) ? ARCHSIM_OK : archsim_no_memory(engine->err);
 }
 
@@ -96,6 +108,18 @@ archsim_status archsim_log_idle(archsim_engine *engine, int32_t lane)
         return ARCHSIM_OK;
     archsim_request idle = {.lane = lane, .operation = -1};
     return archsim_record(engine, ARCHSIM_WAIT, &idle, state->finish_s);
+}
+
+archsim_status archsim_wait_record(archsim_engine *engine, const archsim_request *request,
+                                   double start_s)
+{
+    return archsim_record(engine, ARCHSIM_WAIT, request, start_s);
+}
+
+double archsim_lane_work_s(archsim_engine *engine, int32_t lane)
+{
+    archsim_lane_book(engine, &engine->lanes[lane]);
+    return engine->lanes[lane].split.compute_s + engine->lanes[lane].split.memory_s;
 }
 
 static int by_end(const void *a, const void *b)

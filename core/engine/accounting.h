@@ -1,14 +1,67 @@
-/* Opening and ending activities, and booking them in the totals, the log and the critical path. */
+/* What timing rules call: opening, matching and ending activities, and booking them in the totals,
+ * the log and the critical path. Much is inline, since every message passes through it. */
 #ifndef ARCHSIM_ENGINE_ACCOUNTING_H
 #define ARCHSIM_ENGINE_ACCOUNTING_H
 
 #include "core/engine/state.h"
 
-/** Book a lane's time up to now. Call it before changing what the lane has under way. */
-static inline void archsim_lane_book(archsim_lane_state *lane, double now_s)
+enum {
+    ARCHSIM_CAUSES_BETWEEN_MERGES = 32
+};
+
+static inline void *archsim_rules_state(const archsim_engine *engine)
 {
-    double span_s = now_s - lane->since_s;
-    lane->since_s = now_s;
+    return engine->rules_state;
+}
+
+static inline void archsim_clock_set(archsim_engine *engine, double clock_s)
+{
+    engine->clock_s = clock_s;
+    engine->now_s = clock_s + engine->folded_s;
+}
+
+/** A time on the clock as the result has it, with all that was folded so far. */
+static inline double archsim_with_folds_s(const archsim_engine *engine, double clock_s)
+{
+    return clock_s + engine->folded_s;
+}
+
+static inline bool archsim_has_ready(const archsim_engine *engine)
+{
+    return engine->ready.count;
+}
+
+/** Call the waiters that are ready, but not those that become so meanwhile. */
+archsim_status archsim_call_ready(archsim_engine *engine);
+archsim_status archsim_check_cancelled(const archsim_engine *engine);
+
+static inline bool archsim_wants_snapshot(const archsim_engine *engine)
+{
+    return engine->snapshot_wanted;
+}
+
+/** at_exchange: an exchange has just begun, or the timing rules have none to wait for. */
+archsim_status archsim_fold_if_repeating(archsim_engine *engine, bool at_exchange);
+
+/** The oldest waiting activity that matches, taken out; or NULL, and this one waits. */
+archsim_status archsim_match_message(archsim_engine *engine, archsim_activity *message,
+                                     archsim_activity **receive);
+archsim_status archsim_match_receive(archsim_engine *engine, archsim_activity *receive,
+                                     archsim_activity **message);
+archsim_status archsim_placeholder_match(archsim_engine *engine, const archsim_activity *envelope,
+                                         archsim_activity *receive);
+
+static inline void archsim_count_transfers(archsim_engine *engine, double count, double bytes)
+{
+    engine->result->transfers += count;
+    engine->result->transfer_bytes += bytes;
+}
+
+/** Book a lane's time up to now. Call it before changing what the lane has under way. */
+static inline void archsim_lane_book(const archsim_engine *engine, archsim_lane_state *lane)
+{
+    double span_s = engine->now_s - lane->since_s;
+    lane->since_s = engine->now_s;
     if (lane->arithmetic)
         lane->split.compute_s += span_s;
     else if (lane->traffic)
@@ -19,16 +72,8 @@ static inline void archsim_lane_book(archsim_lane_state *lane, double now_s)
 
 static inline void archsim_lane_transfers(archsim_engine *engine, int32_t lane, int32_t change)
 {
-    archsim_lane_book(&engine->lanes[lane], engine->now_s);
+    archsim_lane_book(engine, &engine->lanes[lane]);
     engine->lanes[lane].transfers += change;
-}
-
-/** The same for a transfer that the rules know nothing of. Those that queue keep their own books.
- */
-static inline void archsim_lane_awaits(archsim_engine *engine, int32_t lane, int32_t change)
-{
-    if (!engine->rules->queues)
-        archsim_lane_transfers(engine, lane, change);
 }
 
 static inline archsim_cause *archsim_cause_hold(archsim_cause *cause)
@@ -56,11 +101,20 @@ static inline void archsim_cause_move(archsim_engine *engine, archsim_cause **he
     archsim_cause_drop(engine, old);
 }
 
-/** What is being handled has no effect, so the critical path must not end in it. */
-static inline void archsim_cause_ignore(archsim_engine *engine)
+/** Make this the cause of what is issued next. */
+static inline void archsim_cause_set(archsim_engine *engine, archsim_cause *cause)
 {
-    archsim_cause_move(engine, &engine->cause, archsim_cause_hold(engine->last_cause));
+    archsim_cause_move(engine, &engine->cause, archsim_cause_hold(cause));
 }
+
+/** Keep that cause in *held. */
+static inline void archsim_cause_keep(archsim_engine *engine, archsim_cause **held)
+{
+    archsim_cause_move(engine, held, archsim_cause_hold(engine->cause));
+}
+
+/** The critical path ends in this cause, which is already held for it. */
+void archsim_cause_conclude(archsim_engine *engine, archsim_cause *last);
 
 /** Merge what only this cause leads back to, so that chains do not grow with the run. */
 void archsim_cause_shorten(archsim_engine *engine, archsim_cause *last);
@@ -84,7 +138,7 @@ static inline archsim_status archsim_cause_add(archsim_engine *engine, archsim_c
 /** Make the end of an activity that took time the cause of what follows. */
 archsim_status archsim_cause_from(archsim_engine *engine, const archsim_activity *activity);
 
-/** Add `times` the chain's stretch since from_s, on the fabric's clock, to the critical path. */
+/** Add `times` the chain's stretch since from_s, on the clock, to the critical path. */
 void archsim_credit_chain(archsim_engine *engine, const archsim_cause *last, double from_s,
                           double times);
 
@@ -93,54 +147,38 @@ archsim_status archsim_log_append(archsim_engine *engine, archsim_log_row row);
 /** Put the log in order of ending, as far as the rows that each fold repeats stay the same. */
 archsim_status archsim_log_sort(archsim_engine *engine);
 
-static inline bool archsim_total_add(archsim_engine *engine, archsim_kind kind, int32_t operation,
-                                     double span_s)
+/** Book an operation's stretch of time in its totals and the log. Empty waits are left out. */
+static inline archsim_status archsim_record_span(archsim_engine *engine, archsim_kind kind,
+                                                 const archsim_request *request, double start_s,
+                                                 double end_s, int32_t peer, double bytes)
 {
-    if (!engine->keeps_totals || (kind == ARCHSIM_WAIT && span_s <= 0))
-        return false;
-    archsim_operation_total *total = &engine->operations[operation];
-    *(kind == ARCHSIM_WAIT ? &total->wait_s : &total->busy_s) += span_s;
-    return true;
+    if (!engine->keeps_totals || (kind == ARCHSIM_WAIT && end_s <= start_s))
+        return ARCHSIM_OK;
+    archsim_operation_total *total = &engine->operations[request->operation];
+    *(kind == ARCHSIM_WAIT ? &total->wait_s : &total->busy_s) += end_s - start_s;
+    if (!engine->keeps_log)
+        return ARCHSIM_OK;
+    archsim_log_row row = {
+        start_s, end_s, kind, {{request->lane, request->operation, peer, bytes}}};
+    return archsim_log_append(engine, row);
 }
 
-/** A row for a request that ends now. */
-static inline archsim_log_row archsim_row(const archsim_engine *engine, archsim_kind kind,
-                                          const archsim_request *request, double start_s)
-{
-    return (archsim_log_row){.start_s = start_s,
-                             .end_s = engine->now_s,
-                             .kind = kind,
-                             .lane = request->lane,
-                             .operation = request->operation,
-                             .peer = -1};
-}
-
-/** Book a computation or a wait that ends now. Waits that take no time are left out. */
+/** The same for a computation or a wait that ends now, and for a transfer. */
 static inline archsim_status archsim_record(archsim_engine *engine, archsim_kind kind,
                                             const archsim_request *request, double start_s)
 {
-    if (!archsim_total_add(engine, kind, request->operation, engine->now_s - start_s) ||
-        !engine->keeps_log)
-        return ARCHSIM_OK;
-    return archsim_log_append(engine, archsim_row(engine, kind, request, start_s));
+    return archsim_record_span(engine, kind, request, start_s, engine->now_s, -1, 0);
 }
 
 static inline archsim_status archsim_record_transfer(archsim_engine *engine,
                                                      const archsim_activity *transfer, int32_t peer,
                                                      double bytes)
 {
-    if (!archsim_total_add(engine, ARCHSIM_TRANSFER, transfer->request.operation,
-                           engine->now_s - transfer->start_s) ||
-        !engine->keeps_log)
-        return ARCHSIM_OK;
-    archsim_log_row row =
-        archsim_row(engine, ARCHSIM_TRANSFER, &transfer->request, transfer->start_s);
-    row.peer = peer;
-    row.bytes = bytes;
-    return archsim_log_append(engine, row);
+    return archsim_record_span(engine, ARCHSIM_TRANSFER, &transfer->request, transfer->start_s,
+                               engine->now_s, peer, bytes);
 }
 
-/* The life of an activity, inline because every message passes through it twice. */
+void archsim_report_too_many(const archsim_engine *engine, const archsim_request *request);
 
 static inline archsim_status archsim_activity_open(archsim_engine *engine,
                                                    archsim_activity_kind kind,
@@ -167,6 +205,30 @@ static inline archsim_status archsim_activity_open(archsim_engine *engine,
     return ARCHSIM_OK;
 }
 
+static inline archsim_status archsim_envelope_open(archsim_engine *engine,
+                                                   archsim_activity_kind kind,
+                                                   const archsim_request *request,
+                                                   archsim_envelope envelope,
+                                                   archsim_activity **out)
+{
+    ARCHSIM_TRY(archsim_activity_open(engine, kind, request, out));
+    (*out)->message = (archsim_message){.envelope = envelope};
+    return ARCHSIM_OK;
+}
+
+/** It has only waited so far, and starts now. */
+static inline void archsim_activity_restart(const archsim_engine *engine,
+                                            archsim_activity *activity)
+{
+    activity->start_s = engine->now_s;
+}
+
+/** A number that is later than all given out before. */
+static inline uint64_t archsim_next_serial(archsim_engine *engine)
+{
+    return engine->serial++;
+}
+
 static inline void archsim_activity_close(archsim_engine *engine, archsim_activity *activity)
 {
     archsim_cause_drop(engine, activity->cause);
@@ -175,14 +237,26 @@ static inline void archsim_activity_close(archsim_engine *engine, archsim_activi
     engine->open_count--;
 }
 
-/** The request has ended now; its waiter is called in this instant. */
+/** Call the request's waiter in this instant. */
+static inline archsim_status archsim_request_wake(archsim_engine *engine,
+                                                  const archsim_request *request)
+{
+    archsim_ready ready = {request->waiter, request->token, archsim_cause_hold(engine->cause)};
+    return archsim_array_push(&engine->ready, ready) ? ARCHSIM_OK : archsim_no_memory(engine->err);
+}
+
+/** The same for one that its lane has worked or waited for until now. */
 static inline archsim_status archsim_request_end(archsim_engine *engine,
                                                  const archsim_request *request)
 {
     archsim_lane_state *lane = &engine->lanes[request->lane];
     lane->finish_s = engine->now_s > lane->finish_s ? engine->now_s : lane->finish_s;
-    archsim_ready ready = {request->waiter, request->token, archsim_cause_hold(engine->cause)};
-    return archsim_array_push(&engine->ready, ready) ? ARCHSIM_OK : archsim_no_memory(engine->err);
+    return archsim_request_wake(engine, request);
 }
+
+/** Name a link in the result. The busiest few of each declaration get a row. False without memory.
+ */
+bool archsim_result_add_link(archsim_engine *engine, int64_t channel, archsim_resource_total total,
+                             bool shared);
 
 #endif

@@ -2,13 +2,12 @@
 #ifndef ARCHSIM_ENGINE_ACTIVITY_H
 #define ARCHSIM_ENGINE_ACTIVITY_H
 
-#include "core/engine/source.h"
-#include "core/flow/fabric.h"
+#include "core/engine/cores.h"
 
 /** The end of an operation, and the end that let it start. The critical path is a chain of them. */
 typedef struct archsim_cause {
     struct archsim_cause *before;
-    double end_s; /* on the fabric's clock, which leaves out folded time */
+    double end_s; /* on the clock that leaves out folded time */
     int32_t operation;
     uint32_t holders;
     uint32_t depth; /* how many came before it, merged or not */
@@ -54,6 +53,7 @@ typedef struct {
     double bytes;
     archsim_type type;
     bool holds_sender, departed, arrived, matched;
+    bool is_placeholder; /* its request's waiter is an archsim_placeholder's */
 } archsim_message;
 
 /** An operation that has been issued and has not ended. */

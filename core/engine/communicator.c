@@ -50,11 +50,21 @@ archsim_status archsim_pair_bytes(const archsim_collective *collective, int32_t 
     return pairs->bytes ? pairs->bytes(pairs->context, peer, bytes) : ARCHSIM_OK;
 }
 
-archsim_status archsim_member_leave(archsim_engine *engine, archsim_activity *member)
+static archsim_status leave(archsim_engine *engine, archsim_activity *member)
 {
     ARCHSIM_TRY(archsim_request_end(engine, &member->request));
     archsim_free_list_give(&engine->free_participants, member->member.participant);
     archsim_activity_close(engine, member);
+    return ARCHSIM_OK;
+}
+
+archsim_status archsim_collective_call_end(archsim_engine *engine, archsim_collective_call *call)
+{
+    archsim_comm *comm = call->agreed.comm;
+    for (int32_t i = 0; i < comm->size; i++)
+        ARCHSIM_TRY(leave(engine, call->members[i]));
+    archsim_free_list_give(&comm->free_member_lists, call->members);
+    archsim_free_list_give(&engine->free_calls, call);
     return ARCHSIM_OK;
 }
 
@@ -79,7 +89,9 @@ static archsim_status issue_round(archsim_engine *engine, archsim_activity *memb
         if (collective->pairs.bytes)
             ARCHSIM_TRY(archsim_pair_bytes(collective, peer, &bytes));
         envelope.peer = archsim_comm_lane(comm, peer);
-        ARCHSIM_TRY(engine->rules->send(engine, &request, envelope, collective->type, bytes));
+        ARCHSIM_TRY(collective->send && envelope.peer != request.lane
+                        ? collective->send(engine, collective, &request, envelope, bytes)
+                        : engine->rules->send(engine, &request, envelope, collective->type, bytes));
     }
     return ARCHSIM_OK;
 }
@@ -94,7 +106,7 @@ static archsim_status next_round(archsim_engine *engine, archsim_activity *membe
     while (member->parts == 0) {
         archsim_round round = {0};
         if (!collective->method->round(&view, participant->round++, &round))
-            return archsim_member_leave(engine, member);
+            return leave(engine, member);
         ARCHSIM_TRY(issue_round(engine, member, &round));
     }
     return ARCHSIM_OK;
@@ -176,12 +188,10 @@ static void close_call(archsim_engine *engine, archsim_comm *comm, archsim_colle
                 comm->calls.count * sizeof *comm->calls.items);
         comm->first_open = 0;
     }
-    if (!call->members) {
+    if (call->members)
+        engine->rules->exchange(engine, call);
+    else
         archsim_free_list_give(&engine->free_calls, call);
-        return;
-    }
-    *(engine->to_launch ? &engine->last_to_launch->later : &engine->to_launch) = call;
-    engine->last_to_launch = call;
 }
 
 archsim_status archsim_issue_collective(archsim_engine *engine, const archsim_request *request,

@@ -1,6 +1,6 @@
-/* The cores that lanes sit on, their ways to memory, and the data that memories hold. */
+/* The cores that lanes sit on, and the data that memories hold. */
 #include "core/engine/state.h"
-#include <stdlib.h>
+#include <string.h>
 
 static archsim_status bind_lane(archsim_engine *engine, const archsim_position *position,
                                 archsim_lane_state *lane, archsim_map *core_numbers)
@@ -34,22 +34,16 @@ static archsim_status bind_lane(archsim_engine *engine, const archsim_position *
     return ARCHSIM_OK;
 }
 
-/* Links have the channel numbers from 0 up; cores and then pools count down. */
 static archsim_status pool_cores(archsim_engine *engine, size_t lane_number)
 {
     archsim_lane_state *lane = &engine->lanes[lane_number];
-    archsim_channel *pool = archsim_fabric_channel(
-        &engine->fabric, -1 - (int64_t)(engine->core_count + lane_number), NULL);
-    if (!pool)
-        return archsim_no_memory(engine->err);
-    pool->resource->capacity = lane->core_count;
     for (int32_t i = 0; i < lane->core_count; i++) {
-        if (lane->cores[i]->pool)
+        if (lane->cores[i]->pooled)
             return archsim_bad_input(
                 engine->err, engine->run->algorithm->location,
                 "operations run on '%s' and on a part that overlaps it; name parts of one level",
                 engine->run->placement.lanes.items[lane_number].name);
-        lane->cores[i]->pool = pool;
+        lane->cores[i]->pooled = true;
     }
     return ARCHSIM_OK;
 }
@@ -74,12 +68,15 @@ archsim_status archsim_cores_bind(archsim_engine *engine)
     return status;
 }
 
-archsim_channel *archsim_core_channel(archsim_engine *engine, archsim_core *core)
+archsim_lane_state *archsim_lanes(const archsim_engine *engine)
 {
-    if (!core->arithmetic)
-        core->arithmetic =
-            archsim_fabric_channel(&engine->fabric, -1 - (core - engine->cores), NULL);
-    return core->arithmetic;
+    return engine->lanes;
+}
+
+archsim_core *archsim_cores(const archsim_engine *engine, size_t *count)
+{
+    *count = engine->core_count;
+    return engine->cores;
 }
 
 static archsim_status find_memory(archsim_engine *engine, archsim_core *core)
@@ -104,78 +101,13 @@ archsim_status archsim_lane_memory(archsim_engine *engine, int32_t lane, archsim
     return ARCHSIM_OK;
 }
 
-typedef struct {
-    archsim_map numbers;
-    ARCHSIM_ARRAY(archsim_cache *) list;
-} cache_index;
-
-static archsim_cache *cache_for(archsim_run_context *run, cache_index *caches,
-                                archsim_element element)
+double archsim_memory_free_bytes(const archsim_engine *engine, archsim_element memory)
 {
-    int64_t number = archsim_map_find(&caches->numbers, (uint64_t)element);
-    if (number >= 0 && caches->list.items)
-        return caches->list.items[number];
-    archsim_cache *cache = archsim_arena_alloc(&run->arena, 1, sizeof *cache);
-    if (!cache ||
-        !archsim_map_put(&caches->numbers, (uint64_t)element, (int64_t)caches->list.count) ||
-        !archsim_array_push(&caches->list, cache))
-        return NULL;
-    cache->capacity_bytes = archsim_hardware_element(run->hardware, element)->capacity_bytes;
-    return cache;
-}
-
-static archsim_status route_core(archsim_engine *engine, archsim_core *core, cache_index *caches)
-{
-    archsim_run_context *run = engine->run;
-    archsim_home home;
-    engine->hops.count = 0;
-    ARCHSIM_TRY(
-        archsim_hardware_home(run->hardware, core->element, &home, &engine->hops, engine->err));
-    core->hop_count = (uint32_t)engine->hops.count;
-    core->hops = archsim_arena_alloc(&run->arena, core->hop_count, sizeof *core->hops);
-    if (!core->hops)
-        return archsim_no_memory(engine->err);
-    for (size_t i = 0; i < core->hop_count; i++) {
-        const archsim_hop *hop = &engine->hops.items[i];
-        core->hops[i].channel = archsim_fabric_channel(&engine->fabric, hop->channel, hop->link);
-        if (!core->hops[i].channel)
-            return archsim_no_memory(engine->err);
-        core->hops[i].channel->is_memory = true;
-    }
-    for (size_t i = 0; i < home.cache_count; i++) {
-        archsim_cache *cache = cache_for(run, caches, home.caches[i].element);
-        if (!cache)
-            return archsim_no_memory(engine->err);
-        core->hops[home.caches[i].hops_before - 1].cache = cache;
-    }
-    return ARCHSIM_OK;
-}
-
-static void join_caches(const archsim_lane_state *lane)
-{
-    for (int32_t i = 0; i < lane->core_count; i++) {
-        for (size_t hop = 0; hop < lane->cores[i]->hop_count; hop++) {
-            archsim_cache *cache = lane->cores[i]->hops[hop].cache;
-            if (cache) {
-                cache->users++;
-                cache->data_bytes += lane->data_bytes / lane->core_count;
-            }
-        }
-    }
-}
-
-archsim_status archsim_cores_route(archsim_engine *engine)
-{
-    cache_index caches = {0};
-    archsim_status status = ARCHSIM_OK;
-    for (size_t i = 0; i < engine->core_count && status == ARCHSIM_OK; i++)
-        status = route_core(engine, &engine->cores[i], &caches);
-    for (size_t i = 0; i < engine->lane_count && status == ARCHSIM_OK; i++)
-        join_caches(&engine->lanes[i]);
-    archsim_map_clear(&caches.numbers);
-    free(caches.list.items);
-    engine->memory_routed = true;
-    return status;
+    double bytes = archsim_hardware_element(engine->run->hardware, memory)->capacity_bytes;
+    int64_t number = archsim_map_find(&engine->holding_numbers, (uint64_t)memory);
+    for (archsim_type type = 0; number >= 0 && type < ARCHSIM_TYPE_COUNT; type++)
+        bytes -= engine->holdings.items[number].bytes[type];
+    return bytes;
 }
 
 archsim_status archsim_memory_hold(archsim_engine *engine, archsim_element memory,
@@ -239,9 +171,9 @@ static archsim_status check_holding(const archsim_engine *engine, const archsim_
 
 archsim_status archsim_check_capacity(archsim_engine *engine)
 {
-    engine->overflows = true;
+    engine->run->overflows = true;
     for (size_t i = 0; i < engine->holdings.count; i++)
         ARCHSIM_TRY(check_holding(engine, &engine->holdings.items[i]));
-    engine->overflows = false;
+    engine->run->overflows = false;
     return ARCHSIM_OK;
 }

@@ -1,6 +1,30 @@
 #include "core/engine/energy.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+#include "core/engine/state.h"
+#include "core/machine/power.h"
+
+typedef struct {
+    const archsim_power *power;
+    double elements; /* that make up its load */
+    double busy;     /* those of them that compute now; in the end, of a straight curve, the mean */
+    double since_s;
+    double load_j; /* above idle */
+} archsim_meter;
+
+struct archsim_meters {
+    ARCHSIM_ARRAY(archsim_meter) list;
+    ARCHSIM_ARRAY(uint32_t) wires; /* numbers of meters, core after core */
+    size_t *first_wire;            /* for each core, and one past the last */
+    int32_t *pooled;               /* computations under way in each lane that pools its cores */
+    bool bends;                    /* some curve does, so that the mean load is not enough */
+    bool follows;                  /* each core's busy time is kept as the run goes */
+    bool told; /* the rules tell of changes of load, or else keep those times themselves */
+    int64_t nodes;
+    double idle_w; /* of those nodes */
+};
 
 typedef struct {
     archsim_map nodes, meters; /* by their keys */
@@ -44,44 +68,6 @@ static bool one_core_each(const archsim_engine *engine)
     return true;
 }
 
-archsim_status archsim_meters_fit(archsim_engine *engine)
-{
-    const archsim_hardware *hardware = engine->run->hardware;
-    archsim_arena *arena = &engine->run->arena;
-    if (!archsim_hardware_states_power(hardware))
-        return ARCHSIM_OK;
-    archsim_meters *meters = archsim_arena_alloc(arena, 1, sizeof *meters);
-    if (!(engine->meters = meters))
-        return archsim_no_memory(engine->err);
-    meters->first_wire = archsim_arena_alloc(arena, engine->core_count + 1, sizeof(size_t));
-    meters->pooled = archsim_arena_alloc(arena, engine->lane_count, sizeof(int32_t));
-    bool wired = meters->first_wire && meters->pooled;
-    survey seen = {0};
-    for (size_t i = 0; wired && i < engine->core_count; i++) {
-        archsim_hardware_consumers(hardware, engine->cores[i].element, &seen.found);
-        wired = wire_core(meters, &seen);
-        meters->first_wire[i + 1] = meters->wires.count;
-    }
-    archsim_map_clear(&seen.nodes);
-    archsim_map_clear(&seen.meters);
-    if (seen.unstated || meters->nodes == 0)
-        archsim_meters_release(engine);
-    meters->bends &= !engine->rules->queues;
-    /* A straight curve needs only the mean load, which costs the run nothing. */
-    engine->follows_load =
-        engine->meters && !engine->rules->queues && (meters->bends || !one_core_each(engine));
-    return wired ? ARCHSIM_OK : archsim_no_memory(engine->err);
-}
-
-void archsim_meters_release(archsim_engine *engine)
-{
-    if (!engine->meters)
-        return;
-    free(engine->meters->list.items);
-    free(engine->meters->wires.items);
-    engine->meters = NULL;
-}
-
 static double above_idle_w(const archsim_meter *meter, double busy)
 {
     return archsim_power_watts(meter->power, busy / meter->elements) -
@@ -95,10 +81,9 @@ static void book(archsim_meter *meter, double now_s)
     meter->since_s = now_s;
 }
 
-static void add_load(const archsim_engine *engine, const archsim_core *core, double busy,
-                     double now_s)
+static void add_load(const archsim_engine *engine, const archsim_meters *meters,
+                     const archsim_core *core, double busy, double now_s)
 {
-    const archsim_meters *meters = engine->meters;
     const size_t *first = &meters->first_wire[core - engine->cores];
     for (size_t i = first[0]; i < first[1]; i++) {
         archsim_meter *meter = &meters->list.items[meters->wires.items[i]];
@@ -107,21 +92,41 @@ static void add_load(const archsim_engine *engine, const archsim_core *core, dou
     }
 }
 
-void archsim_meters_switch(archsim_engine *engine, const archsim_core *core, int change)
+void archsim_meters_change(archsim_engine *engine, archsim_meters *meters,
+                           const archsim_activity *compute, int32_t thread, int32_t change)
 {
-    add_load(engine, core, change, archsim_fabric_now_s(&engine->fabric));
+    const archsim_lane_state *lane = &engine->lanes[compute->request.lane];
+    if (lane->pooled) {
+        /* A pool keeps as many cores busy as it has computations, from its first core on. */
+        int32_t *under_way = &meters->pooled[compute->request.lane];
+        if (change < 0 && compute->parts > 1)
+            return;
+        thread = (change > 0 ? (*under_way)++ : --*under_way) % lane->core_count;
+        change = change > 0 ? 1 : -1;
+    }
+    archsim_core *core = lane->cores[thread];
+    double now_s = engine->clock_s;
+    core->parts += change;
+    if (change > 0 && core->parts == change)
+        core->since_s = now_s;
+    else if (change < 0 && core->parts == 0)
+        core->busy_s += now_s - core->since_s;
+    else
+        return;
+    if (meters->bends)
+        add_load(engine, meters, core, change > 0 ? 1 : -1, now_s);
 }
 
-void archsim_meters_visit(archsim_engine *engine, void (*visit)(double *total, void *context),
-                          void *context)
+static void visit_totals(archsim_engine *engine, void *state, archsim_total_visitor *visit,
+                         void *context)
 {
-    const archsim_meters *meters = engine->meters;
-    double now_s = archsim_fabric_now_s(&engine->fabric);
+    const archsim_meters *meters = state;
+    double now_s = engine->clock_s;
     for (size_t i = 0; meters->bends && i < meters->list.count; i++) {
         book(&meters->list.items[i], now_s);
         visit(&meters->list.items[i].load_j, context);
     }
-    if (meters->bends || (!engine->follows_load && !engine->rules->queues))
+    if (meters->nodes == 0 || meters->bends || (meters->told && !meters->follows))
         return;
     for (archsim_core *core = engine->cores; core < engine->cores + engine->core_count; core++) {
         core->busy_s += core->parts > 0 ? now_s - core->since_s : 0;
@@ -131,28 +136,28 @@ void archsim_meters_visit(archsim_engine *engine, void (*visit)(double *total, v
 }
 
 /* Hold each part at its mean load for the whole run. */
-static void take_mean_loads(archsim_engine *engine, double makespan_s)
+static void take_mean_loads(archsim_engine *engine, const archsim_meters *meters, double makespan_s)
 {
-    for (size_t i = 0; !engine->follows_load && i < engine->lane_count; i++) {
+    for (size_t i = 0; !meters->follows && i < engine->lane_count; i++) {
         const archsim_lane_state *lane = &engine->lanes[i];
         if (lane->core_count == 1)
             lane->cores[0]->busy_s += lane->split.compute_s + lane->split.memory_s;
     }
     for (size_t i = 0; i < engine->core_count; i++)
-        add_load(engine, &engine->cores[i], engine->cores[i].busy_s / makespan_s, 0);
-    for (size_t i = 0; i < engine->meters->list.count; i++)
-        book(&engine->meters->list.items[i], makespan_s);
+        add_load(engine, meters, &engine->cores[i], engine->cores[i].busy_s / makespan_s, 0);
+    for (size_t i = 0; i < meters->list.count; i++)
+        book(&meters->list.items[i], makespan_s);
 }
 
-archsim_energy archsim_meters_read(archsim_engine *engine)
+static bool report(archsim_engine *engine, void *state, archsim_result *result)
 {
-    const archsim_meters *meters = engine->meters;
-    if (!meters)
-        return (archsim_energy){NAN, NAN, NAN, NAN, NAN};
+    const archsim_meters *meters = state;
+    if (meters->nodes == 0)
+        return true;
     const archsim_hardware *hardware = engine->run->hardware;
-    double makespan_s = engine->result->makespan_s;
+    double makespan_s = result->makespan_s;
     if (!meters->bends && makespan_s > 0)
-        take_mean_loads(engine, makespan_s);
+        take_mean_loads(engine, meters, makespan_s);
     double share = (double)meters->nodes / (double)archsim_hardware_node_count(hardware, NULL);
     archsim_energy energy = {.idle_j = makespan_s * meters->idle_w,
                              .shared_j =
@@ -162,5 +167,45 @@ archsim_energy archsim_meters_read(archsim_engine *engine)
     double own_j = energy.idle_j + energy.load_j + energy.shared_j;
     energy.site_j = own_j * (archsim_hardware_pue(hardware) - 1);
     energy.total_j = own_j + energy.site_j;
-    return energy;
+    result->energy = energy;
+    return true;
+}
+
+static void release(void *state)
+{
+    free(((archsim_meters *)state)->list.items);
+    free(((archsim_meters *)state)->wires.items);
+}
+
+static const archsim_extension hooks = {sizeof(archsim_meters), .visit_totals = visit_totals,
+                                        .report = report, .release = release};
+
+archsim_status archsim_meters_join(archsim_engine *engine, archsim_meters **following)
+{
+    const archsim_hardware *hardware = engine->run->hardware;
+    archsim_arena *arena = &engine->run->arena;
+    if (!archsim_hardware_states_power(hardware))
+        return ARCHSIM_OK;
+    archsim_meters *meters = archsim_extension_join(engine, &hooks);
+    if (!meters)
+        return archsim_no_memory(engine->err);
+    meters->first_wire = archsim_arena_alloc(arena, engine->core_count + 1, sizeof(size_t));
+    meters->pooled = archsim_arena_alloc(arena, engine->lane_count, sizeof(int32_t));
+    bool wired = meters->first_wire && meters->pooled;
+    survey seen = {0};
+    for (size_t i = 0; wired && i < engine->core_count; i++) {
+        archsim_hardware_consumers(hardware, engine->cores[i].element, &seen.found);
+        wired = wire_core(meters, &seen);
+        meters->first_wire[i + 1] = meters->wires.count;
+    }
+    archsim_map_clear(&seen.nodes);
+    archsim_map_clear(&seen.meters);
+    meters->nodes = seen.unstated ? 0 : meters->nodes;
+    meters->told = following && meters->nodes > 0;
+    meters->bends &= meters->told;
+    /* A straight curve needs only the mean load, which costs the run nothing. */
+    meters->follows = meters->told && (meters->bends || !one_core_each(engine));
+    if (following && meters->follows)
+        *following = meters;
+    return wired ? ARCHSIM_OK : archsim_no_memory(engine->err);
 }

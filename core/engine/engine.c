@@ -2,73 +2,104 @@
 #include <stdlib.h>
 
 #include "core/engine/accounting.h"
-#include "core/engine/energy.h"
-#include "core/runtime/deferred.h"
 
-static const archsim_rules *const all_rules[] = {&archsim_sharing_rules, &archsim_loggops_rules};
-
-static archsim_status choose_rules(archsim_engine *engine)
+void *archsim_extension_find(const archsim_engine *engine, const archsim_extension *extension)
 {
-    engine->timing = archsim_hardware_timing(engine->run->hardware);
-    for (size_t i = 0; i < ARCHSIM_COUNT(all_rules); i++) {
-        engine->rules = all_rules[i];
-        if (strcmp(engine->rules->name, engine->timing->name) == 0)
-            return ARCHSIM_OK;
+    for (size_t i = 0; i < engine->extensions.count; i++) {
+        if (engine->extensions.items[i].hooks == extension)
+            return engine->extensions.items[i].state;
     }
-    return archsim_fail(engine->err, ARCHSIM_ERR_INPUT, "there are no timing rules called '%s'",
-                        engine->timing->name);
+    return NULL;
 }
 
-archsim_status archsim_engine_prepare(archsim_engine *engine)
+void *archsim_extension_join(archsim_engine *engine, const archsim_extension *extension)
 {
-    archsim_run_context *run = engine->run;
-    engine->err = run->err;
-    engine->fabric.doubled = run->options->doubled;
-    engine->fabric.no_merge = run->options->no_merge;
+    archsim_joined joined = {extension, archsim_extension_find(engine, extension)};
+    if (joined.state)
+        return joined.state;
+    joined.state = archsim_arena_alloc(&engine->run->arena, 1, extension->state_bytes);
+    return joined.state && archsim_array_push(&engine->extensions, joined) ? joined.state : NULL;
+}
+
+archsim_status archsim_engine_create(archsim_run_context *run, const archsim_rules *rules,
+                                     archsim_engine **out)
+{
+    archsim_engine *engine = *out = calloc(1, sizeof *engine);
+    if (!engine)
+        return archsim_no_memory(run->err);
+    *engine = (archsim_engine){
+        .run = run, .err = run->err, .rules = rules, .result = archsim_result_create()};
     engine->keeps_totals = engine->keeps_log = run->options->detail >= ARCHSIM_TOTALS;
-    engine->result = archsim_result_create();
+    engine->rules_state = archsim_extension_join(engine, &rules->extension);
     archsim_operation_total *totals =
         archsim_arena_alloc(&run->arena, run->algorithm->operations.count + 1, sizeof *totals);
-    if (!totals || !engine->result)
+    if (!totals || !engine->result || !engine->rules_state)
         return archsim_no_memory(engine->err);
     engine->operations = totals + 1;
 
-    ARCHSIM_TRY(choose_rules(engine));
-    if (run->algorithm->defers)
-        ARCHSIM_TRY(archsim_deferral_enable(engine));
     ARCHSIM_TRY(archsim_cores_bind(engine));
-    ARCHSIM_TRY(run->algorithm->source->prepare(engine, run, &engine->source));
+    ARCHSIM_TRY(rules->open(engine, engine->rules_state));
+    ARCHSIM_TRY(run->algorithm->source->prepare(engine, run, &run->source_state));
     return archsim_check_capacity(engine);
 }
 
-archsim_status archsim_engine_run(archsim_engine *engine)
+archsim_status archsim_engine_run(archsim_engine *engine, archsim_result **out)
 {
-    ARCHSIM_TRY(archsim_meters_fit(engine));
-    ARCHSIM_TRY(engine->rules->run(engine));
-    ARCHSIM_TRY(archsim_pools_check(engine));
+    ARCHSIM_TRY(engine->rules->run(engine, engine->rules_state));
+    for (size_t i = 0; i < engine->extensions.count; i++) {
+        archsim_joined joined = engine->extensions.items[i];
+        if (joined.hooks->check_ended)
+            ARCHSIM_TRY(joined.hooks->check_ended(engine, joined.state));
+    }
     ARCHSIM_TRY(archsim_check_ended(engine));
-    return archsim_result_fill(engine);
+    ARCHSIM_TRY(archsim_result_fill(engine));
+    *out = engine->result;
+    engine->result = NULL;
+    return ARCHSIM_OK;
 }
 
-void archsim_engine_release(archsim_engine *engine)
+void archsim_engine_destroy(archsim_engine *engine)
 {
-    if (engine->source && engine->run->algorithm->source->finish)
-        engine->run->algorithm->source->finish(engine->source);
-    archsim_pools_release(engine);
-    archsim_deferred_release(engine);
+    if (!engine)
+        return;
+    const archsim_run_context *run = engine->run;
+    if (run->source_state && run->algorithm->source->finish)
+        run->algorithm->source->finish(run->source_state);
+    for (size_t i = 0; i < engine->extensions.count; i++) {
+        if (engine->extensions.items[i].hooks->release)
+            engine->extensions.items[i].hooks->release(engine->extensions.items[i].state);
+    }
     archsim_comms_release(engine);
-    archsim_routes_release(engine);
-    archsim_meters_release(engine);
     archsim_folding_release(engine);
-    archsim_fabric_release(&engine->fabric);
     archsim_map_clear(&engine->holding_numbers);
     archsim_result_destroy(engine->result);
-    free(engine->hops.items);
+    free(engine->extensions.items);
     free(engine->holdings.items);
     free(engine->ready.items);
     free(engine->messages.buckets);
     free(engine->receives.buckets);
     free(engine->log.items);
+    free(engine);
+}
+
+archsim_run_context *archsim_run_of(const archsim_engine *engine)
+{
+    return engine->run;
+}
+
+const archsim_rules *archsim_rules_of(const archsim_engine *engine)
+{
+    return engine->rules;
+}
+
+double archsim_now_s(const archsim_engine *engine)
+{
+    return engine->now_s;
+}
+
+double archsim_clock_s(const archsim_engine *engine)
+{
+    return engine->clock_s;
 }
 
 archsim_location archsim_request_location(const archsim_engine *engine,
@@ -152,6 +183,37 @@ archsim_status archsim_issue_receive(archsim_engine *engine, const archsim_reque
 {
     engine->operations[request->operation].calls++;
     return engine->rules->receive(engine, request, envelope);
+}
+
+archsim_status archsim_issue_put(archsim_engine *engine, const archsim_request *request, int32_t to,
+                                 archsim_type type, double bytes)
+{
+    engine->operations[request->operation].calls++;
+    return engine->rules->put(engine, request, to, type, bytes);
+}
+
+archsim_status archsim_issue_stoppable(archsim_engine *engine, const archsim_request *request,
+                                       const archsim_work *work, double portion,
+                                       archsim_running *running)
+{
+    engine->operations[request->operation].calls++;
+    return engine->rules->preemption->start(engine, request, work, portion, running);
+}
+
+archsim_status archsim_issue_nothing(archsim_engine *engine, const archsim_request *request)
+{
+    return archsim_request_wake(engine, request);
+}
+
+archsim_status archsim_issue_done(archsim_engine *engine, const archsim_request *request)
+{
+    return archsim_request_end(engine, request);
+}
+
+void archsim_lane_awaits(archsim_engine *engine, int32_t lane, int32_t change)
+{
+    if (engine->rules->await)
+        engine->rules->await(engine, lane, change);
 }
 
 archsim_status archsim_issue_transfer(archsim_engine *engine, const archsim_request *request,

@@ -1,5 +1,6 @@
 #include "core/engine/fold.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/engine/accounting.h"
@@ -71,30 +72,27 @@ void archsim_loop_leave(archsim_loop *loop)
         loop->watch->anchor = 0;
 }
 
-void archsim_note_draw(archsim_engine *engine)
+void archsim_prevent_fold(archsim_engine *engine, const char *because)
 {
     engine->draws++;
+    engine->unfolded_because = because;
 }
 
-double archsim_read_clock(archsim_engine *engine)
+void archsim_prevent_fold_until(archsim_engine *engine, double until_s, const char *because)
 {
-    archsim_note_draw(engine);
-    return engine->now_s;
+    engine->steady_from_s = fmax(engine->steady_from_s, until_s);
+    engine->unfolded_because = because;
 }
 
 static archsim_status check_length(const archsim_engine *engine, const archsim_loop *loop,
-                                   double operations_per_turn)
+                                   double operations)
 {
-    double operations = operations_per_turn * (double)loop->left;
     if (operations <= ARCHSIM_MAX_OPERATIONS)
         return ARCHSIM_OK;
     const char *reason = engine->run->options->no_fold ? "folding is turned off"
-                         : engine->result->distribution.used
-                             ? "it holds a pool or a deferred transfer"
-                         : engine->steady_from_s > engine->now_s ? "the background load changes"
-                         : loop->watch->reads_index              ? "it reads its index"
-                         : engine->draws ? "it draws at random or reads the clock"
-                                         : "its state does not repeat";
+                         : loop->watch->reads_index    ? "it reads its index"
+                         : engine->unfolded_because    ? engine->unfolded_because
+                                                       : "its state does not repeat";
     return archsim_fail_at(engine->err, ARCHSIM_ERR_LIMIT, loop->watch->location,
                            "the loop does not fold, because %s, and it would take about %.2g "
                            "operations; the limit is %g. Simulate fewer steps%s",
@@ -102,12 +100,10 @@ static archsim_status check_length(const archsim_engine *engine, const archsim_l
                            loop->watch->reads_index ? "" : ", or try --sample-loops 100");
 }
 
-static void warn_if_slow(const archsim_engine *engine, const archsim_loop *loop,
-                         double operations_per_turn)
+static void warn_if_slow(const archsim_engine *engine, const archsim_loop *loop, double operations)
 {
     const archsim_run_options *options = engine->run->options;
     archsim_watch *watch = loop->watch;
-    double operations = operations_per_turn * (double)loop->left;
     if (watch->warned || operations < SLOW_LOOP_OPERATIONS || !options->slow_loop ||
         watch->reads_index || options->no_fold || options->sample_iterations)
         return;
@@ -149,7 +145,7 @@ archsim_status archsim_loop_turn(archsim_engine *engine, archsim_loop *loop)
     /* A loop that issues nothing never returns to the engine, so it polls here. */
     if ((loop->total - loop->left) % TURNS_BETWEEN_POLLS == 0) {
         ARCHSIM_TRY(archsim_check_cancelled(engine));
-        ARCHSIM_TRY(check_length(engine, loop, watch->reads_index));
+        ARCHSIM_TRY(check_length(engine, loop, watch->reads_index ? (double)loop->left : 0));
     }
     if (!watch->anchor) {
         watch->anchor = loop->serial;
@@ -165,35 +161,33 @@ archsim_status archsim_loop_turn(archsim_engine *engine, archsim_loop *loop)
     uint64_t operations = engine->serial - watch->anchored_at;
     if (++watch->turns > TURNS_BEFORE_WARNING && operations > OPERATIONS_BEFORE_JUDGING &&
         !watch->sampling) {
-        double per_turn = (double)operations / (double)watch->turns;
+        double left = (double)operations / (double)watch->turns * (double)loop->left;
         bool will_sample = engine->run->options->sample_iterations >= watch->turns;
         if (watch->turns > TURNS_BEFORE_JUDGING && (watch->reads_index || !will_sample))
-            ARCHSIM_TRY(check_length(engine, loop, per_turn));
-        if (per_turn * (double)loop->left <= ARCHSIM_MAX_OPERATIONS)
-            warn_if_slow(engine, loop, per_turn);
+            ARCHSIM_TRY(check_length(engine, loop, left));
+        if (left <= ARCHSIM_MAX_OPERATIONS)
+            warn_if_slow(engine, loop, left);
     }
     consider_snapshot(engine, watch, loop);
     return ARCHSIM_OK;
 }
 
-/* Add `times` the stretch since the snapshot. The fabric's clock stays, and so do all its events.
- */
+/* Add `times` the stretch since the snapshot. The clock stays, and so do all events. */
 static archsim_status add_periods(archsim_engine *engine, const archsim_snapshot *since,
                                   int64_t times)
 {
     double added_s = (double)times * (engine->now_s - since->now_s);
     archsim_totals_repeat(engine, since, (double)times);
-    /* Under the LogGOPS rules the chain reaches past now. */
-    double ahead_s =
-        engine->cause ? fmax(0, engine->cause->end_s - archsim_fabric_now_s(&engine->fabric)) : 0;
+    /* Rules that book an operation as it starts have a chain that reaches past now. */
+    double ahead_s = engine->cause ? fmax(0, engine->cause->end_s - engine->clock_s) : 0;
     archsim_credit_chain(engine, engine->cause, since->clock_s + ahead_s, (double)times);
     ARCHSIM_TRY(archsim_log_append(engine, (archsim_log_row){.start_s = engine->now_s,
                                                              .end_s = engine->now_s + added_s,
                                                              .kind = ARCHSIM_FOLD,
                                                              .first = since->log_count,
                                                              .repeats = times}));
-    engine->result->folded_s += added_s;
-    engine->now_s = archsim_fabric_now_s(&engine->fabric) + engine->result->folded_s;
+    engine->folded_s += added_s;
+    archsim_clock_set(engine, engine->clock_s);
     for (size_t i = 0; i < engine->lane_count; i++)
         engine->lanes[i].since_s = engine->now_s;
     for (archsim_ring *ring = engine->open; ring; ring = archsim_ring_next(engine->open, ring)) {
@@ -285,7 +279,7 @@ static archsim_status inspect(archsim_engine *engine, archsim_watch *watch)
     engine->result->sampled |= watch->sampling && times > 0;
 
     /* Longer and longer gaps keep the cost down, and find periods of several iterations. */
-    uint64_t cost = fresh->totals.count / 3 + engine->open_count + engine->fabric.pending_count;
+    uint64_t cost = fresh->totals.count / 3 + engine->open_count + fresh->event_count;
     bool paid = (double)times * (double)(fresh->serial - saved->serial) > (double)cost;
     watch->misses = paid ? 0 : watch->misses + 1;
     watch->next_serial =

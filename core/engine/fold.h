@@ -32,8 +32,12 @@ void archsim_loop_enter(archsim_engine *engine, archsim_watch *watch, int64_t to
 archsim_status archsim_loop_turn(archsim_engine *engine, archsim_loop *loop);
 void archsim_loop_leave(archsim_loop *loop);
 
-/** Tell of a random draw: no stretch of time that holds one repeats. */
-void archsim_note_draw(archsim_engine *engine);
+/** Something has happened that snapshots do not hold, so no stretch of time with it repeats. */
+void archsim_prevent_fold(archsim_engine *engine, const char *because);
+#define ARCHSIM_BECAUSE_OF_DRAWS "it draws at random or reads the clock"
+
+/** The same for all stretches that begin before a time of the run. */
+void archsim_prevent_fold_until(archsim_engine *engine, double until_s, const char *because);
 
 /* For a source's `describe`. The order of the calls matters only within a lane. */
 
@@ -42,8 +46,5 @@ int64_t archsim_snapshot_word(archsim_snapshot *snapshot, int32_t lane, uint64_t
 
 /** Add a loop, which may have moved on. */
 void archsim_snapshot_loop(archsim_snapshot *snapshot, int32_t lane, archsim_loop *loop);
-
-/** The time of the run. Like a draw, reading it makes an iteration unlike the last. */
-double archsim_read_clock(archsim_engine *engine);
 
 #endif

@@ -1,7 +1,7 @@
 /* Matching messages with receives in order, as MPI does, in constant time for a named sender. */
 #include <stdlib.h>
 
-#include "core/engine/state.h"
+#include "core/engine/accounting.h"
 
 static archsim_activity *by_pair(const archsim_ring *ring)
 {
@@ -122,5 +122,36 @@ archsim_status archsim_match_receive(archsim_engine *engine, archsim_activity *r
     if (!from_any)
         return put(engine, &engine->receives, receive);
     archsim_ring_append(&receiver->receives_from_any, &receive->message.by_lane);
+    return ARCHSIM_OK;
+}
+
+archsim_status archsim_placeholder_match(archsim_engine *engine, const archsim_activity *envelope,
+                                         archsim_activity *receive)
+{
+    archsim_waiter *matched = envelope->request.waiter;
+    ARCHSIM_HOLDER(matched, archsim_placeholder, matched)->receive = receive;
+    return matched->done(engine, matched, 0);
+}
+
+archsim_status archsim_placeholder_post(archsim_engine *engine, archsim_placeholder *placeholder,
+                                        archsim_request request, archsim_envelope envelope)
+{
+    archsim_activity *receive;
+    request.waiter = &placeholder->matched;
+    ARCHSIM_TRY(
+        archsim_envelope_open(engine, ARCHSIM_MESSAGE, &request, envelope, &placeholder->envelope));
+    placeholder->envelope->message.is_placeholder = true;
+    ARCHSIM_TRY(archsim_match_message(engine, placeholder->envelope, &receive));
+    return receive ? archsim_placeholder_match(engine, placeholder->envelope, receive) : ARCHSIM_OK;
+}
+
+archsim_status archsim_placeholder_deliver(archsim_engine *engine,
+                                           const archsim_placeholder *placeholder)
+{
+    archsim_activity *receive = placeholder->receive;
+    ARCHSIM_TRY(archsim_record(engine, ARCHSIM_WAIT, &receive->request, receive->start_s));
+    ARCHSIM_TRY(archsim_request_end(engine, &receive->request));
+    archsim_activity_close(engine, receive);
+    archsim_activity_close(engine, placeholder->envelope);
     return ARCHSIM_OK;
 }

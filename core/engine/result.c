@@ -1,10 +1,9 @@
 /* Turning the state of an ended run into its result. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/engine/accounting.h"
-#include "core/engine/energy.h"
-#include "core/mapping/trial.h"
-#include "core/runtime/buffers.h"
+#include "core/flow/share.h"
 
 enum {
     RESOURCES_PER_DECLARATION = 4
@@ -21,11 +20,16 @@ archsim_result *archsim_result_create(void)
     return owned ? &owned->result : NULL;
 }
 
+archsim_arena *archsim_result_arena(archsim_result *result)
+{
+    return &((owned_result *)result)->arena;
+}
+
 void archsim_result_destroy(archsim_result *result)
 {
     if (!result)
         return;
-    archsim_arena_clear(&((owned_result *)result)->arena);
+    archsim_arena_clear(archsim_result_arena(result));
     free(result->log);
     free(result);
 }
@@ -43,6 +47,9 @@ static void sum_lanes(archsim_engine *engine)
         split->wait_s = rest_s > ARCHSIM_SAME_INSTANT * result->makespan_s ? rest_s : 0;
         if (i >= counted)
             continue;
+        result->distribution.mean_bytes += engine->lanes[i].data_bytes / (double)counted;
+        result->distribution.peak_bytes =
+            fmax(result->distribution.peak_bytes, engine->lanes[i].data_bytes);
         result->most_work_s = fmax(result->most_work_s, work_s);
         result->mean.compute_s += split->compute_s / (double)counted;
         result->mean.memory_s += split->memory_s / (double)counted;
@@ -51,21 +58,12 @@ static void sum_lanes(archsim_engine *engine)
     }
 }
 
-/* All arithmetic on a loaded core crosses its channel, which so knows the time without load. */
-static double slowed_s(const archsim_lane_state *lane)
-{
-    const archsim_core *core = lane->core_count ? lane->cores[0] : NULL;
-    return core && core->background ? fmax(lane->split.compute_s - core->arithmetic->busy_s, 0) : 0;
-}
-
 static void sum_distribution(const archsim_engine *engine)
 {
     archsim_result *result = engine->result;
     archsim_distribution *totals = &result->distribution;
     const archsim_split *mean = &result->mean;
     totals->messages = result->transfers;
-    for (size_t i = 0; i < engine->lane_count; i++)
-        totals->slowed_s += slowed_s(&engine->lanes[i]);
     if (result->makespan_s == 0)
         return;
     double wasted_s = (totals->lost_s + totals->slowed_s) / fmax((double)result->process_count, 1);
@@ -91,7 +89,9 @@ static bool list_lanes(const archsim_engine *engine, archsim_arena *arena)
         result->lanes[result->lane_count++] = (archsim_lane){.element = name,
                                                              .finish_s = lane->finish_s,
                                                              .data_bytes = lane->data_bytes,
-                                                             .split = lane->split};
+                                                             .split = lane->split,
+                                                             .mean_bytes = lane->data_bytes,
+                                                             .peak_bytes = lane->data_bytes};
     }
     return result->lanes;
 }
@@ -114,15 +114,6 @@ static bool list_operations(archsim_engine *engine, archsim_arena *arena)
     return result->operations;
 }
 
-static int busiest_first(const void *a, const void *b)
-{
-    const archsim_channel *first = *(archsim_channel *const *)a;
-    const archsim_channel *second = *(archsim_channel *const *)b;
-    if (first->busy_s != second->busy_s)
-        return first->busy_s < second->busy_s ? 1 : -1;
-    return (first->id > second->id) - (first->id < second->id);
-}
-
 typedef struct {
     archsim_map numbers; /* by the address of a spec's declaration */
     ARCHSIM_ARRAY(const char *) names;
@@ -130,89 +121,91 @@ typedef struct {
     ARCHSIM_ARRAY(archsim_resource_total) resources;
 } inventory;
 
-/* The declaration's number, or -1 when memory runs out. */
-static int64_t declare(inventory *found, const char *declaration, archsim_arena *arena)
+static void release_inventory(void *state)
 {
-    int64_t number = archsim_map_find(&found->numbers, (uintptr_t)declaration);
+    inventory *used = state;
+    archsim_map_clear(&used->numbers);
+    free(used->names.items);
+    free(used->listed.items);
+    free(used->resources.items);
+}
+
+/* It joins last, so the rules have added their links by now. */
+static bool list_resources(archsim_engine *engine, void *state, archsim_result *result)
+{
+    const inventory *used = state;
+    archsim_arena *arena = archsim_result_arena(result);
+    result->resource_count = used->resources.count;
+    result->resources = archsim_arena_copy(arena, used->resources.items, used->resources.count,
+                                           sizeof *result->resources);
+    result->declaration_count = used->names.count;
+    result->declarations =
+        archsim_arena_copy(arena, used->names.items, used->names.count, sizeof(const char *));
+    return result->resources && result->declarations && list_operations(engine, arena);
+}
+
+static const archsim_extension inventory_hooks = {sizeof(inventory), .report = list_resources,
+                                                  .release = release_inventory};
+
+/* The declaration's number, or -1 when memory runs out. */
+static int64_t declare(archsim_engine *engine, inventory *used, const char *declaration)
+{
+    int64_t number = archsim_map_find(&used->numbers, (uintptr_t)declaration);
     if (number >= 0)
         return number;
-    number = (int64_t)found->names.count;
-    const char *name = archsim_arena_text(arena, declaration);
-    bool stored = name && archsim_array_push(&found->names, name) &&
-                  archsim_array_push(&found->listed, 0) &&
-                  archsim_map_put(&found->numbers, (uintptr_t)declaration, number);
+    number = (int64_t)used->names.count;
+    const char *name = archsim_arena_text(archsim_result_arena(engine->result), declaration);
+    bool stored = name && archsim_array_push(&used->names, name) &&
+                  archsim_array_push(&used->listed, 0) &&
+                  archsim_map_put(&used->numbers, (uintptr_t)declaration, number);
     return stored ? number : -1;
 }
 
-static bool take_inventory(archsim_engine *engine, inventory *found, archsim_arena *arena)
+bool archsim_result_add_link(archsim_engine *engine, int64_t channel, archsim_resource_total total,
+                             bool shared)
 {
-    for (size_t i = 0; i < engine->core_count; i++) {
-        if (declare(found, engine->cores[i].spec->declaration, arena) < 0)
-            return false;
-    }
-    archsim_channel **channels = engine->fabric.channels.items;
-    if (channels)
-        qsort(channels, engine->fabric.channels.count, sizeof *channels, busiest_first);
-    for (size_t i = 0; channels && i < engine->fabric.channels.count; i++) {
-        const archsim_channel *channel = channels[i];
-        if (!channel->link || channel->busy_s == 0)
-            continue;
-        int64_t number = declare(found, channel->link->declaration, arena);
-        if (number < 0 || !found->listed.items)
-            return false;
-        if (channel->link->unshared || found->listed.items[number]++ >= RESOURCES_PER_DECLARATION)
-            continue;
-        archsim_resource_total total = {
-            archsim_arena_text(
-                arena, archsim_hardware_channel_path(engine->run->hardware, channel->id).text),
-            found->names.items[number], channel->is_memory, channel->busy_s, channel->bytes};
-        if (!total.name || !archsim_array_push(&found->resources, total))
-            return false;
-    }
-    return true;
+    inventory *used = archsim_extension_find(engine, &inventory_hooks);
+    int64_t number = declare(engine, used, total.declaration);
+    if (number < 0 || !used->listed.items)
+        return false;
+    if (!shared || used->listed.items[number]++ >= RESOURCES_PER_DECLARATION)
+        return true;
+    total.declaration = used->names.items[number];
+    total.name =
+        archsim_arena_text(archsim_result_arena(engine->result),
+                           archsim_hardware_channel_path(engine->run->hardware, channel).text);
+    return total.name && archsim_array_push(&used->resources, total);
 }
 
-static bool list_resources(archsim_engine *engine, archsim_arena *arena)
+static bool declare_cores(archsim_engine *engine)
 {
-    archsim_result *result = engine->result;
-    inventory found = {0};
-    if (take_inventory(engine, &found, arena)) {
-        result->resources = archsim_arena_copy(arena, found.resources.items, found.resources.count,
-                                               sizeof *result->resources);
-        result->resource_count = found.resources.count;
-        result->declarations =
-            archsim_arena_copy(arena, found.names.items, found.names.count, sizeof(const char *));
-        result->declaration_count = found.names.count;
+    inventory *used = archsim_extension_join(engine, &inventory_hooks);
+    for (size_t i = 0; used && i < engine->core_count; i++) {
+        if (declare(engine, used, engine->cores[i].spec->declaration) < 0)
+            return false;
     }
-    archsim_map_clear(&found.numbers);
-    free(found.names.items);
-    free(found.listed.items);
-    free(found.resources.items);
-    return result->resources && result->declarations;
+    return used;
 }
 
 archsim_status archsim_result_fill(archsim_engine *engine)
 {
     archsim_result *result = engine->result;
-    archsim_arena *arena = &((owned_result *)result)->arena;
     result->process_count = engine->run->placement.process_count;
     result->nodes = engine->run->placement.nodes;
+    result->folded_s = engine->folded_s;
+    result->energy = (archsim_energy){NAN, NAN, NAN, NAN, NAN};
     sum_lanes(engine);
-    result->energy = archsim_meters_read(engine);
+    bool stored = !engine->keeps_totals ||
+                  (list_lanes(engine, archsim_result_arena(result)) && declare_cores(engine));
+    for (size_t i = 0; stored && i < engine->extensions.count; i++) {
+        archsim_joined joined = engine->extensions.items[i];
+        stored = !joined.hooks->report || joined.hooks->report(engine, joined.state, result);
+    }
     sum_distribution(engine);
-    if ((engine->keeps_totals && !list_lanes(engine, arena)) ||
-        !archsim_buffers_report(engine, arena))
-        return archsim_no_memory(engine->err);
     if (engine->keeps_log) {
         result->log = engine->log.items;
         result->log_count = engine->log.count;
         engine->log.items = NULL;
     }
-    if (!archsim_mapping_report(engine->run, result, arena))
-        return archsim_no_memory(engine->err);
-    if (!engine->keeps_totals)
-        return ARCHSIM_OK;
-    if (!list_operations(engine, arena) || !list_resources(engine, arena))
-        return archsim_no_memory(engine->err);
-    return ARCHSIM_OK;
+    return stored ? ARCHSIM_OK : archsim_no_memory(engine->err);
 }

@@ -1,9 +1,9 @@
 #include "core/engine/snapshot.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/engine/accounting.h"
-#include "core/engine/energy.h"
 
 /* Times repeat if they differ by less than this share of the period, or by rounding. */
 #define SAME_PHASE 1e-10
@@ -106,83 +106,70 @@ static void describe_activities(archsim_engine *engine, uint64_t earlier_serial,
     }
 }
 
-typedef struct {
-    const archsim_engine *engine;
-    archsim_snapshot *snapshot;
-} event_context;
-
-static void describe_event(const archsim_numbered_event *numbered, bool flowing, double left_s,
-                           void *context)
+void archsim_snapshot_event(archsim_snapshot *snapshot, const archsim_activity *activity, int part,
+                            uint64_t later_events, double left_s)
 {
-    const archsim_event *event = &numbered->event;
-    const event_context *c = context;
-    archsim_seen_lane *lane = &c->snapshot->lanes.items[event->activity->request.lane];
-    uint64_t identity = pair(event->activity->mark, 2 * event->part + flowing);
-    lane->hash += archsim_hash(
-        identity, c->engine->order_matters ? c->engine->fabric.serial - numbered->serial : 0);
+    archsim_seen_lane *lane = &snapshot->lanes.items[activity->request.lane];
+    uint64_t identity = pair(activity->mark, part);
+    lane->hash += archsim_hash(identity, snapshot->order_matters ? later_events : 0);
     lane->left_s += weight_of(identity) * left_s;
     lane->left_weight += weight_of(identity);
+    snapshot->event_count++;
 }
 
-static inline void each_total(archsim_engine *engine, void (*visit)(double *total, void *context),
-                              void *context)
+static inline void each_total(archsim_engine *engine, archsim_total_visitor *visit, void *context)
 {
     visit(&engine->result->transfers, context);
     visit(&engine->result->transfer_bytes, context);
     for (size_t i = 0; i < engine->lane_count; i++) {
-        archsim_lane_book(&engine->lanes[i], engine->now_s);
+        archsim_lane_book(engine, &engine->lanes[i]);
         visit(&engine->lanes[i].split.compute_s, context);
         visit(&engine->lanes[i].split.memory_s, context);
         visit(&engine->lanes[i].split.transfer_s, context);
     }
-    if (engine->meters)
-        archsim_meters_visit(engine, visit, context);
-    if (!engine->keeps_totals) {
-        for (size_t i = 0; engine->run->algorithm->loads && i < engine->core_count; i++) {
-            if (engine->cores[i].background)
-                visit(&engine->cores[i].arithmetic->busy_s, context);
-        }
-        return;
-    }
-    for (int64_t i = -1; i < (int64_t)engine->run->algorithm->operations.count; i++) {
+    for (int64_t i = -1;
+         engine->keeps_totals && i < (int64_t)engine->run->algorithm->operations.count; i++) {
         visit(&engine->operations[i].calls, context);
         visit(&engine->operations[i].busy_s, context);
         visit(&engine->operations[i].wait_s, context);
         visit(&engine->operations[i].critical_s, context);
     }
-    /* Last, because their number grows. */
-    for (size_t i = 0; i < engine->fabric.channels.count; i++) {
-        visit(&engine->fabric.channels.items[i]->busy_s, context);
-        visit(&engine->fabric.channels.items[i]->bytes, context);
+    for (size_t i = 0; i < engine->extensions.count; i++) {
+        archsim_joined joined = engine->extensions.items[i];
+        if (joined.hooks->visit_totals)
+            joined.hooks->visit_totals(engine, joined.state, visit, context);
     }
 }
 
 static void keep_total(double *total, void *context)
 {
     archsim_snapshot *snapshot = context;
-    snapshot->out_of_memory |= !archsim_array_push(&snapshot->totals, *total);
+    snapshot->out_of_memory |=
+        !archsim_array_push(&snapshot->totals, (archsim_seen_total){total, *total});
 }
 
 archsim_status archsim_snapshot_take(archsim_engine *engine, const archsim_snapshot *earlier,
                                      archsim_snapshot *snapshot)
 {
-    ARCHSIM_TRY(archsim_fabric_solve(&engine->fabric, engine->err));
     if (!archsim_array_reserve(&snapshot->lanes, engine->lane_count))
         return archsim_no_memory(engine->err);
     memset(snapshot->lanes.items, 0, engine->lane_count * sizeof *snapshot->lanes.items);
     snapshot->lanes.count = engine->lane_count;
-    snapshot->loops.count = snapshot->totals.count = 0;
+    snapshot->loops.count = snapshot->totals.count = snapshot->event_count = 0;
+    snapshot->order_matters = engine->order_matters;
     snapshot->now_s = engine->now_s;
-    snapshot->clock_s = archsim_fabric_now_s(&engine->fabric);
+    snapshot->clock_s = engine->clock_s;
     snapshot->serial = engine->serial;
     snapshot->log_count = engine->log.count;
     snapshot->hash = engine->draws;
 
-    engine->run->algorithm->source->describe(engine->source, snapshot);
+    engine->run->algorithm->source->describe(engine->run->source_state, snapshot);
     describe_activities(engine, earlier->serial, snapshot);
-    if (engine->rules->describe)
-        engine->rules->describe(engine, snapshot);
-    archsim_fabric_visit(&engine->fabric, describe_event, &(event_context){engine, snapshot});
+    for (size_t i = 0; i < engine->extensions.count; i++) {
+        archsim_joined joined = engine->extensions.items[i];
+        if (joined.hooks->describe)
+            ARCHSIM_TRY(joined.hooks->describe(engine, joined.state, snapshot));
+    }
     for (size_t i = 0; i < engine->ready.count; i++) {
         const archsim_ready *ready = &engine->ready.items[i];
         snapshot->hash +=
@@ -251,8 +238,9 @@ typedef struct {
 static void repeat_total(double *total, void *context)
 {
     repetition *r = context;
-    double before = r->position < r->since->totals.count ? r->since->totals.items[r->position] : 0;
-    r->position++;
+    const archsim_seen_total *seen = r->since->totals.items;
+    bool is_new = r->position == r->since->totals.count || seen[r->position].live != total;
+    double before = is_new ? 0 : seen[r->position++].value;
     *total += r->times * (*total - before);
 }
 

@@ -2,13 +2,18 @@
 #ifndef ARCHSIM_ENGINE_SNAPSHOT_H
 #define ARCHSIM_ENGINE_SNAPSHOT_H
 
+#include "core/engine/activity.h"
 #include "core/engine/fold.h"
-#include "core/engine/state.h"
 
 typedef struct {
     archsim_loop *live; /* good only until the run goes on */
     archsim_loop copy;
 } archsim_seen_loop;
+
+typedef struct {
+    const double *live;
+    double value;
+} archsim_seen_total;
 
 /**
  * One lane's state. Its times are summed with weights that differ from activity to activity, so
@@ -27,17 +32,21 @@ struct archsim_snapshot {
     uint64_t hash; /* of what belongs to no lane */
     ARCHSIM_ARRAY(archsim_seen_lane) lanes;
     ARCHSIM_ARRAY(archsim_seen_loop) loops;
-    ARCHSIM_ARRAY(double) totals;
+    ARCHSIM_ARRAY(archsim_seen_total) totals;
     double now_s, clock_s;
     uint64_t serial;
-    size_t log_count;
-    bool out_of_memory;
+    size_t log_count, event_count;
+    bool order_matters, out_of_memory;
 };
 
 static inline bool archsim_has_taker(const archsim_activity *activity)
 {
     return activity->kind == ARCHSIM_MESSAGE && activity->message.matched;
 }
+
+/** For the rules' `describe`: one part of an activity ends so soon, if nothing changes. */
+void archsim_snapshot_event(archsim_snapshot *snapshot, const archsim_activity *activity, int part,
+                            uint64_t later_events, double left_s);
 
 /** `earlier` is the one that it will be compared with. */
 archsim_status archsim_snapshot_take(archsim_engine *engine, const archsim_snapshot *earlier,

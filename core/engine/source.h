@@ -8,7 +8,13 @@
 #define ARCHSIM_ENGINE_SOURCE_H
 
 #include "core/algorithm/algorithm.h"
-#include "core/placement/placement.h"
+#include "core/base/map.h"
+#include "core/placement/mapping_result.h"
+
+#define ARCHSIM_MAX_OPERATIONS 1e11
+enum {
+    ARCHSIM_MAX_OPEN = 50000000 /* operations under way at once */
+};
 
 typedef struct archsim_engine archsim_engine;
 typedef struct archsim_snapshot archsim_snapshot;
@@ -22,7 +28,11 @@ typedef struct {
     archsim_placement placement;
     archsim_arena arena; /* lasts as long as the run */
     archsim_error *err;
-    const struct archsim_mapping_result *mapped; /* the mapping, if archsim found it; else NULL */
+    const archsim_mapping_result *mapped;  /* the mapping, if archsim searched for it; else NULL */
+    struct archsim_exchange_cache *solved; /* what earlier runs of the model have solved */
+    bool by_pairs;                         /* an all-to-all is plain messages, each in the log */
+    bool overflows;                        /* preparing failed because the data does not fit */
+    void *source_state;
 } archsim_run_context;
 
 typedef struct archsim_waiter {
@@ -35,10 +45,9 @@ typedef struct {
     int64_t token;
     int32_t lane;
     int32_t operation; /* in the algorithm's, or -1 */
-    const char *file;  /* with line, where it was written; NULL for the operation's place */
+    const char *file;  /* with line, where it was written; NULL for the operation's */
     int line;
-    /* Only for rules under which operations queue. */
-    uint8_t cpu, nic;
+    uint8_t cpu, nic;  /* which of the lane's it queues for, under rules with such queues */
     bool tells_start;  /* the waiter is also called when the operation starts, with ~token */
     bool ends_exactly; /* whatever the source's `stays_on_lane` says */
 } archsim_request;
@@ -96,7 +105,14 @@ typedef struct {
     const uint64_t *peer_keys; /* peers with equal keys are sent equal sizes; may be NULL */
 } archsim_pair_sizes;
 
+/** A process's rank in one communicator. */
 typedef struct {
+    archsim_comm *comm;   /* NULL outside it */
+    const int32_t *ranks; /* NULL for all */
+    int32_t member, size;
+} archsim_membership;
+
+typedef struct archsim_collective {
     archsim_comm *comm;
     int32_t member, root;
     archsim_collective_kind kind;
@@ -105,15 +121,37 @@ typedef struct {
     double bytes;
     bool uneven;              /* the members' sizes may differ, so the default is a direct method */
     archsim_pair_sizes pairs; /* in place of bytes, if its function is set */
-    const struct archsim_deferral *deferral; /* of its messages; NULL for none */
+    /* Sends its messages to other lanes in place of the rules, with the next two; may be NULL. */
+    archsim_status (*send)(archsim_engine *, const struct archsim_collective *,
+                           const archsim_request *, archsim_envelope, double bytes);
+    const struct archsim_deferral *deferral;
     double delay_s;
 } archsim_collective;
+
+archsim_run_context *archsim_run_of(const archsim_engine *engine);
+archsim_location archsim_request_location(const archsim_engine *engine,
+                                          const archsim_request *request);
+
+/** The time of the run. */
+double archsim_now_s(const archsim_engine *engine);
+
+/** Where a graph's task, or its data, with that number draws from. */
+static inline archsim_env archsim_task_env(const archsim_run_context *run, uint64_t seed,
+                                           size_t number)
+{
+    return (archsim_env){run->globals, NULL, archsim_hash(seed, number)};
+}
 
 /** Evaluate a cost or an amount. */
 archsim_status archsim_work_evaluate(const archsim_cost *cost, const archsim_env *env,
                                      archsim_work *work, archsim_error *err);
 archsim_status archsim_amount_bytes(const archsim_amount *amount, const archsim_env *env,
                                     double *bytes, archsim_error *err);
+
+/** The time that one thread's arithmetic takes when it has its core to itself. */
+archsim_status archsim_arithmetic_time(archsim_engine *engine, const archsim_request *request,
+                                       const archsim_work *work, int32_t thread, int32_t threads,
+                                       double *seconds);
 
 /** Declare data that a lane holds, in equal parts in its threads' memories, or that a memory does.
  */
@@ -139,12 +177,19 @@ archsim_status archsim_issue_receive(archsim_engine *engine, const archsim_reque
 archsim_status archsim_issue_collective(archsim_engine *engine, const archsim_request *request,
                                         const archsim_collective *collective);
 
+/** Send a message that needs no receive. The request ends when it has arrived. */
+archsim_status archsim_issue_put(archsim_engine *engine, const archsim_request *request, int32_t to,
+                                 archsim_type type, double bytes);
+
+/** End a request now, with nothing done and no trace on its lane. */
+archsim_status archsim_issue_nothing(archsim_engine *engine, const archsim_request *request);
+
 /** Move data between two elements, with no receive. */
 archsim_status archsim_issue_transfer(archsim_engine *engine, const archsim_request *request,
                                       archsim_element from, archsim_element to, archsim_type type,
                                       double bytes);
 
-/** Whether operations wait their turn for a cpu. Otherwise they start when they are issued. */
+/** Whether operations wait their turn for a cpu, so that the order of their issue matters. */
 bool archsim_operations_queue(const archsim_engine *engine);
 
 /** Log that a lane, now idle, has been so since its last operation ended. */

@@ -477,43 +477,45 @@ bool archsim_fabric_advance(archsim_fabric *fabric)
     return true;
 }
 
-static void visit_bundle(const bundle *waiting, bool flowing, double left_s,
-                         archsim_event_visitor *visit, void *context)
+static void visit_bundle(const archsim_fabric *fabric, const bundle *waiting, bool flowing,
+                         double left_s, archsim_event_visitor *visit, void *context)
 {
     for (const queued_event *queued = &waiting->first; queued; queued = queued->next)
-        visit(&queued->event, flowing, left_s, context);
+        visit(&queued->event.event, fabric->serial - queued->event.serial, flowing, left_s,
+              context);
 }
 
-static void visit_waiting(const archsim_heap *heap, double now_s, archsim_event_visitor *visit,
-                          void *context)
+static void visit_waiting(const archsim_fabric *fabric, const archsim_heap *heap,
+                          archsim_event_visitor *visit, void *context)
 {
     for (size_t i = 0; i < heap->count; i++) {
         const bundle *waiting = ARCHSIM_HOLDER(heap->items[i].node, bundle, timer);
         for (; waiting; waiting = waiting->companion)
-            visit_bundle(waiting, false, heap->items[i].key - now_s, visit, context);
+            visit_bundle(fabric, waiting, false, heap->items[i].key - fabric->sharing.now_s, visit,
+                         context);
     }
 }
 
-static void visit_flowing(const archsim_sharing *sharing, const bundle *flowing,
+static void visit_flowing(const archsim_fabric *fabric, const bundle *flowing,
                           archsim_event_visitor *visit, void *context)
 {
-    double left_s = archsim_sharing_left_s(sharing, &flowing->flow);
+    double left_s = archsim_sharing_left_s(&fabric->sharing, &flowing->flow);
     double rate = flowing->flow.owner->level;
-    visit_bundle(flowing, true, left_s, visit, context);
+    visit_bundle(fabric, flowing, true, left_s, visit, context);
     while ((flowing = flowing->follower))
-        visit_bundle(flowing, true, left_s += flowing->flow.size / rate, visit, context);
+        visit_bundle(fabric, flowing, true, left_s += flowing->flow.size / rate, visit, context);
 }
 
 void archsim_fabric_visit(const archsim_fabric *fabric, archsim_event_visitor *visit, void *context)
 {
     const archsim_sharing *sharing = &fabric->sharing;
-    visit_waiting(&fabric->timers, sharing->now_s, visit, context);
-    visit_waiting(&fabric->latencies, sharing->now_s, visit, context);
+    visit_waiting(fabric, &fabric->timers, visit, context);
+    visit_waiting(fabric, &fabric->latencies, visit, context);
     for (size_t i = 0; i < sharing->due.count; i++) {
         const archsim_heap *owned =
             &ARCHSIM_HOLDER(sharing->due.items[i].node, archsim_resource, due)->owned;
         for (size_t j = 0; j < owned->count; j++)
-            visit_flowing(sharing, ARCHSIM_HOLDER(owned->items[j].node, bundle, flow.node), visit,
+            visit_flowing(fabric, ARCHSIM_HOLDER(owned->items[j].node, bundle, flow.node), visit,
                           context);
     }
 }

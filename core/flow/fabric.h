@@ -8,9 +8,6 @@
 #include "core/flow/share.h"
 #include "core/machine/hardware.h"
 
-/** Events this close, relative, are one instant. */
-#define ARCHSIM_SAME_INSTANT 1e-12
-
 /** Something that flows share: one direction of a link, a core, or a part's cores together. */
 typedef struct archsim_channel {
     struct archsim_channel *next_in_bucket;
@@ -43,8 +40,8 @@ typedef struct {
 typedef ARCHSIM_ARRAY(archsim_numbered_event) archsim_events;
 
 /** Is shown an event that is still to come. Unless flowing, it waits out a latency or a timer. */
-typedef void archsim_event_visitor(const archsim_numbered_event *event, bool flowing, double left_s,
-                                   void *context);
+typedef void archsim_event_visitor(const archsim_event *event, uint64_t later_events, bool flowing,
+                                   double left_s, void *context);
 
 typedef ARCHSIM_ARRAY(struct archsim_bundle *) archsim_bundles;
 

@@ -10,6 +10,9 @@
 
 #include "core/base/heap.h"
 
+/** Events this close, relative, are one instant. */
+#define ARCHSIM_SAME_INSTANT 1e-12
+
 /* fmin and fmax are calls, for the sake of NaN. */
 static inline double archsim_lesser(double a, double b)
 {

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "core/engine/state.h"
+#include "core/rules/rules.h"
+#include "core/rules/sharing/rules.h"
 
 enum {
     BRIEF_ITERATIONS = 2
@@ -35,8 +36,7 @@ static bool name_peers(const archsim_run_context *run, archsim_result *result)
     return true;
 }
 
-bool archsim_mapping_report(const archsim_run_context *run, archsim_result *result,
-                            archsim_arena *arena)
+static bool report(const archsim_run_context *run, archsim_result *result, archsim_arena *arena)
 {
     const archsim_mapping_result *mapped = run->mapped;
     if (!mapped)
@@ -57,44 +57,38 @@ bool archsim_mapping_report(const archsim_run_context *run, archsim_result *resu
     return mapping->assignments && (!result->log || name_peers(run, result));
 }
 
-archsim_status archsim_mapping_adopt(const archsim_mapping_result *mapped, archsim_run_context *run,
-                                     void **state)
+archsim_status archsim_mapping_adopt(const archsim_mapping_result *mapped, archsim_run_context *run)
 {
     run->mapped = mapped;
     ARCHSIM_TRY(archsim_placement_copy(&mapped->placement, &run->placement, run->err));
     const archsim_source_kind *source = run->algorithm->source;
-    return source->map ? source->map(run, state) : ARCHSIM_OK;
+    return source->map ? source->map(run, &run->source_state) : ARCHSIM_OK;
 }
 
-static archsim_status run_candidate(const archsim_mapping_result *candidate, archsim_engine *engine,
-                                    bool by_pairs, archsim_rules *own_rules)
+archsim_status archsim_mapped_run(archsim_engine *engine, archsim_result **out)
 {
-    if (candidate)
-        ARCHSIM_TRY(archsim_mapping_adopt(candidate, engine->run, &engine->source));
-    ARCHSIM_TRY(archsim_engine_prepare(engine));
-    if (by_pairs) {
-        *own_rules = *engine->rules;
-        own_rules->has_exchanges = false;
-        engine->rules = own_rules;
-    }
-    return archsim_engine_run(engine);
+    const archsim_run_context *run = archsim_run_of(engine);
+    ARCHSIM_TRY(archsim_engine_run(engine, out));
+    if (report(run, *out, archsim_result_arena(*out)))
+        return ARCHSIM_OK;
+    archsim_result_destroy(*out);
+    *out = NULL;
+    return archsim_no_memory(run->err);
 }
 
-archsim_status archsim_engine_try(archsim_run_context *run, const archsim_mapping_result *candidate,
-                                  bool by_pairs, archsim_result **out)
+archsim_status archsim_trial_run(archsim_run_context *run, archsim_result **out)
 {
     archsim_exchange_cache solved = {.run = 1};
-    archsim_engine engine = {.run = run, .solved = &solved};
-    archsim_rules own_rules;
-    archsim_status status = run_candidate(candidate, &engine, by_pairs, &own_rules);
+    archsim_engine *engine = NULL;
     *out = NULL;
-    if (status == ARCHSIM_OK) {
-        *out = engine.result;
-        engine.result = NULL;
-    }
-    archsim_engine_release(&engine);
+    run->solved = &solved;
+    archsim_status status = archsim_engine_for(run, &engine);
+    if (status == ARCHSIM_OK)
+        status = archsim_mapped_run(engine, out);
+    archsim_engine_destroy(engine);
     archsim_exchange_cache_release(&solved);
     archsim_arena_clear(&run->arena);
+    run->solved = NULL;
     return status;
 }
 
@@ -114,8 +108,13 @@ archsim_status archsim_mapping_try(const archsim_mapping_result *candidate,
                                .options = &options,
                                .globals = run->globals,
                                .hardware = run->hardware,
-                               .err = run->err};
-    archsim_status status = archsim_engine_try(&own, candidate, how & ARCHSIM_TRY_PAIRS, out);
+                               .err = run->err,
+                               .by_pairs = how & ARCHSIM_TRY_PAIRS};
+    *out = NULL;
+    archsim_status status = archsim_mapping_adopt(candidate, &own);
+    if (status == ARCHSIM_OK)
+        status = archsim_trial_run(&own, out);
+    archsim_arena_clear(&own.arena);
     archsim_placement_clear(&own.placement);
     return status;
 }

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/mapping/trial.h"
+#include "core/base/map.h"
 #include "core/partition/partition.h"
 
 #define HEAT 0.45       /* the first temperature, in edge weights times the root of the degree */

@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_RUNTIME_BACKGROUND_H
 #define ARCHSIM_RUNTIME_BACKGROUND_H
 
-#include "core/engine/state.h"
+#include "core/engine/source.h"
 
 typedef struct {
     double jobs;    /* that others run now */
@@ -17,9 +17,6 @@ archsim_status archsim_load_now(archsim_engine *engine, const archsim_load_inter
 /** Put the algorithm's background load on a process's cores. The locals are copied. */
 archsim_status archsim_load_attach(archsim_engine *engine, int32_t lane,
                                    const archsim_value *locals);
-
-/** Before work starts on a loaded core: set its capacity, and keep that up while it is busy. */
-archsim_status archsim_load_follow(archsim_engine *engine, archsim_core *core);
 
 /** The share of its first core that background load leaves a lane now. */
 archsim_status archsim_lane_share(archsim_engine *engine, int32_t lane, double *share);

@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_RUNTIME_BUFFERS_H
 #define ARCHSIM_RUNTIME_BUFFERS_H
 
-#include "core/engine/state.h"
+#include "core/engine/extension.h"
 
 /** A lane takes so many bytes, or frees them. Fails, at `location`, if they do not fit its memory.
  */
@@ -11,8 +11,5 @@ archsim_status archsim_buffer_change(archsim_engine *engine, int32_t lane, doubl
 
 /** All that a lane holds now. */
 double archsim_lane_bytes(const archsim_engine *engine, int32_t lane);
-
-/** Fill in the result's figures on memory, once it has its makespan and lanes. */
-bool archsim_buffers_report(archsim_engine *engine, archsim_arena *arena);
 
 #endif

@@ -2,11 +2,16 @@
 
 #include <stdlib.h>
 
-#include "core/engine/accounting.h"
+#include "core/base/free_list.h"
+#include "core/base/map.h"
+#include "core/engine/fold.h"
+#include "core/engine/rules.h"
 #include "core/runtime/buffers.h"
 
 /* A sender that holds this many times what the receiver would is short of memory itself. */
 #define FAR_MORE 4.0
+
+#define NO_FOLD "it holds a deferred transfer"
 
 enum {
     DESCRIBED,
@@ -15,11 +20,45 @@ enum {
     ARRIVED
 };
 
-struct archsim_deferred_transfers {
-    archsim_free_list spare;
+typedef struct {
+    archsim_free_list free_transfers;
     archsim_map pair_numbers;
     ARCHSIM_ARRAY(archsim_pair) pairs;
-};
+    double control_messages, left_late;
+} deferred_transfers;
+
+static void visit_totals(archsim_engine *engine, void *state, archsim_total_visitor *visit,
+                         void *context)
+{
+    (void)engine;
+    visit(&((deferred_transfers *)state)->control_messages, context);
+    visit(&((deferred_transfers *)state)->left_late, context);
+}
+
+static bool report(archsim_engine *engine, void *state, archsim_result *result)
+{
+    (void)engine;
+    const deferred_transfers *all = state;
+    result->distribution.used = true;
+    result->distribution.control_messages += all->control_messages;
+    result->distribution.deferred = all->left_late;
+    return true;
+}
+
+static void release(void *state)
+{
+    archsim_map_clear(&((deferred_transfers *)state)->pair_numbers);
+    free(((deferred_transfers *)state)->pairs.items);
+}
+
+static const archsim_extension hooks = {sizeof(deferred_transfers), .visit_totals = visit_totals,
+                                        .report = report, .release = release};
+
+/* Once a transfer is open. */
+static deferred_transfers *transfers_of(const archsim_engine *engine)
+{
+    return archsim_extension_find(engine, &hooks);
+}
 
 static double for_the_delay(const archsim_outlook *outlook)
 {
@@ -58,28 +97,19 @@ archsim_status archsim_deferred_policy(archsim_engine *engine, const archsim_def
     transfer->policy = &archsim_deferrals[archsim_chosen_row(&defer->policy, env->globals)];
     if (transfer->policy == archsim_deferrals)
         return ARCHSIM_OK;
-    ARCHSIM_TRY(archsim_need_sharing(engine, location, "a deferred transfer"));
+    if (!archsim_rules_of(engine)->idle_transfer)
+        return archsim_rules_refuse(engine, location, "a deferred transfer");
     if (transfer->policy->hold_s != for_the_delay)
         return ARCHSIM_OK;
     if (!defer->delay)
-        return archsim_bad_input(engine->err, location,
+        return archsim_bad_input(archsim_run_of(engine)->err, location,
                                  "the policy 'delay' needs to know how long; add delay=\"5ms\"");
-    return archsim_expr_amount(defer->delay, env, &transfer->delay_s, engine->err);
-}
-
-static struct archsim_deferred_transfers *transfers_of(archsim_engine *engine)
-{
-    if (!engine->deferred_transfers)
-        engine->deferred_transfers =
-            archsim_arena_alloc(&engine->run->arena, 1, sizeof *engine->deferred_transfers);
-    return engine->deferred_transfers;
+    return archsim_expr_amount(defer->delay, env, &transfer->delay_s, archsim_run_of(engine)->err);
 }
 
 archsim_pair *archsim_pair_of(archsim_engine *engine, int32_t from, int32_t to)
 {
-    struct archsim_deferred_transfers *all = transfers_of(engine);
-    if (!all)
-        return NULL;
+    deferred_transfers *all = transfers_of(engine);
     uint64_t key = (uint64_t)from << 32 | (uint64_t)to;
     int64_t number = archsim_map_find(&all->pair_numbers, key);
     if (number >= 0)
@@ -89,24 +119,6 @@ archsim_pair *archsim_pair_of(archsim_engine *engine, int32_t from, int32_t to)
         !archsim_map_put(&all->pair_numbers, key, (int64_t)all->pairs.count - 1))
         return NULL;
     return &all->pairs.items[all->pairs.count - 1];
-}
-
-archsim_status archsim_idle_transfer(archsim_engine *engine, int32_t from, int32_t to,
-                                     archsim_type type, double bytes, double *seconds,
-                                     double *latency_s)
-{
-    archsim_route *route = &engine->route;
-    ARCHSIM_TRY(archsim_lane_route(engine, &engine->fabric, from, to, route));
-    double slowest_s = 0;
-    for (size_t i = 0; i < route->channels.count; i++) {
-        const archsim_channel *channel = route->channels.items[i];
-        double own_s =
-            channel->link->cost_s + bytes / archsim_link_bandwidth(channel->link, type, bytes);
-        slowest_s = fmax(slowest_s, own_s * channel->slowdown);
-    }
-    *latency_s = route->latency_s;
-    *seconds = route->latency_s + slowest_s;
-    return ARCHSIM_OK;
 }
 
 static archsim_request event_of(archsim_deferred *transfer, int32_t lane, int64_t event)
@@ -123,7 +135,7 @@ static archsim_status signal_to(archsim_engine *engine, archsim_deferred *transf
                                 int32_t to, int64_t event)
 {
     archsim_request request = event_of(transfer, from, event);
-    engine->result->distribution.control_messages++;
+    transfers_of(engine)->control_messages++;
     return archsim_issue_put(engine, &request, to, ARCHSIM_UNTYPED, 0);
 }
 
@@ -148,7 +160,7 @@ static archsim_status depart(archsim_engine *engine, archsim_deferred *transfer)
 {
     transfer->state = ARCHSIM_DEFERRED_MOVING;
     book_waiting(engine, transfer);
-    engine->result->distribution.deferred += engine->now_s > transfer->ready_s;
+    transfers_of(engine)->left_late += archsim_now_s(engine) > transfer->ready_s;
     ARCHSIM_TRY(archsim_buffer_change(engine, transfer->to, transfer->bytes,
                                       archsim_request_location(engine, &transfer->request)));
     archsim_request request = event_of(transfer, transfer->request.lane, ARRIVED);
@@ -177,13 +189,13 @@ static archsim_status ask_if_wanted(archsim_engine *engine, archsim_deferred *tr
 static void let_go(archsim_engine *engine, archsim_deferred *transfer)
 {
     if (--transfer->holders == 0)
-        archsim_free_list_give(&engine->deferred_transfers->spare, transfer);
+        archsim_free_list_give(&transfers_of(engine)->free_transfers, transfer);
 }
 
 static archsim_status handle(archsim_engine *engine, archsim_waiter *waiter, int64_t event)
 {
     archsim_deferred *transfer = ARCHSIM_HOLDER(waiter, archsim_deferred, waiter);
-    archsim_prevent_fold(engine);
+    archsim_prevent_fold(engine, NO_FOLD);
     if (event == ARRIVED) {
         ARCHSIM_TRY(arrive(engine, transfer));
     } else if (transfer->state != ARCHSIM_DEFERRED_HELD) {
@@ -200,8 +212,8 @@ static archsim_status handle(archsim_engine *engine, archsim_waiter *waiter, int
 
 static archsim_element node_of(const archsim_engine *engine, int32_t lane)
 {
-    const archsim_lane_state *state = &engine->lanes[lane];
-    return archsim_hardware_node_of(engine->run->hardware,
+    const archsim_lane_state *state = &archsim_lanes(engine)[lane];
+    return archsim_hardware_node_of(archsim_run_of(engine)->hardware,
                                     state->core_count ? state->cores[0]->element : state->memory);
 }
 
@@ -218,11 +230,12 @@ static archsim_status hold(archsim_engine *engine, archsim_deferred *transfer)
     int32_t from = transfer->request.lane;
     const archsim_pair *pair = archsim_pair_of(engine, from, transfer->to);
     if (!pair)
-        return archsim_no_memory(engine->err);
+        return archsim_no_memory(archsim_run_of(engine)->err);
     archsim_outlook outlook = {transfer->delay_s, pair->lag_s, 0};
     double latency_s;
-    ARCHSIM_TRY(archsim_idle_transfer(engine, from, transfer->to, transfer->type, transfer->bytes,
-                                      &outlook.transfer_s, &latency_s));
+    ARCHSIM_TRY(archsim_rules_of(engine)->idle_transfer(engine, from, transfer->to, transfer->type,
+                                                        transfer->bytes, &outlook.transfer_s,
+                                                        &latency_s));
     double hold_s = transfer->policy->hold_s(&outlook);
     if (hold_s <= 0)
         return depart(engine, transfer);
@@ -234,16 +247,17 @@ static archsim_status hold(archsim_engine *engine, archsim_deferred *transfer)
 archsim_status archsim_deferred_open(archsim_engine *engine, const archsim_deferred *transfer,
                                      archsim_deferred **out)
 {
-    struct archsim_deferred_transfers *all = transfers_of(engine);
-    *out = all ? archsim_free_list_take(&all->spare, &engine->run->arena, sizeof **out) : NULL;
+    deferred_transfers *all = archsim_extension_join(engine, &hooks);
+    *out = all ? archsim_free_list_take(&all->free_transfers, &archsim_run_of(engine)->arena,
+                                        sizeof **out)
+               : NULL;
     if (!*out)
-        return archsim_no_memory(engine->err);
+        return archsim_no_memory(archsim_run_of(engine)->err);
     **out = *transfer;
     (*out)->waiter.done = handle;
     (*out)->holders = 1;
-    (*out)->ready_s = engine->now_s;
-    engine->result->distribution.used = true;
-    archsim_prevent_fold(engine);
+    (*out)->ready_s = archsim_now_s(engine);
+    archsim_prevent_fold(engine, NO_FOLD);
     return may_wait(engine, *out) ? hold(engine, *out) : depart(engine, *out);
 }
 
@@ -259,13 +273,13 @@ archsim_status archsim_deferred_need(archsim_engine *engine, archsim_deferred *t
         return ARCHSIM_OK;
     transfer->needed = transfer->wanted = true;
     book_waiting(engine, transfer);
-    archsim_prevent_fold(engine);
+    archsim_prevent_fold(engine, NO_FOLD);
     if (!transfer->policy->describes)
         return ARCHSIM_OK;
     archsim_pair *pair = archsim_pair_of(engine, transfer->request.lane, transfer->to);
     if (!pair)
-        return archsim_no_memory(engine->err);
-    pair->lag_s = archsim_learn(pair->lag_s, engine->now_s - transfer->ready_s);
+        return archsim_no_memory(archsim_run_of(engine)->err);
+    pair->lag_s = archsim_learn(pair->lag_s, archsim_now_s(engine) - transfer->ready_s);
     return ask_if_wanted(engine, transfer);
 }
 
@@ -276,8 +290,9 @@ archsim_status archsim_deferred_expect(archsim_engine *engine, archsim_deferred 
         transfer->expected)
         return ARCHSIM_OK;
     double transfer_s, latency_s;
-    ARCHSIM_TRY(archsim_idle_transfer(engine, transfer->request.lane, transfer->to, transfer->type,
-                                      transfer->bytes, &transfer_s, &latency_s));
+    ARCHSIM_TRY(archsim_rules_of(engine)->idle_transfer(engine, transfer->request.lane,
+                                                        transfer->to, transfer->type,
+                                                        transfer->bytes, &transfer_s, &latency_s));
     double ask_s = need_s - transfer_s - latency_s;
     transfer->expected = ask_s < horizon_s;
     return transfer->expected ? set_timer(engine, transfer, fmax(ask_s, 0), WANTED) : ARCHSIM_OK;
@@ -288,12 +303,4 @@ void archsim_deferred_redirect(archsim_deferred *transfer, int32_t to)
     transfer->to = to;
     transfer->described = true;
     transfer->expected = transfer->wanted = transfer->needed = false;
-}
-
-void archsim_deferred_release(archsim_engine *engine)
-{
-    if (!engine->deferred_transfers)
-        return;
-    archsim_map_clear(&engine->deferred_transfers->pair_numbers);
-    free(engine->deferred_transfers->pairs.items);
 }

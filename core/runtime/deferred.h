@@ -2,7 +2,9 @@
 #ifndef ARCHSIM_RUNTIME_DEFERRED_H
 #define ARCHSIM_RUNTIME_DEFERRED_H
 
-#include "core/engine/state.h"
+#include <math.h>
+
+#include "core/engine/extension.h"
 
 /** What the sender knows when the data is ready. */
 typedef struct {
@@ -18,6 +20,9 @@ typedef struct archsim_deferral {
     bool describes;  /* a descriptor goes first, so that the receiver can ask */
     bool asks_ahead; /* the receiver asks when it expects the need, not when that has come */
 } archsim_deferral;
+
+/** The name of a policy; NULL past the last row. */
+const char *archsim_deferral_name(int row);
 
 /** The first row leaves a message to the machine's own rules. */
 extern const archsim_deferral archsim_deferrals[];
@@ -52,7 +57,7 @@ archsim_status archsim_deferred_policy(archsim_engine *engine, const archsim_def
                                        const archsim_env *env, archsim_location location,
                                        archsim_deferred *transfer);
 
-/** The data is ready now. The deferred transfer is copied, and the copy lives until it is closed.
+/** The data is ready now. The transfer is copied, and the copy lives until it is closed.
  */
 archsim_status archsim_deferred_open(archsim_engine *engine, const archsim_deferred *transfer,
                                      archsim_deferred **out);
@@ -65,14 +70,8 @@ archsim_status archsim_deferred_need(archsim_engine *engine, archsim_deferred *t
 archsim_status archsim_deferred_expect(archsim_engine *engine, archsim_deferred *transfer,
                                        double need_s, double horizon_s);
 
-/** The consumer of a deferred transfer that is still held has moved, and taken the descriptor
- * along. */
+/** The consumer of a transfer that is still held has moved, and taken the descriptor along. */
 void archsim_deferred_redirect(archsim_deferred *transfer, int32_t to);
-
-/** How long a message takes on an idle route, and how much of that is latency. */
-archsim_status archsim_idle_transfer(archsim_engine *engine, int32_t from, int32_t to,
-                                     archsim_type type, double bytes, double *seconds,
-                                     double *latency_s);
 
 /** What two lanes have learnt of each other. */
 typedef struct archsim_pair {
@@ -91,15 +90,15 @@ static inline double archsim_learn(double known, double observed)
     return isfinite(known) ? (known + observed) / 2 : observed;
 }
 
-void archsim_deferred_release(archsim_engine *engine);
-
-/* deferred.c */
-
-/** Before the run: let receives match deferred sends, which plain runs need not pay for. */
-archsim_status archsim_deferral_enable(archsim_engine *engine);
+/* deferred_send.c */
 
 /** Send a deferred transfer as a message. The sender goes on at once. */
 archsim_status archsim_issue_deferred(archsim_engine *engine, archsim_deferred transfer,
                                       archsim_envelope envelope);
+
+/** The same as a collective's `send`, by its policy. */
+archsim_status archsim_deferred_part(archsim_engine *engine, const archsim_collective *collective,
+                                     const archsim_request *request, archsim_envelope envelope,
+                                     double bytes);
 
 #endif

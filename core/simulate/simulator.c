@@ -1,9 +1,12 @@
 /* Setting up a run: parameter values, the hardware, and how many processes go where. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "core/engine/state.h"
-#include "core/mapping/trial.h"
+#include "core/mapping/ranks/ranks.h"
+#include "core/mapping/schedule/find.h"
+#include "core/rules/rules.h"
+#include "core/rules/sharing/rules.h"
 
 enum {
     MOST_CORES_TRIED = 1 << 18, /* in the search for a core count that fits */
@@ -23,7 +26,7 @@ struct archsim_simulator {
 
 typedef struct {
     archsim_run_context run;
-    archsim_engine engine;
+    archsim_engine *engine;
     archsim_placement_request request;
     int64_t cores;
 } simulation;
@@ -227,19 +230,19 @@ static archsim_status find_mapping(archsim_simulator *simulator, simulation *r)
                                     ? archsim_schedule_find(&r->run, &r->request, mapped)
                                     : archsim_ranks_find(&r->run, &r->request, mapped);
         simulator->mapped_hash = status == ARCHSIM_OK ? hash : 0;
-        r->engine.overflows = mapped->overflows;
+        r->run.overflows = mapped->overflows;
         ARCHSIM_TRY(status);
     }
-    return archsim_mapping_adopt(mapped, &r->run, &r->engine.source);
+    return archsim_mapping_adopt(mapped, &r->run);
 }
 
 static archsim_status prepare(archsim_simulator *simulator, const archsim_run_options *options,
                               int64_t cores, simulation *r, archsim_error *err)
 {
     const archsim_algorithm *algorithm = simulator->algorithm;
-    *r = (simulation){.run = {algorithm, options, simulator->globals, .err = err},
-                      .engine = {.run = &r->run, .solved = &simulator->solved},
-                      .cores = cores};
+    *r = (simulation){
+        .run = {algorithm, options, simulator->globals, .err = err, .solved = &simulator->solved},
+        .cores = cores};
     ARCHSIM_TRY(count_processes(simulator, r));
     if (r->request.processes * r->request.threads > ARCHSIM_MAX_THREADS)
         return archsim_fail(err, ARCHSIM_ERR_LIMIT,
@@ -251,16 +254,16 @@ static archsim_status prepare(archsim_simulator *simulator, const archsim_run_op
     if (algorithm->unplaced || (!algorithm->source->map && asks_for_search(options)))
         ARCHSIM_TRY(find_mapping(simulator, r));
     else if (algorithm->source->map)
-        ARCHSIM_TRY(algorithm->source->map(&r->run, &r->engine.source));
+        ARCHSIM_TRY(algorithm->source->map(&r->run, &r->run.source_state));
     else
         ARCHSIM_TRY(
             archsim_map_processes(simulator->hardware, &r->request, &r->run.placement, err));
-    return archsim_engine_prepare(&r->engine);
+    return archsim_engine_for(&r->run, &r->engine);
 }
 
 static void release(simulation *r)
 {
-    archsim_engine_release(&r->engine);
+    archsim_engine_destroy(r->engine);
     archsim_placement_clear(&r->run.placement);
     archsim_arena_clear(&r->run.arena);
 }
@@ -280,7 +283,7 @@ static trial try_cores(archsim_simulator *simulator, const archsim_run_options *
     if (simulator->algorithm->unplaced || asks_for_search(options))
         quick.mapping = simulator->algorithm->unplaced ? "heft" : NULL;
     bool ready = prepare(simulator, &quick, cores, &r, &ignored) == ARCHSIM_OK;
-    trial outcome = ready ? FITS : r.engine.overflows ? OVERFLOWS : CANNOT_RUN;
+    trial outcome = ready ? FITS : r.run.overflows ? OVERFLOWS : CANNOT_RUN;
     release(&r);
     return outcome;
 }
@@ -316,8 +319,10 @@ static void advise_cores(archsim_simulator *simulator, const archsim_run_options
 static int64_t cores_of_graph(const simulation *r)
 {
     int64_t count = 0;
-    for (size_t i = 0; i < r->engine.core_count; i++)
-        count += strcmp(r->engine.cores[i].spec->kind, "cpu") == 0;
+    size_t core_count;
+    const archsim_core *cores = archsim_cores(r->engine, &core_count);
+    for (size_t i = 0; i < core_count; i++)
+        count += strcmp(cores[i].spec->kind, "cpu") == 0;
     return count > r->cores ? count : r->cores;
 }
 
@@ -329,28 +334,29 @@ archsim_status archsim_simulate(archsim_simulator *simulator, const archsim_run_
     archsim_status status = prepare(simulator, options, options->cores, &r, err);
     archsim_result *tried = simulator->mapped.result;
     simulator->mapped.result = NULL;
-    if (tried) {
+    if (tried && status != ARCHSIM_OK) {
+        archsim_result_destroy(tried);
+    } else if (tried) {
         tried->mapping.unsearched_s = simulator->mapped.unsearched_s;
-        archsim_result_destroy(r.engine.result);
-        r.engine.result = tried;
+        *out = tried;
     } else if (status == ARCHSIM_OK) {
         const char *doubled = options->doubled ? options->doubled : "";
         simulator->solved.run++;
         simulator->solved.machine_hash =
             archsim_hash_bytes(archsim_hash(simulator->hardware_hash, options->ideal_network),
                                doubled, strlen(doubled));
-        status = archsim_engine_run(&r.engine);
+        status = archsim_mapped_run(r.engine, out);
     }
     if (status == ARCHSIM_OK) {
         bool places_itself = simulator->algorithm->source->map && !r.run.mapped;
-        *out = r.engine.result;
-        r.engine.result = NULL;
-        (*out)->cores = places_itself ? (int64_t)r.engine.core_count : r.cores;
+        size_t core_count;
+        archsim_cores(r.engine, &core_count);
+        (*out)->cores = places_itself ? (int64_t)core_count : r.cores;
         if (simulator->algorithm->unplaced)
             (*out)->cores = cores_of_graph(&r);
         (*out)->threads = places_itself ? 1 : r.request.threads;
     }
-    bool overflows = r.engine.overflows;
+    bool overflows = r.run.overflows;
     release(&r);
     if (overflows && err)
         advise_cores(simulator, options, err);

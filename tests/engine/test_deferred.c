@@ -1,6 +1,7 @@
 /* Deferred transfers. Between two nodes of the simple cluster, n kB take 1 + n ms. */
 #include "core/algorithm/algorithm.h"
 #include "core/base/map.h"
+#include "core/runtime/deferred.h"
 #include "tests/support/check.h"
 #include "tests/support/simulation.h"
 

@@ -4,6 +4,7 @@
 
 #include "core/algorithm/algorithm.h"
 #include "core/base/map.h"
+#include "core/runtime/pool/enter.h"
 #include "tests/support/check.h"
 #include "tests/support/simulation.h"
 

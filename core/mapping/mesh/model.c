@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/mapping/mesh/search.h"
+#include "core/mapping/trial.h"
 
 /* The defaults are assumed, for a finite-volume flow solver with five unknowns in a cell. */
 static const char declarations[] =
@@ -85,4 +86,34 @@ const archsim_mesh *archsim_mesh_of(const archsim_algorithm *algorithm)
 {
     const archsim_mesh_model *model = algorithm->source_data;
     return algorithm->source == &archsim_mesh_source ? &model->mesh : NULL;
+}
+
+/* A trial's source finds its job behind the run. */
+typedef struct {
+    archsim_run_context run;
+    archsim_mesh_job job;
+} trial;
+
+static archsim_status prepare_trial(archsim_engine *engine, archsim_run_context *run, void **state)
+{
+    return archsim_mesh_solver_prepare(engine, run, ARCHSIM_HOLDER(run, trial, run)->job, state);
+}
+
+archsim_status archsim_mesh_solver_try(const archsim_run_context *run, archsim_mesh_job job,
+                                       archsim_result **out)
+{
+    static const archsim_source_kind source = {.prepare = prepare_trial,
+                                               .start = archsim_mesh_solver_start};
+    archsim_algorithm algorithm = *run->algorithm;
+    algorithm.source = &source;
+    /* Without the run's what-ifs, so that they all get the same parts. */
+    archsim_run_options options = {.detail = ARCHSIM_TOTALS,
+                                   .no_fold = true,
+                                   .cancelled = run->options->cancelled,
+                                   .context = run->options->context};
+    trial own = {*run, job};
+    own.run.algorithm = &algorithm;
+    own.run.options = &options;
+    own.run.arena = (archsim_arena){0};
+    return archsim_trial_run(&own.run, out);
 }

@@ -5,6 +5,11 @@
 #include "core/mapping/trial.h"
 #include "core/partition/partition.h"
 
+/** Place processes by their traffic. Clear *mapped even if this fails. */
+archsim_status archsim_ranks_find(const archsim_run_context *run,
+                                  const archsim_placement_request *request,
+                                  archsim_mapping_result *mapped);
+
 /** Who sends how much to whom in a run's log, folded loops included. The caller clears the graph.
  */
 archsim_status archsim_traffic_graph(const archsim_result *trial, archsim_weighted_graph *graph,

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/mapping/schedule/find.h"
 #include "core/mapping/schedule/list.h"
 
 #define SAME_TIME 1e-9

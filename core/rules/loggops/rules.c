@@ -1,5 +1,8 @@
-/* The LogGOPS timing rules, as docs/loggops.md states them, in whole picoseconds. */
-#include "core/engine/accounting.h"
+#include "core/rules/loggops/rules.h"
+
+#include <math.h>
+
+#include "core/engine/energy.h"
 #include "core/rules/loggops/lines.h"
 
 /* About 13 days. No cost is above it either, so sums of a few do not overflow. */
@@ -35,7 +38,7 @@ static archsim_status set_timer(archsim_loggops *rules, const archsim_request *r
     if (station)
         rules->spare_timers = station->next_spare;
     else if (!(station = archsim_station_create(rules)))
-        return archsim_no_memory(rules->engine->err);
+        return archsim_no_memory(rules->run->err);
     archsim_activity *timer;
     ARCHSIM_TRY(archsim_envelope_open(rules->engine, ARCHSIM_SLEEPING, request,
                                       (archsim_envelope){0}, &timer));
@@ -49,7 +52,7 @@ static archsim_status set_timer(archsim_loggops *rules, const archsim_request *r
 static archsim_status issue_sleep(archsim_engine *engine, const archsim_request *request,
                                   double delay_s)
 {
-    archsim_loggops *rules = engine->rules_state;
+    archsim_loggops *rules = archsim_rules_state(engine);
     const archsim_clocks *cpu = rules->lanes[request->lane].cpu;
     bool follows_cpu = rules->ends_early && request->operation >= 0 && cpu->cpu_ps > rules->now_ps;
     int64_t start_ps = follows_cpu ? cpu->cpu_ps : rules->now_ps;
@@ -64,8 +67,8 @@ static archsim_status issue_sleep(archsim_engine *engine, const archsim_request 
 static archsim_status issue_compute(archsim_engine *engine, const archsim_request *request,
                                     const archsim_work *work)
 {
-    archsim_loggops *rules = engine->rules_state;
-    archsim_lane_state *lane = &engine->lanes[request->lane];
+    archsim_loggops *rules = archsim_rules_state(engine);
+    archsim_lane_state *lane = &rules->lane_states[request->lane];
     int32_t threads = work->serial || lane->pooled ? 1 : lane->core_count;
     double longest_s = 0;
     for (int32_t thread = 0; thread < threads; thread++) {
@@ -80,7 +83,7 @@ static archsim_status issue_compute(archsim_engine *engine, const archsim_reques
         cpu = (uint8_t)(lane->next_core++ % (uint32_t)lane->core_count);
     archsim_station *station = station_of(rules, request->lane, cpu, 0);
     if (!station)
-        return archsim_no_memory(engine->err);
+        return archsim_no_memory(rules->run->err);
     archsim_activity *calc;
     ARCHSIM_TRY(archsim_activity_open(engine, ARCHSIM_COMPUTING, request, &calc));
     calc->message.time_ps = rounded(longest_s * 1e12);
@@ -94,7 +97,7 @@ static inline archsim_status queue_message(archsim_loggops *rules, const archsim
 {
     archsim_activity *message;
     if (!from || !to)
-        return archsim_no_memory(rules->engine->err);
+        return archsim_no_memory(rules->run->err);
     ARCHSIM_TRY(archsim_envelope_open(rules->engine, ARCHSIM_MESSAGE, request, envelope, &message));
     message->message.bytes = bytes;
     message->message.holds_sender = true;
@@ -107,7 +110,7 @@ static archsim_status issue_send(archsim_engine *engine, const archsim_request *
                                  archsim_envelope envelope, archsim_type type, double bytes)
 {
     (void)type;
-    archsim_loggops *rules = engine->rules_state;
+    archsim_loggops *rules = archsim_rules_state(engine);
     archsim_station *from = station_of(rules, request->lane, request->cpu, request->nic);
     archsim_station *to = station_of(rules, envelope.peer, request->cpu, request->nic);
     return queue_message(rules, request, envelope, bytes, from, to);
@@ -118,7 +121,7 @@ static archsim_status issue_transfer(archsim_engine *engine, const archsim_reque
                                      double bytes)
 {
     (void)type;
-    archsim_loggops *rules = engine->rules_state;
+    archsim_loggops *rules = archsim_rules_state(engine);
     archsim_station *source, *destination;
     ARCHSIM_TRY(archsim_station_at(rules, from, &source));
     ARCHSIM_TRY(archsim_station_at(rules, to, &destination));
@@ -129,15 +132,34 @@ static archsim_status issue_transfer(archsim_engine *engine, const archsim_reque
 static archsim_status issue_receive(archsim_engine *engine, const archsim_request *request,
                                     archsim_envelope envelope)
 {
-    archsim_loggops *rules = engine->rules_state;
+    archsim_loggops *rules = archsim_rules_state(engine);
     archsim_station *station = station_of(rules, request->lane, request->cpu, 0);
     if (!station)
-        return archsim_no_memory(engine->err);
+        return archsim_no_memory(rules->run->err);
     archsim_activity *receive;
     ARCHSIM_TRY(archsim_envelope_open(engine, ARCHSIM_RECEIVING, request, envelope, &receive));
     archsim_line_join(rules, station, ARCHSIM_RECEIVES, receive,
                       archsim_later(rules->now_ps, station->cpu->cpu_ps));
     return ARCHSIM_OK;
+}
+
+static archsim_status nothing_follows(archsim_engine *engine, archsim_waiter *waiter, int64_t token)
+{
+    (void)engine, (void)waiter, (void)token;
+    return ARCHSIM_OK;
+}
+
+/* The receiver's cpu must take the message in, as it does any other. */
+static archsim_status issue_put(archsim_engine *engine, const archsim_request *request, int32_t to,
+                                archsim_type type, double bytes)
+{
+    archsim_request send = *request, receive = *request;
+    int64_t tag = (int64_t)archsim_next_serial(engine);
+    receive.lane = to;
+    receive.ends_exactly = true;
+    ARCHSIM_TRY(issue_receive(engine, &receive, (archsim_envelope){send.lane, 0, tag}));
+    send.waiter = &((archsim_loggops *)archsim_rules_state(engine))->unheard;
+    return issue_send(engine, &send, (archsim_envelope){to, 0, tag}, type, bytes);
 }
 
 /* Keeping the books */
@@ -158,12 +180,12 @@ static inline archsim_status extend_path(archsim_loggops *rules, archsim_cause *
                                          int32_t operation, int64_t end_ps)
 {
     archsim_engine *engine = rules->engine;
-    if (!engine->keeps_totals)
+    if (!rules->keeps_path)
         return ARCHSIM_OK;
     ARCHSIM_TRY(archsim_cause_add(engine, before, operation, archsim_seconds(end_ps)));
     if (end_ps > rules->latest_ps) {
         rules->latest_ps = end_ps;
-        archsim_cause_move(engine, &rules->latest, archsim_cause_hold(engine->cause));
+        archsim_cause_keep(engine, &rules->latest);
     }
     return ARCHSIM_OK;
 }
@@ -182,7 +204,7 @@ static inline archsim_status occupy(archsim_loggops *rules, archsim_station *sta
     archsim_clocks *cpu = station->cpu;
     ARCHSIM_TRY(extend_path(rules, cause_of_start(rules, cpu, activity),
                             activity->request.operation, end_ps));
-    archsim_cause_move(engine, &cpu->cause, archsim_cause_hold(engine->cause));
+    archsim_cause_keep(engine, &cpu->cause);
     cpu->cpu_ps = end_ps;
     book(&station->books->busy_ps, &station->books->busy_until_ps, rules->now_ps, end_ps);
     return ARCHSIM_OK;
@@ -191,18 +213,11 @@ static inline archsim_status occupy(archsim_loggops *rules, archsim_station *sta
 static inline archsim_status record(archsim_loggops *rules, archsim_kind kind,
                                     const archsim_activity *activity, int64_t end_ps)
 {
-    double end_s = archsim_run_seconds(rules, end_ps);
-    if (!archsim_total_add(rules->engine, kind, activity->request.operation,
-                           end_s - activity->start_s) ||
-        !rules->engine->keeps_log)
-        return ARCHSIM_OK;
-    archsim_log_row row = archsim_row(rules->engine, kind, &activity->request, activity->start_s);
-    row.end_s = end_s;
-    if (kind == ARCHSIM_TRANSFER) {
-        row.peer = activity->message.envelope.peer;
-        row.bytes = activity->message.bytes;
-    }
-    return archsim_log_append(rules->engine, row);
+    bool moves = kind == ARCHSIM_TRANSFER;
+    return archsim_record_span(rules->engine, kind, &activity->request, activity->start_s,
+                               archsim_run_seconds(rules, end_ps),
+                               moves ? activity->message.envelope.peer : -1,
+                               moves ? activity->message.bytes : 0);
 }
 
 /* Telling the source */
@@ -237,12 +252,12 @@ static archsim_status serve_timer(archsim_loggops *rules, archsim_station *stati
     if (timer->parts)
         ARCHSIM_TRY(extend_path(rules, timer->cause, request.operation, rules->now_ps));
     else
-        archsim_cause_move(engine, &engine->cause, archsim_cause_hold(timer->cause));
+        archsim_cause_set(engine, timer->cause);
     /* A timer that belongs to no operation is the source's own, and leaves no trace on the lane. */
     if (request.operation >= 0) {
         if (timer->parts)
             ARCHSIM_TRY(record(rules, ARCHSIM_WAIT, timer, rules->now_ps));
-        engine->lanes[request.lane].finish_s = engine->now_s;
+        rules->lane_states[request.lane].finish_s = archsim_now_s(engine);
     }
     archsim_activity_close(engine, timer);
     return request.waiter->done(engine, request.waiter, request.token);
@@ -252,7 +267,7 @@ static archsim_status serve_calc(archsim_loggops *rules, archsim_station *statio
                                  archsim_activity *calc)
 {
     int64_t end_ps = rules->now_ps + calc->message.time_ps;
-    calc->start_s = rules->engine->now_s;
+    archsim_activity_restart(rules->engine, calc);
     book(&station->books->compute_ps, &station->books->compute_until_ps, rules->now_ps, end_ps);
     ARCHSIM_TRY(occupy(rules, station, calc, end_ps));
     ARCHSIM_TRY(record(rules, ARCHSIM_COMPUTE, calc, end_ps));
@@ -270,10 +285,9 @@ static archsim_status serve_send(archsim_loggops *rules, archsim_station *statio
     int64_t end_ps = now_ps + rules->o_ps + for_each_byte(message, rules->O_ps);
     ARCHSIM_TRY(occupy(rules, station, message, end_ps));
     station->nic->transmit_ps = now_ps + rules->g_ps + for_each_byte(message, rules->G_ps);
-    archsim_cause_move(engine, &message->cause, archsim_cause_hold(engine->cause));
-    message->start_s = engine->now_s;
-    engine->result->transfers++;
-    engine->result->transfer_bytes += message->message.bytes;
+    archsim_cause_keep(engine, &message->cause);
+    archsim_activity_restart(engine, message);
+    archsim_count_transfers(engine, 1, message->message.bytes);
     archsim_line_join(rules, message->message.queued.destination, ARCHSIM_ARRIVALS, message,
                       now_ps + rules->o_ps + rules->L_ps);
 
@@ -292,14 +306,14 @@ static archsim_status free_sender(archsim_loggops *rules, const archsim_activity
     const archsim_request *request = &message->request;
     archsim_station *sender = station_of(rules, request->lane, request->cpu, request->nic);
     if (!sender)
-        return archsim_no_memory(engine->err);
+        return archsim_no_memory(rules->run->err);
     int64_t now_ps = rules->now_ps;
     sender->nic->transmit_ps = archsim_later(sender->nic->transmit_ps, now_ps);
     book(&sender->books->busy_ps, &sender->books->busy_until_ps, now_ps, now_ps);
     ARCHSIM_TRY(extend_path(rules, match, request->operation, now_ps));
     if (sender->cpu->cpu_ps < now_ps) {
         sender->cpu->cpu_ps = now_ps;
-        archsim_cause_move(engine, &sender->cpu->cause, archsim_cause_hold(engine->cause));
+        archsim_cause_keep(engine, &sender->cpu->cause);
     }
     int64_t sent_ps =
         rounded(message->start_s * 1e12) + rules->o_ps + for_each_byte(message, rules->O_ps);
@@ -317,8 +331,7 @@ static inline archsim_status deliver(archsim_loggops *rules, archsim_activity *m
     if (held && sender_first)
         ARCHSIM_TRY(free_sender(rules, message, match));
     int64_t end_ps = archsim_later(rules->now_ps, message->message.time_ps);
-    archsim_cause_move(engine, &engine->cause,
-                       archsim_cause_hold(end_ps > rules->now_ps ? message->cause : match));
+    archsim_cause_set(engine, end_ps > rules->now_ps ? message->cause : match);
     ARCHSIM_TRY(record(rules, ARCHSIM_WAIT, receive, end_ps));
     if (just_posted)
         ARCHSIM_TRY(tell_start(rules, &receive->request));
@@ -339,7 +352,7 @@ static archsim_status serve_arrival(archsim_loggops *rules, archsim_station *sta
         rules->now_ps + rules->o_ps + archsim_later(gaps_ps, for_each_byte(message, rules->O_ps));
     ARCHSIM_TRY(occupy(rules, station, message, end_ps));
     station->nic->receive_ps = rules->now_ps + rules->g_ps + gaps_ps;
-    archsim_cause_move(engine, &message->cause, archsim_cause_hold(engine->cause));
+    archsim_cause_keep(engine, &message->cause);
     message->message.time_ps = end_ps;
     ARCHSIM_TRY(record(rules, ARCHSIM_TRANSFER, message, end_ps));
     if (message->message.envelope.peer < 0) {
@@ -360,14 +373,15 @@ static archsim_status serve_receive(archsim_loggops *rules, const archsim_statio
     archsim_engine *engine = rules->engine;
     archsim_cause_move(engine, &receive->cause,
                        archsim_cause_hold(cause_of_start(rules, station->cpu, receive)));
-    receive->start_s = engine->now_s;
-    receive->serial = engine->serial++; /* receives match in the order of their posting */
+    archsim_activity_restart(engine, receive);
+    receive->serial =
+        archsim_next_serial(engine); /* receives match in the order of their posting */
     archsim_activity *message;
     ARCHSIM_TRY(archsim_match_receive(engine, receive, &message));
     if (message)
         return deliver(rules, message, receive, receive->cause, true);
     if (receive->request.tells_start)
-        archsim_cause_move(engine, &engine->cause, archsim_cause_hold(receive->cause));
+        archsim_cause_set(engine, receive->cause);
     return tell_start(rules, &receive->request);
 }
 
@@ -391,7 +405,7 @@ static inline archsim_status serve(archsim_loggops *rules, archsim_station *stat
 
 static inline archsim_status tell_ready(archsim_loggops *rules)
 {
-    while (rules->engine->ready.count)
+    while (archsim_has_ready(rules->engine))
         ARCHSIM_TRY(archsim_call_ready(rules->engine));
     rules->batch_lane = -1;
     return ARCHSIM_OK;
@@ -405,7 +419,7 @@ static inline archsim_status serve_station(archsim_loggops *rules, archsim_stati
     if (due) {
         rules->now_ps = archsim_moment_time(moment);
         rules->clock_s = archsim_seconds(rules->now_ps);
-        rules->engine->now_s = rules->clock_s + rules->engine->result->folded_s;
+        archsim_clock_set(rules->engine, rules->clock_s);
     }
     archsim_moment next = moment;
     rules->serving = station;
@@ -424,8 +438,7 @@ static inline archsim_status serve_station(archsim_loggops *rules, archsim_stati
 static archsim_status try_folding(archsim_loggops *rules)
 {
     archsim_engine *engine = rules->engine;
-    engine->fabric.sharing.now_s = rules->clock_s;
-    archsim_cause_move(engine, &engine->cause, archsim_cause_hold(rules->latest));
+    archsim_cause_set(engine, rules->latest);
     return archsim_fold_if_repeating(engine, true);
 }
 
@@ -433,7 +446,7 @@ static archsim_status serve_all(archsim_loggops *rules)
 {
     ARCHSIM_TRY(tell_ready(rules));
     for (uint64_t event = 1;; event++) {
-        if (rules->engine->snapshot_wanted)
+        if (archsim_wants_snapshot(rules->engine))
             ARCHSIM_TRY(try_folding(rules));
         archsim_moment moment = rules->agenda.moments[1];
         if (archsim_moment_time(moment) >= (int64_t)LATEST_PS)
@@ -444,53 +457,62 @@ static archsim_status serve_all(archsim_loggops *rules)
     }
 }
 
-static archsim_status simulate(archsim_loggops *rules)
+static archsim_status run_to_end(archsim_engine *engine, void *state)
 {
-    archsim_engine *engine = rules->engine;
+    archsim_loggops *rules = state;
+    const archsim_run_context *run = rules->run;
+    ARCHSIM_TRY(archsim_meters_join(engine, NULL));
     ARCHSIM_TRY(archsim_stations_open(rules));
-    ARCHSIM_TRY(engine->run->algorithm->source->start(engine, engine->source));
+    ARCHSIM_TRY(run->algorithm->source->start(engine, run->source_state));
     ARCHSIM_TRY(serve_all(rules));
     archsim_stations_settle(rules);
-    for (size_t i = 0; i < engine->lane_count; i++)
-        engine->now_s = fmax(engine->now_s, engine->lanes[i].finish_s);
+    for (size_t i = 0; i < run->placement.lanes.count; i++)
+        rules->clock_s =
+            fmax(rules->clock_s, rules->lane_states[i].finish_s - archsim_with_folds_s(engine, 0));
+    archsim_clock_set(engine, rules->clock_s);
     if (archsim_moment_time(rules->agenda.moments[1]) != ARCHSIM_NEVER ||
-        (engine->now_s - engine->result->folded_s) * 1e12 >= LATEST_PS)
-        return archsim_fail_at(engine->err, ARCHSIM_ERR_LIMIT, engine->run->algorithm->location,
+        rules->clock_s * 1e12 >= LATEST_PS)
+        return archsim_fail_at(run->err, ARCHSIM_ERR_LIMIT, run->algorithm->location,
                                "the run takes more than 13 days, which is the limit of the LogGOPS "
                                "rules; check the sizes and times");
-    archsim_cause_move(engine, &engine->last_cause, rules->latest);
+    archsim_cause_conclude(engine, rules->latest);
     /* Rows were written as their operations started. */
     return archsim_log_sort(engine);
 }
 
-static archsim_status run_to_end(archsim_engine *engine)
+static archsim_status open_rules(archsim_engine *engine, void *state)
 {
-    const archsim_timing *timing = engine->timing;
-    double scale = engine->run->options->ideal_network ? 0 : 1e12;
-    archsim_loggops rules = {.engine = engine,
-                             .L_ps = rounded(timing->L_s * scale),
-                             .o_ps = rounded(timing->o_s * scale),
-                             .g_ps = rounded(timing->g_s * scale),
-                             .G_ps = timing->G_s * scale,
-                             .O_ps = timing->O_s * scale,
-                             .S_bytes = timing->S_bytes,
-                             .ends_early = engine->run->algorithm->source->stays_on_lane,
-                             .batch_lane = -1};
-    engine->rules_state = &rules;
-    archsim_status status = simulate(&rules);
-    engine->rules_state = NULL;
-    archsim_stations_release(&rules);
-    return status;
+    archsim_run_context *run = archsim_run_of(engine);
+    const archsim_timing *timing = archsim_hardware_timing(run->hardware);
+    double scale = run->options->ideal_network ? 0 : 1e12;
+    *(archsim_loggops *)state =
+        (archsim_loggops){engine,
+                          run,
+                          archsim_lanes(engine),
+                          .unheard.done = nothing_follows,
+                          .L_ps = rounded(timing->L_s * scale),
+                          .o_ps = rounded(timing->o_s * scale),
+                          .g_ps = rounded(timing->g_s * scale),
+                          .G_ps = timing->G_s * scale,
+                          .O_ps = timing->O_s * scale,
+                          .S_bytes = timing->S_bytes,
+                          .keeps_path = run->options->detail >= ARCHSIM_TOTALS,
+                          .ends_early = run->algorithm->source->stays_on_lane,
+                          .batch_lane = -1};
+    return ARCHSIM_OK;
 }
 
 const archsim_rules archsim_loggops_rules = {
     .name = "loggops",
+    .extension = {sizeof(archsim_loggops), archsim_stations_describe,
+                  .release = archsim_stations_release},
+    .open = open_rules,
+    .run = run_to_end,
     .compute = issue_compute,
     .sleep = issue_sleep,
     .send = issue_send,
     .receive = issue_receive,
+    .put = issue_put,
     .transfer = issue_transfer,
-    .run = run_to_end,
-    .describe = archsim_stations_describe,
     .queues = true,
 };

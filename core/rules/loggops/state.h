@@ -8,7 +8,7 @@
 #ifndef ARCHSIM_RULES_LOGGOPS_STATE_H
 #define ARCHSIM_RULES_LOGGOPS_STATE_H
 
-#include "core/engine/state.h"
+#include "core/engine/accounting.h"
 #include "core/rules/loggops/agenda.h"
 
 /** The first three are in the order in which operations released together are inserted. */
@@ -51,11 +51,15 @@ typedef struct archsim_station {
 
 typedef struct {
     archsim_engine *engine;
+    archsim_run_context *run;
+    archsim_lane_state *lane_states;
+    archsim_waiter unheard;
     int64_t now_ps, latest_ps; /* these leave out folded time, as clock_s does */
     double clock_s;
     archsim_cause *latest; /* the end at latest_ps */
     int64_t L_ps, o_ps, g_ps;
     double G_ps, O_ps, S_bytes;
+    bool keeps_path;
     bool ends_early; /* a waiter may be called once its operation has started */
 
     archsim_station *lanes; /* with cpu 0 and nic 0 */
@@ -75,7 +79,7 @@ typedef struct {
 /* stations.c */
 
 archsim_status archsim_stations_open(archsim_loggops *rules);
-void archsim_stations_release(archsim_loggops *rules);
+void archsim_stations_release(void *state);
 
 /** These give NULL when memory runs out. */
 archsim_station *archsim_station_create(archsim_loggops *rules);
@@ -88,7 +92,8 @@ archsim_status archsim_station_at(archsim_loggops *rules, archsim_element elemen
 
 /** Bring the lanes' times up to date with the books. */
 void archsim_stations_settle(archsim_loggops *rules);
-void archsim_stations_describe(archsim_engine *engine, archsim_snapshot *snapshot);
+archsim_status archsim_stations_describe(archsim_engine *engine, void *state,
+                                         archsim_snapshot *snapshot);
 
 static inline double archsim_seconds(int64_t picoseconds)
 {
@@ -98,7 +103,7 @@ static inline double archsim_seconds(int64_t picoseconds)
 /** A time as the result has it, with the folded time so far. */
 static inline double archsim_run_seconds(const archsim_loggops *rules, int64_t picoseconds)
 {
-    return archsim_seconds(picoseconds) + rules->engine->result->folded_s;
+    return archsim_with_folds_s(rules->engine, archsim_seconds(picoseconds));
 }
 
 #endif

@@ -1,4 +1,6 @@
 /* The stations of the LogGOPS rules, and whose clocks and books each one uses. */
+#include <math.h>
+
 #include "core/engine/fold.h"
 #include "core/rules/loggops/lines.h"
 
@@ -15,27 +17,30 @@ static bool enter(archsim_loggops *rules, archsim_station *station)
 
 archsim_station *archsim_station_create(archsim_loggops *rules)
 {
-    archsim_station *station = archsim_arena_alloc(&rules->engine->run->arena, 1, sizeof *station);
+    archsim_station *station = archsim_arena_alloc(&rules->run->arena, 1, sizeof *station);
     return station && enter(rules, station) ? station : NULL;
 }
 
 archsim_status archsim_stations_open(archsim_loggops *rules)
 {
     archsim_engine *engine = rules->engine;
-    archsim_arena *arena = &engine->run->arena;
-    archsim_clocks **of_core = archsim_arena_alloc(arena, engine->core_count, sizeof *of_core);
-    rules->lanes = archsim_arena_alloc(arena, engine->lane_count, sizeof *rules->lanes);
+    archsim_arena *arena = &rules->run->arena;
+    size_t core_count;
+    const archsim_core *cores = archsim_cores(engine, &core_count);
+    archsim_clocks **of_core = archsim_arena_alloc(arena, core_count, sizeof *of_core);
+    rules->lanes =
+        archsim_arena_alloc(arena, rules->run->placement.lanes.count, sizeof *rules->lanes);
     if (!of_core || !rules->lanes ||
-        !archsim_agenda_reserve(&rules->agenda, engine->lane_count + 1))
-        return archsim_no_memory(engine->err);
-    for (size_t i = 0; i < engine->lane_count; i++) {
+        !archsim_agenda_reserve(&rules->agenda, rules->run->placement.lanes.count + 1))
+        return archsim_no_memory(rules->run->err);
+    for (size_t i = 0; i < rules->run->placement.lanes.count; i++) {
         archsim_station *station = &rules->lanes[i];
         if (!enter(rules, station))
-            return archsim_no_memory(engine->err);
-        if (engine->lanes[i].core_count == 0)
+            return archsim_no_memory(rules->run->err);
+        if (rules->lane_states[i].core_count == 0)
             continue;
         /* Processes on one core take turns. */
-        archsim_clocks **clocks = &of_core[engine->lanes[i].cores[0] - engine->cores];
+        archsim_clocks **clocks = &of_core[rules->lane_states[i].cores[0] - cores];
         station->cpu = station->nic = *clocks = *clocks ? *clocks : station->cpu;
     }
     return ARCHSIM_OK;
@@ -67,14 +72,14 @@ archsim_station *archsim_station_find(archsim_loggops *rules, int32_t lane, uint
 static archsim_status list_elements(archsim_loggops *rules)
 {
     archsim_engine *engine = rules->engine;
-    for (int32_t lane = (int32_t)engine->lane_count - 1; lane >= 0; lane--) {
+    for (int32_t lane = (int32_t)rules->run->placement.lanes.count - 1; lane >= 0; lane--) {
         archsim_element memory;
         ARCHSIM_TRY(archsim_lane_memory(engine, lane, &memory));
-        const archsim_lane_state *state = &engine->lanes[lane];
+        const archsim_lane_state *state = &rules->lane_states[lane];
         if (!archsim_map_put(&rules->by_element, (uint64_t)memory, lane) ||
             (state->core_count &&
              !archsim_map_put(&rules->by_element, (uint64_t)state->cores[0]->element, lane)))
-            return archsim_no_memory(engine->err);
+            return archsim_no_memory(rules->run->err);
     }
     return ARCHSIM_OK;
 }
@@ -88,21 +93,21 @@ archsim_status archsim_station_at(archsim_loggops *rules, archsim_element elemen
     *station = number >= 0 ? rules->stations.items[number] : archsim_station_create(rules);
     return *station && archsim_map_put(&rules->by_element, (uint64_t)element, (*station)->number)
                ? ARCHSIM_OK
-               : archsim_no_memory(rules->engine->err);
+               : archsim_no_memory(rules->run->err);
 }
 
 void archsim_stations_settle(archsim_loggops *rules)
 {
-    archsim_engine *engine = rules->engine;
-    for (size_t i = 0; i < engine->lane_count; i++) {
+    for (size_t i = 0; i < rules->run->placement.lanes.count; i++) {
         archsim_books *books = rules->lanes[i].books;
-        engine->lanes[i].split.compute_s += archsim_seconds(books->compute_ps);
-        engine->lanes[i].split.transfer_s += archsim_seconds(books->busy_ps - books->compute_ps);
+        rules->lane_states[i].split.compute_s += archsim_seconds(books->compute_ps);
+        rules->lane_states[i].split.transfer_s +=
+            archsim_seconds(books->busy_ps - books->compute_ps);
         books->busy_ps = books->compute_ps = 0;
         /* A fold moves the end of a lane that is still busy, and of no other. */
         if (books->busy_until_ps != books->settled_ps)
-            engine->lanes[i].finish_s =
-                fmax(engine->lanes[i].finish_s, archsim_run_seconds(rules, books->busy_until_ps));
+            rules->lane_states[i].finish_s = fmax(rules->lane_states[i].finish_s,
+                                                  archsim_run_seconds(rules, books->busy_until_ps));
         books->settled_ps = books->busy_until_ps < rules->now_ps ? books->busy_until_ps : -1;
     }
 }
@@ -133,9 +138,11 @@ static uint64_t describe_line(const archsim_loggops *rules, archsim_line line)
     return sum;
 }
 
-void archsim_stations_describe(archsim_engine *engine, archsim_snapshot *snapshot)
+archsim_status archsim_stations_describe(archsim_engine *engine, void *state,
+                                         archsim_snapshot *snapshot)
 {
-    archsim_loggops *rules = engine->rules_state;
+    (void)engine;
+    archsim_loggops *rules = state;
     archsim_stations_settle(rules);
     uint64_t lines = 0;
     for (size_t i = 0; i < rules->stations.count; i++) {
@@ -144,12 +151,12 @@ void archsim_stations_describe(archsim_engine *engine, archsim_snapshot *snapsho
     }
     archsim_snapshot_word(snapshot, 0, lines);
     /* Programs, which alone fold, use one cpu and one nic. */
-    for (size_t i = 0; i < engine->lane_count; i++) {
+    for (size_t i = 0; i < rules->run->placement.lanes.count; i++) {
         const archsim_clocks *clocks = rules->lanes[i].cpu;
         archsim_snapshot_word(snapshot, (int32_t)i, from_now(rules, clocks->cpu_ps));
         archsim_snapshot_word(snapshot, (int32_t)i, from_now(rules, clocks->transmit_ps));
         archsim_snapshot_word(snapshot, (int32_t)i, from_now(rules, clocks->receive_ps));
-        const archsim_ring *first = engine->lanes[i].unclaimed;
+        const archsim_ring *first = rules->lane_states[i].unclaimed;
         for (const archsim_ring *ring = first; ring; ring = archsim_ring_next(first, ring)) {
             const archsim_activity *message =
                 ARCHSIM_HOLDER(ring, archsim_activity, message.by_lane);
@@ -158,10 +165,12 @@ void archsim_stations_describe(archsim_engine *engine, archsim_snapshot *snapsho
                 archsim_hash(from_now(rules, message->message.time_ps), full_mark(message)));
         }
     }
+    return ARCHSIM_OK;
 }
 
-void archsim_stations_release(archsim_loggops *rules)
+void archsim_stations_release(void *state)
 {
+    archsim_loggops *rules = state;
     free(rules->stations.items);
     archsim_map_clear(&rules->numbers);
     archsim_map_clear(&rules->by_element);

@@ -2,7 +2,8 @@
  * exchange that has the machine to itself is solved once. */
 #include <stdlib.h>
 
-#include "core/engine/accounting.h"
+#include "core/rules/sharing/rules.h"
+#include "core/rules/sharing/state.h"
 
 enum {
     MOST_SOLVED = 1 << 16
@@ -26,7 +27,7 @@ typedef struct {
 } side;
 
 typedef struct {
-    archsim_engine *engine;
+    archsim_link_sharing *rules;
     archsim_collective_call *call;
     const archsim_comm *comm;
     side senders, receivers;
@@ -82,13 +83,13 @@ static archsim_status classify(exchange *x, side *to, bool senders)
         to->likeness_of.items[i] = (int32_t)likeness;
     }
     archsim_map_clear(&seen);
-    return stored ? ARCHSIM_OK : archsim_no_memory(x->engine->err);
+    return stored ? ARCHSIM_OK : archsim_no_memory(x->rules->run->err);
 }
 
 static archsim_status load_row(exchange *x, int32_t likeness)
 {
     if (!archsim_array_reserve(&x->row, x->receivers.examples.count))
-        return archsim_no_memory(x->engine->err);
+        return archsim_no_memory(x->rules->run->err);
     for (size_t i = 0; likeness != x->row_likeness && i < x->receivers.examples.count; i++)
         ARCHSIM_TRY(archsim_pair_bytes(collective_of(x, x->senders.examples.items[likeness]),
                                        x->receivers.examples.items[i], &x->row.items[i]));
@@ -109,11 +110,12 @@ static int by_memory_then_likeness(const void *a, const void *b)
 static archsim_status form_clusters(exchange *x, side *of, bool first_only)
 {
     if (!archsim_array_reserve(&of->clusters, (size_t)x->comm->size))
-        return archsim_no_memory(x->engine->err);
+        return archsim_no_memory(x->rules->run->err);
     cluster *all = of->clusters.items;
     for (int32_t i = 0; i < x->comm->size; i++) {
         all[i] = (cluster){.likeness = of->likeness_of.items[i], .member = i};
-        ARCHSIM_TRY(archsim_lane_memory(x->engine, archsim_comm_lane(x->comm, i), &all[i].memory));
+        ARCHSIM_TRY(
+            archsim_lane_memory(x->rules->engine, archsim_comm_lane(x->comm, i), &all[i].memory));
     }
     qsort(all, (size_t)x->comm->size, sizeof *all, by_memory_then_likeness);
     size_t head = 0;
@@ -131,17 +133,17 @@ static archsim_status form_clusters(exchange *x, side *of, bool first_only)
 
 static archsim_status carry(exchange *x, int32_t from, int32_t to, double bytes, double copies)
 {
-    archsim_engine *engine = x->engine;
+    archsim_link_sharing *rules = x->rules;
     if (bytes == 0 || copies == 0)
         return ARCHSIM_OK;
     x->transfers += copies;
     x->bytes += copies * bytes;
-    if (engine->run->options->ideal_network)
+    if (rules->run->options->ideal_network)
         return ARCHSIM_OK;
-    ARCHSIM_TRY(archsim_lane_route(engine, x->fabric, archsim_comm_lane(x->comm, from),
-                                   archsim_comm_lane(x->comm, to), &engine->route));
+    ARCHSIM_TRY(archsim_lane_route(rules, x->fabric, archsim_comm_lane(x->comm, from),
+                                   archsim_comm_lane(x->comm, to), &rules->route));
     for (double step = x->fabric->no_merge ? 1 : copies; copies > 0; x->activity->parts++) {
-        archsim_fabric_carry(x->fabric, &engine->route, collective_of(x, from)->type, bytes, step,
+        archsim_fabric_carry(x->fabric, &rules->route, collective_of(x, from)->type, bytes, step,
                              (archsim_event){.activity = x->activity});
         copies -= step;
     }
@@ -178,57 +180,58 @@ static archsim_status send_all(exchange *x, archsim_fabric *fabric)
     return ARCHSIM_OK;
 }
 
-static archsim_status keep_loads(archsim_engine *engine, const archsim_fabric *alone,
+static archsim_status keep_loads(archsim_link_sharing *rules, const archsim_fabric *alone,
                                  struct archsim_solved *solved)
 {
-    solved->load_count = engine->keeps_totals ? alone->channels.count : 0;
+    solved->load_count = rules->run->options->detail >= ARCHSIM_TOTALS ? alone->channels.count : 0;
     solved->loads =
-        archsim_arena_alloc(&engine->run->arena, solved->load_count, sizeof *solved->loads);
+        archsim_arena_alloc(&rules->run->arena, solved->load_count, sizeof *solved->loads);
     for (size_t i = 0; solved->loads && i < solved->load_count; i++) {
         const archsim_channel *used = alone->channels.items[i];
-        archsim_channel *channel = archsim_fabric_channel(&engine->fabric, used->id, used->link);
+        archsim_channel *channel = archsim_fabric_channel(&rules->fabric, used->id, used->link);
         if (!channel)
-            return archsim_no_memory(engine->err);
+            return archsim_no_memory(rules->run->err);
         solved->loads[i] = (struct archsim_load){channel, used->busy_s, used->bytes};
     }
-    return solved->loads ? ARCHSIM_OK : archsim_no_memory(engine->err);
+    return solved->loads ? ARCHSIM_OK : archsim_no_memory(rules->run->err);
 }
 
 /* On a fabric of its own, from time 0, so that the answer does not depend on when it is asked. */
 static archsim_status solve_alone(exchange *x, struct archsim_solved *solved)
 {
-    archsim_engine *engine = x->engine;
-    archsim_fabric alone = {.doubled = engine->fabric.doubled, .no_merge = engine->fabric.no_merge};
+    archsim_link_sharing *rules = x->rules;
+    archsim_fabric alone = {.doubled = rules->fabric.doubled, .no_merge = rules->fabric.no_merge};
     archsim_status status = send_all(x, &alone);
     do {
         if (status == ARCHSIM_OK)
-            status = archsim_check_cancelled(engine);
+            status = archsim_check_cancelled(rules->engine);
         if (status == ARCHSIM_OK)
-            status = archsim_fabric_solve(&alone, engine->err);
+            status = archsim_fabric_solve(&alone, rules->run->err);
     } while (status == ARCHSIM_OK && archsim_fabric_advance(&alone));
 
     *solved = (struct archsim_solved){
         .duration_s = alone.pending_count ? INFINITY : archsim_fabric_now_s(&alone),
         .transfers = x->transfers,
         .bytes = x->bytes,
-        .run = engine->solved->run};
+        .run = rules->run->solved->run};
     if (status == ARCHSIM_OK)
-        status = keep_loads(engine, &alone, solved);
+        status = keep_loads(rules, &alone, solved);
     archsim_fabric_release(&alone);
     return status;
 }
 
 static archsim_status replay_alone(exchange *x)
 {
-    archsim_engine *engine = x->engine;
-    archsim_exchange_cache *cache = engine->solved;
+    archsim_link_sharing *rules = x->rules;
+    archsim_exchange_cache *cache = rules->run->solved;
     for (size_t likeness = 0; likeness < x->senders.examples.count; likeness++) {
         ARCHSIM_TRY(load_row(x, (int32_t)likeness));
         x->hash = archsim_hash_bytes(x->hash, x->row.items,
                                      x->receivers.examples.count * sizeof *x->row.items);
     }
     int64_t number = archsim_map_find(&cache->numbers, x->hash);
-    if (number < 0 || (engine->keeps_totals && cache->list.items[number].run != cache->run)) {
+    if (number < 0 || (rules->run->options->detail >= ARCHSIM_TOTALS &&
+                       cache->list.items[number].run != cache->run)) {
         struct archsim_solved fresh;
         ARCHSIM_TRY(solve_alone(x, &fresh));
         if (cache->list.count == MOST_SOLVED) {
@@ -238,11 +241,12 @@ static archsim_status replay_alone(exchange *x)
         number = (int64_t)cache->list.count;
         if (!archsim_array_push(&cache->list, fresh) ||
             !archsim_map_put(&cache->numbers, x->hash, number))
-            return archsim_no_memory(engine->err);
+            return archsim_no_memory(rules->run->err);
     }
 
     const struct archsim_solved *solved = &cache->list.items[number];
-    for (size_t i = 0; engine->keeps_totals && i < solved->load_count; i++) {
+    for (size_t i = 0; rules->run->options->detail >= ARCHSIM_TOTALS && i < solved->load_count;
+         i++) {
         solved->loads[i].channel->busy_s += solved->loads[i].busy_s;
         solved->loads[i].channel->bytes += solved->loads[i].bytes;
     }
@@ -255,27 +259,27 @@ static archsim_status replay_alone(exchange *x)
 
 static archsim_status launch(exchange *x, bool alone)
 {
-    archsim_engine *engine = x->engine;
-    ARCHSIM_TRY(archsim_activity_open(engine, ARCHSIM_EXCHANGE, &x->call->first, &x->activity));
+    archsim_link_sharing *rules = x->rules;
+    ARCHSIM_TRY(
+        archsim_activity_open(rules->engine, ARCHSIM_EXCHANGE, &x->call->first, &x->activity));
     x->activity->call = x->call;
     for (int32_t i = 0; i < x->comm->size; i++) {
         archsim_activity *member = x->call->members[i];
-        ARCHSIM_TRY(archsim_record(engine, ARCHSIM_WAIT, &member->request, member->start_s));
-        member->start_s = engine->now_s;
-        archsim_lane_transfers(engine, member->request.lane, 1);
-        engine->lanes[member->request.lane].open_sends++;
+        ARCHSIM_TRY(archsim_record(rules->engine, ARCHSIM_WAIT, &member->request, member->start_s));
+        archsim_activity_restart(rules->engine, member);
+        archsim_lane_transfers(rules->engine, member->request.lane, 1);
+        rules->lanes[member->request.lane].open_sends++;
     }
     ARCHSIM_TRY(classify(x, &x->senders, true));
     ARCHSIM_TRY(classify(x, &x->receivers, false));
-    ARCHSIM_TRY(alone ? replay_alone(x) : send_all(x, &engine->fabric));
+    ARCHSIM_TRY(alone ? replay_alone(x) : send_all(x, &rules->fabric));
     if (x->activity->parts == 0) {
         x->activity->parts = 1;
-        archsim_fabric_timer(&engine->fabric, x->duration_s,
+        archsim_fabric_timer(&rules->fabric, x->duration_s,
                              (archsim_event){.activity = x->activity});
     }
     x->call->bytes = x->bytes;
-    engine->result->transfers += x->transfers;
-    engine->result->transfer_bytes += x->bytes;
+    archsim_count_transfers(rules->engine, x->transfers, x->bytes);
     return ARCHSIM_OK;
 }
 
@@ -286,20 +290,19 @@ static void release_side(side *released)
     free(released->clusters.items);
 }
 
-archsim_status archsim_exchanges_launch(archsim_engine *engine)
+archsim_status archsim_exchanges_launch(archsim_link_sharing *rules)
 {
     /* With no other event to come, nothing can happen until this exchange has ended. */
     bool alone =
-        !engine->to_launch->later && engine->fabric.pending_count == 0 && !engine->fabric.no_merge;
+        !rules->to_launch->later && rules->fabric.pending_count == 0 && !rules->fabric.no_merge;
     archsim_status status = ARCHSIM_OK;
-    for (; engine->to_launch && status == ARCHSIM_OK;
-         engine->to_launch = engine->to_launch->later) {
-        const archsim_collective *agreed = &engine->to_launch->agreed;
-        exchange x = {.engine = engine,
-                      .call = engine->to_launch,
+    for (; rules->to_launch && status == ARCHSIM_OK; rules->to_launch = rules->to_launch->later) {
+        const archsim_collective *agreed = &rules->to_launch->agreed;
+        exchange x = {.rules = rules,
+                      .call = rules->to_launch,
                       .comm = agreed->comm,
                       .row_likeness = -1,
-                      .hash = archsim_hash(engine->solved->machine_hash + agreed->type,
+                      .hash = archsim_hash(rules->run->solved->machine_hash + agreed->type,
                                            agreed->comm->slots_hash)};
         status = launch(&x, alone);
         release_side(&x.senders);
@@ -309,24 +312,21 @@ archsim_status archsim_exchanges_launch(archsim_engine *engine)
     return status;
 }
 
-archsim_status archsim_exchange_event(archsim_engine *engine, archsim_activity *ended)
+archsim_status archsim_exchange_event(archsim_link_sharing *rules, archsim_activity *ended)
 {
     if (--ended->parts > 0)
         return ARCHSIM_OK;
     archsim_collective_call *call = ended->call;
     archsim_comm *comm = call->agreed.comm;
-    ARCHSIM_TRY(archsim_cause_from(engine, ended));
+    ARCHSIM_TRY(archsim_cause_from(rules->engine, ended));
     for (int32_t i = 0; i < comm->size; i++) {
         archsim_activity *member = call->members[i];
-        ARCHSIM_TRY(archsim_record_transfer(engine, member, -1, call->bytes / comm->size));
-        archsim_lane_transfers(engine, member->request.lane, -1);
-        engine->lanes[member->request.lane].open_sends--;
-        ARCHSIM_TRY(archsim_member_leave(engine, member));
+        ARCHSIM_TRY(archsim_record_transfer(rules->engine, member, -1, call->bytes / comm->size));
+        archsim_lane_transfers(rules->engine, member->request.lane, -1);
+        rules->lanes[member->request.lane].open_sends--;
     }
-    archsim_free_list_give(&comm->free_member_lists, call->members);
-    archsim_free_list_give(&engine->free_calls, call);
-    archsim_activity_close(engine, ended);
-    return ARCHSIM_OK;
+    archsim_activity_close(rules->engine, ended);
+    return archsim_collective_call_end(rules->engine, call);
 }
 
 void archsim_exchange_cache_release(archsim_exchange_cache *cache)

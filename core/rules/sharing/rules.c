@@ -1,16 +1,22 @@
-/* The ordinary timing rules, under which transfers and computations share what they use. */
-#include "core/engine/accounting.h"
+#include "core/rules/sharing/rules.h"
+
+#include <stdlib.h>
+
+#include "core/engine/energy.h"
+#include "core/engine/snapshot.h"
+#include "core/rules/sharing/state.h"
 
 enum {
     ROUNDS_BETWEEN_POLLS = 256
 };
 
-static archsim_status start_sleep(archsim_engine *engine, const archsim_request *request,
-                                  double delay_s)
+archsim_status archsim_sleep_start(archsim_engine *engine, const archsim_request *request,
+                                   double delay_s)
 {
+    archsim_link_sharing *rules = archsim_rules_state(engine);
     archsim_activity *sleep;
     ARCHSIM_TRY(archsim_activity_open(engine, ARCHSIM_SLEEPING, request, &sleep));
-    archsim_fabric_timer(&engine->fabric, delay_s, (archsim_event){.activity = sleep});
+    archsim_fabric_timer(&rules->fabric, delay_s, (archsim_event){.activity = sleep});
     return ARCHSIM_OK;
 }
 
@@ -21,81 +27,188 @@ static archsim_status end_sleep(archsim_engine *engine, archsim_activity *sleep)
     double start_s = sleep->start_s;
     archsim_activity_close(engine, sleep);
     /* A timer that belongs to no operation is the source's own, and leaves no trace on the lane. */
-    if (request.operation < 0) {
-        double finish_s = engine->lanes[request.lane].finish_s;
-        ARCHSIM_TRY(archsim_request_end(engine, &request));
-        engine->lanes[request.lane].finish_s = finish_s;
-        return ARCHSIM_OK;
-    }
+    if (request.operation < 0)
+        return archsim_request_wake(engine, &request);
     ARCHSIM_TRY(archsim_record(engine, ARCHSIM_WAIT, &request, start_s));
     return archsim_request_end(engine, &request);
 }
 
-static archsim_status handle(archsim_engine *engine, const archsim_event *event)
+static void queue_exchange(archsim_engine *engine, archsim_collective_call *call)
+{
+    archsim_link_sharing *rules = archsim_rules_state(engine);
+    *(rules->to_launch ? &rules->last_to_launch->later : &rules->to_launch) = call;
+    rules->last_to_launch = call;
+}
+
+static archsim_status handle(archsim_link_sharing *rules, const archsim_event *event)
 {
     switch (event->activity->kind) {
     case ARCHSIM_COMPUTING:
-        return archsim_compute_event(engine, event);
+        return archsim_compute_event(rules, event);
     case ARCHSIM_MESSAGE:
-        return archsim_message_arrive(engine, event->activity);
     case ARCHSIM_PUT:
-        return archsim_put_arrive(engine, event->activity);
+        return archsim_message_arrive(rules, event->activity);
     case ARCHSIM_EXCHANGE:
-        return archsim_exchange_event(engine, event->activity);
+        return archsim_exchange_event(rules, event->activity);
     default:
-        return end_sleep(engine, event->activity);
+        return end_sleep(rules->engine, event->activity);
     }
 }
 
-static archsim_status handle_fired(archsim_engine *engine)
+static archsim_status handle_fired(archsim_link_sharing *rules)
 {
-    const archsim_events *fired = &engine->fabric.fired;
+    const archsim_events *fired = &rules->fabric.fired;
     for (size_t i = 0; i < fired->count; i++) {
         if (i + ARCHSIM_LOOK_AHEAD < fired->count)
             archsim_prefetch(fired->items[i + ARCHSIM_LOOK_AHEAD].event.activity,
                              sizeof(archsim_activity));
-        ARCHSIM_TRY(handle(engine, &fired->items[i].event));
+        ARCHSIM_TRY(handle(rules, &fired->items[i].event));
     }
     return ARCHSIM_OK;
 }
 
-static archsim_status run_to_end(archsim_engine *engine)
+static archsim_status run_to_end(archsim_engine *engine, void *state)
 {
-    archsim_fabric *fabric = &engine->fabric;
-    ARCHSIM_TRY(engine->run->algorithm->source->start(engine, engine->source));
+    archsim_link_sharing *rules = state;
+    archsim_run_context *run = rules->run;
+    archsim_fabric *fabric = &rules->fabric;
+    ARCHSIM_TRY(archsim_meters_join(engine, &rules->meters));
+    ARCHSIM_TRY(run->algorithm->source->start(engine, run->source_state));
     for (uint64_t round = 1;; round++) {
         if (round % ROUNDS_BETWEEN_POLLS == 0)
             ARCHSIM_TRY(archsim_check_cancelled(engine));
         ARCHSIM_TRY(archsim_call_ready(engine));
-        if (engine->snapshot_wanted)
+        if (archsim_wants_snapshot(engine))
             ARCHSIM_TRY(archsim_fold_if_repeating(engine, false));
-        if (engine->ready.count)
+        if (archsim_has_ready(engine))
             continue;
 
-        if (engine->to_launch) {
-            ARCHSIM_TRY(archsim_exchanges_launch(engine));
-            if (engine->snapshot_wanted)
+        if (rules->to_launch) {
+            ARCHSIM_TRY(archsim_exchanges_launch(rules));
+            if (archsim_wants_snapshot(engine))
                 ARCHSIM_TRY(archsim_fold_if_repeating(engine, true));
         }
-        ARCHSIM_TRY(archsim_fabric_solve(fabric, engine->err));
+        ARCHSIM_TRY(archsim_fabric_solve(fabric, run->err));
         if (!archsim_fabric_advance(fabric))
             break;
-        engine->now_s = archsim_fabric_now_s(fabric) + engine->result->folded_s;
-        ARCHSIM_TRY(handle_fired(engine));
+        archsim_clock_set(engine, archsim_fabric_now_s(fabric));
+        ARCHSIM_TRY(handle_fired(rules));
     }
-    if (fabric->pending_count || !isfinite(engine->now_s))
-        return archsim_bad_input(engine->err, engine->run->algorithm->location,
+    if (fabric->pending_count || !isfinite(archsim_now_s(engine)))
+        return archsim_bad_input(run->err, run->algorithm->location,
                                  "the run's time is too large to hold; check the sizes and speeds");
     return ARCHSIM_OK;
 }
 
+static archsim_status open_rules(archsim_engine *engine, void *state)
+{
+    archsim_link_sharing *rules = state;
+    archsim_run_context *run = archsim_run_of(engine);
+    *rules = (archsim_link_sharing){
+        engine, run, archsim_hardware_timing(run->hardware), archsim_lanes(engine),
+        .fabric = {.doubled = run->options->doubled, .no_merge = run->options->no_merge}};
+    rules->cores = archsim_cores(engine, &rules->core_count);
+    rules->channels = archsim_arena_alloc(&run->arena, rules->core_count, sizeof *rules->channels);
+    if (!rules->channels)
+        return archsim_no_memory(run->err);
+    /* Links have the channel numbers from 0 up; cores and then their pools count down. */
+    for (size_t i = 0; i < run->placement.lanes.count; i++) {
+        const archsim_lane_state *lane = &rules->lanes[i];
+        if (!lane->pooled)
+            continue;
+        archsim_channel *pool =
+            archsim_fabric_channel(&rules->fabric, -1 - (int64_t)(rules->core_count + i), NULL);
+        if (!pool)
+            return archsim_no_memory(run->err);
+        pool->resource->capacity = lane->core_count;
+        for (int32_t k = 0; k < lane->core_count; k++)
+            rules->channels[lane->cores[k] - rules->cores].pool = pool;
+    }
+    return ARCHSIM_OK;
+}
+
+static void describe_event(const archsim_event *event, uint64_t later_events, bool flowing,
+                           double left_s, void *snapshot)
+{
+    archsim_snapshot_event(snapshot, event->activity, 2 * event->part + flowing, later_events,
+                           left_s);
+}
+
+static archsim_status describe(archsim_engine *engine, void *state, archsim_snapshot *snapshot)
+{
+    archsim_link_sharing *rules = state;
+    ARCHSIM_TRY(archsim_fabric_solve(&rules->fabric, archsim_run_of(engine)->err));
+    archsim_fabric_visit(&rules->fabric, describe_event, snapshot);
+    return ARCHSIM_OK;
+}
+
+static void visit_totals(archsim_engine *engine, void *state, archsim_total_visitor *visit,
+                         void *context)
+{
+    const archsim_link_sharing *rules = state;
+    bool all = archsim_run_of(engine)->options->detail >= ARCHSIM_TOTALS;
+    for (size_t i = 0; all && i < rules->fabric.channels.count; i++) {
+        visit(&rules->fabric.channels.items[i]->busy_s, context);
+        visit(&rules->fabric.channels.items[i]->bytes, context);
+    }
+    for (size_t i = 0; !all && i < rules->core_count; i++) {
+        if (rules->cores[i].before_work && rules->channels[i].arithmetic)
+            visit(&rules->channels[i].arithmetic->busy_s, context);
+    }
+}
+
+static int busiest_first(const void *a, const void *b)
+{
+    const archsim_channel *first = *(archsim_channel *const *)a;
+    const archsim_channel *second = *(archsim_channel *const *)b;
+    if (first->busy_s != second->busy_s)
+        return first->busy_s < second->busy_s ? 1 : -1;
+    return (first->id > second->id) - (first->id < second->id);
+}
+
+static bool report(archsim_engine *engine, void *state, archsim_result *result)
+{
+    const archsim_fabric *fabric = &((archsim_link_sharing *)state)->fabric;
+    if (!result->lanes || !fabric->channels.items)
+        return true;
+    qsort(fabric->channels.items, fabric->channels.count, sizeof *fabric->channels.items,
+          busiest_first);
+    for (size_t i = 0; i < fabric->channels.count; i++) {
+        const archsim_channel *channel = fabric->channels.items[i];
+        if (!channel->link || channel->busy_s == 0)
+            continue;
+        archsim_resource_total total = {NULL, channel->link->declaration, channel->is_memory,
+                                        channel->busy_s, channel->bytes};
+        if (!archsim_result_add_link(engine, channel->id, total, !channel->link->unshared))
+            return false;
+    }
+    return true;
+}
+
+static void release(void *state)
+{
+    archsim_link_sharing *rules = state;
+    for (size_t i = 0; rules->routes && i < ARCHSIM_CACHED_ROUTES; i++)
+        free(rules->routes[i].route.channels.items);
+    free(rules->routes);
+    free(rules->route.channels.items);
+    free(rules->hops.items);
+    archsim_fabric_release(&rules->fabric);
+}
+
 const archsim_rules archsim_sharing_rules = {
     .name = "sharing",
+    .extension = {sizeof(archsim_link_sharing), describe, visit_totals, NULL, report, release},
+    .open = open_rules,
+    .run = run_to_end,
     .compute = archsim_compute_start,
-    .sleep = start_sleep,
+    .sleep = archsim_sleep_start,
     .send = archsim_message_send,
     .receive = archsim_message_receive,
+    .put = archsim_message_put,
     .transfer = archsim_transfer_start,
-    .run = run_to_end,
-    .has_exchanges = true,
+    .exchange = queue_exchange,
+    .await = archsim_lane_transfers,
+    .idle_transfer = archsim_idle_transfer,
+    .preemption = &archsim_sharing_preemption,
 };

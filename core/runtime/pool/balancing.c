@@ -34,7 +34,7 @@ static int64_t stated_load(const archsim_worker *worker)
 static archsim_status give(archsim_worker *from, archsim_worker *to, int64_t count, bool *frees)
 {
     archsim_task_list tasks = archsim_task_list_take(from->pool, &from->queue, count, true);
-    archsim_pool_totals(from->pool)->moves += tasks.count;
+    from->pool->all->totals.moves += tasks.count;
     ARCHSIM_TRY(archsim_watch_pace(from));
     return archsim_hand_over(&(archsim_control_message){.from = from,
                                                         .to = to,
@@ -77,7 +77,7 @@ static archsim_status read_refusal(archsim_worker *thief, archsim_control_messag
     if (message->other < thief->pool->probes)
         return plead(thief, message->other + 1, message->share);
     thief->asking = false;
-    double idle_s = thief->pool->engine->now_s - thief->idle_since_s;
+    double idle_s = archsim_now_s(thief->pool->engine) - thief->idle_since_s;
     archsim_control_message pause = {
         .read = read_pause_end, .number = thief->run, .share = message->share};
     double least_s = isfinite(thief->mean_task_s) ? thief->mean_task_s / PAUSES_IN_A_TASK : 0;

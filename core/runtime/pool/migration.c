@@ -49,7 +49,7 @@ static archsim_status read_acceptance(archsim_worker *worker, archsim_control_me
         return archsim_control_post(reply, NULL);
     }
     pool->records[worker->task].migrations++;
-    archsim_pool_totals(pool)->migrations++;
+    pool->all->totals.migrations++;
     ARCHSIM_TRY(archsim_worker_interrupt(worker, 0));
     reply.tasks = archsim_task_list_take(pool, &worker->queue, 1, false);
     reply.frees = &message->from->reserved;
@@ -70,9 +70,10 @@ static archsim_status pays_to_take(archsim_worker *worker, const archsim_control
     ARCHSIM_TRY(archsim_worker_task_work(worker, offer->task, &work, &nominal_s));
     ARCHSIM_TRY(archsim_lane_share(pool->engine, worker->lane, &share));
     ARCHSIM_TRY(archsim_worker_task_bytes(worker, offer->task, pool->spec->state, &bytes));
-    ARCHSIM_TRY(
-        archsim_idle_transfer(pool->engine, offer->origin->lane, worker->lane, ARCHSIM_UNTYPED,
-                              bytes + pool->records[offer->task].input_bytes, &move_s, &latency_s));
+    ARCHSIM_TRY(archsim_rules_of(pool->engine)
+                    ->idle_transfer(pool->engine, offer->origin->lane, worker->lane,
+                                    ARCHSIM_UNTYPED, bytes + pool->records[offer->task].input_bytes,
+                                    &move_s, &latency_s));
     *pays = pool->gain * (move_s + offer->share * nominal_s / share) < offer->seconds;
     return ARCHSIM_OK;
 }
@@ -101,8 +102,7 @@ static archsim_status remind_again(archsim_worker *worker, archsim_control_messa
 {
     if (message.other++ < MOST_REMINDERS_IN_A_TASK)
         return archsim_control_remind(worker, message, period_s);
-    return archsim_fail_at(worker->pool->engine->err, ARCHSIM_ERR_LIMIT,
-                           worker->pool->step->location,
+    return archsim_fail_at(worker->pool->run->err, ARCHSIM_ERR_LIMIT, worker->pool->step->location,
                            "a task is saved or checked more than %d times; lengthen the period",
                            MOST_REMINDERS_IN_A_TASK);
 }
@@ -115,7 +115,8 @@ static archsim_status read_check(archsim_worker *worker, archsim_control_message
     double share, left;
     ARCHSIM_TRY(archsim_lane_share(pool->engine, worker->lane, &share));
     if (worker->pace_s / share > pool->gain * pool->best_pace_s) {
-        ARCHSIM_TRY(archsim_running_left(pool->engine, &worker->running, &left));
+        ARCHSIM_TRY(archsim_rules_of(pool->engine)
+                        ->preemption->left(pool->engine, &worker->running, &left));
         archsim_control_message offer = {.read = read_offer,
                                          .from = worker,
                                          .to = archsim_random_peer(worker),
@@ -154,7 +155,8 @@ static archsim_status read_time_to_save(archsim_worker *worker, archsim_control_
                                           .task = worker->task,
                                           .number = pool->records[worker->task].restarts,
                                           .bytes = worker->state_bytes};
-    ARCHSIM_TRY(archsim_running_left(pool->engine, &worker->running, &checkpoint.share));
+    ARCHSIM_TRY(archsim_rules_of(pool->engine)
+                    ->preemption->left(pool->engine, &worker->running, &checkpoint.share));
     ARCHSIM_TRY(archsim_control_post(checkpoint, pool->spec->state));
     return remind_again(worker, *message, pool->checkpoint_s);
 }
@@ -181,7 +183,7 @@ archsim_status archsim_watch_pace(archsim_worker *worker)
         (archsim_policy_balances(pool->policy) && worker->queue.count > 0))
         return ARCHSIM_OK;
     worker->watched_run = worker->run;
-    bool may_be_slow = pool->engine->lanes[worker->lane].cores[0]->background ||
+    bool may_be_slow = archsim_lanes(pool->engine)[worker->lane].cores[0]->before_work ||
                        worker->pace_s > pool->gain * pool->best_pace_s;
     double period_s = pool->period_s > 0 ? pool->period_s : worker->nominal_s / CHECKS_IN_A_TASK;
     if (!may_be_slow || period_s == 0 || pool->records[worker->task].migrations >= pool->credits)
@@ -222,12 +224,12 @@ static archsim_status abandon_task(archsim_worker *worker)
     archsim_pool *pool = worker->pool;
     archsim_task_record *record = &pool->records[worker->task];
     if (++record->fruitless > MOST_FRUITLESS)
-        return archsim_bad_input(pool->engine->err, pool->spec->reclaims->location,
+        return archsim_bad_input(pool->run->err, pool->spec->reclaims->location,
                                  "task %d has restarted %d times without getting further; save it "
                                  "more often with <state checkpoint=\"...\">",
                                  worker->task, MOST_FRUITLESS);
     record->restarts++;
-    archsim_pool_totals(pool)->restarts++;
+    pool->all->totals.restarts++;
     return archsim_worker_interrupt(worker, record->saved);
 }
 
@@ -248,7 +250,7 @@ archsim_status archsim_watch_owner(archsim_worker *worker)
     ARCHSIM_TRY(archsim_load_now(pool->engine, pool->spec->reclaims, worker->locals, &owner));
     if (isfinite(owner.until_s))
         ARCHSIM_TRY(archsim_control_remind(worker, (archsim_control_message){.read = read_owner},
-                                           fmax(owner.until_s - pool->engine->now_s, 0)));
+                                           fmax(owner.until_s - archsim_now_s(pool->engine), 0)));
     if ((owner.jobs > 0) == archsim_worker_is_away(worker))
         return ARCHSIM_OK;
     worker->absences++;

@@ -1,5 +1,6 @@
 /* The ways of handing out a pool's tasks. */
 #include "core/runtime/background.h"
+#include "core/runtime/pool/enter.h"
 #include "core/runtime/pool/pool.h"
 
 static archsim_status assign_blocks(archsim_pool *pool)

@@ -1,9 +1,10 @@
 /* The life of a pool: its members gather, its tasks are laid out, and its members leave. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "core/engine/accounting.h"
 #include "core/runtime/background.h"
+#include "core/runtime/pool/enter.h"
 #include "core/runtime/pool/pool.h"
 
 #define DEFAULT_GAIN 1.5
@@ -12,16 +13,9 @@ enum {
     DEFAULT_CREDITS = 2
 };
 
-struct archsim_pools {
-    archsim_ring *all;
-    archsim_map site_numbers;                /* by statement and group */
-    ARCHSIM_ARRAY(archsim_pool *) gathering; /* at each site; may be NULL */
-    archsim_free_list free_messages;
-};
-
 static void destroy(archsim_pool *pool)
 {
-    archsim_ring_remove(&pool->engine->pools->all, &pool->ring);
+    archsim_ring_remove(&pool->all->running, &pool->ring);
     free(pool->members);
     free(pool->locals);
     free(pool->records);
@@ -35,16 +29,15 @@ void archsim_pool_let_go(archsim_pool *pool)
         destroy(pool);
 }
 
-void archsim_pools_release(archsim_engine *engine)
+static void release(void *state)
 {
-    if (!engine->pools)
-        return;
-    for (archsim_ring *ring = engine->pools->all, *next; ring; ring = next) {
+    struct archsim_pools *pools = state;
+    for (archsim_ring *ring = pools->running, *next; ring; ring = next) {
         next = ring->next == ring ? NULL : ring->next;
         destroy(ARCHSIM_HOLDER(ring, archsim_pool, ring));
     }
-    archsim_map_clear(&engine->pools->site_numbers);
-    free(engine->pools->gathering.items);
+    archsim_map_clear(&pools->site_numbers);
+    free(pools->gathering.items);
 }
 
 /* A group's ranks rise. */
@@ -64,7 +57,7 @@ int32_t archsim_pool_member(const archsim_pool *pool, int32_t lane)
 archsim_status archsim_worker_log_idle(archsim_worker *worker)
 {
     archsim_engine *engine = worker->pool->engine;
-    return archsim_record(engine, ARCHSIM_WAIT, &worker->entry, worker->idle_since_s);
+    return archsim_wait_record(engine, &worker->entry, worker->idle_since_s);
 }
 
 /* The caller holds the pool, so this is never its last holder. */
@@ -73,14 +66,14 @@ archsim_status archsim_pool_leave(archsim_worker *worker)
     worker->present = false;
     worker->pool->holders--;
     ARCHSIM_TRY(archsim_worker_log_idle(worker));
-    return archsim_request_end(worker->pool->engine, &worker->entry);
+    return archsim_issue_done(worker->pool->engine, &worker->entry);
 }
 
 static archsim_status read_count(const archsim_pool *pool, const archsim_expr *expr,
                                  const archsim_env *env, const char *attribute, int64_t least,
                                  int64_t *count)
 {
-    archsim_error *err = pool->engine->err;
+    archsim_error *err = pool->run->err;
     if (!expr)
         return ARCHSIM_OK;
     ARCHSIM_TRY(archsim_expr_whole(expr, env, count, err));
@@ -98,11 +91,11 @@ static archsim_status count_tasks(archsim_pool *pool, const archsim_env *env)
     int64_t count = table ? (int64_t)table->row_count : 0;
     ARCHSIM_TRY(read_count(pool, pool->step->value, env, "tasks", 0, &count));
     if (count > ARCHSIM_MAX_POOL_TASKS)
-        return archsim_fail_at(pool->engine->err, ARCHSIM_ERR_LIMIT, pool->step->location,
+        return archsim_fail_at(pool->run->err, ARCHSIM_ERR_LIMIT, pool->step->location,
                                "a pool may have at most %d tasks; join small ones into larger",
                                ARCHSIM_MAX_POOL_TASKS);
     if (table && (size_t)count > table->row_count)
-        return archsim_bad_input(pool->engine->err, pool->step->location,
+        return archsim_bad_input(pool->run->err, pool->step->location,
                                  "the pool has %" PRId64 " tasks, and its table has %zu rows; "
                                  "remove tasks= to run them all",
                                  count, table->row_count);
@@ -113,7 +106,7 @@ static archsim_status count_tasks(archsim_pool *pool, const archsim_env *env)
 static archsim_status read_migration(archsim_pool *pool, const archsim_env *env)
 {
     const archsim_pool_spec *spec = pool->spec;
-    archsim_error *err = pool->engine->err;
+    archsim_error *err = pool->run->err;
     double migrates = 0;
     ARCHSIM_TRY(archsim_optional_amount(spec->migrate, env, &migrates, err));
     ARCHSIM_TRY(archsim_optional_amount(spec->period, env, &pool->period_s, err));
@@ -134,7 +127,7 @@ static archsim_status read_settings(archsim_pool *pool)
 {
     archsim_engine *engine = pool->engine;
     const archsim_pool_spec *spec = pool->spec;
-    archsim_env env = {engine->run->globals, pool->members->locals, pool->key};
+    archsim_env env = {archsim_run_of(engine)->globals, pool->members->locals, pool->key};
     pool->policy = &archsim_task_policies[archsim_chosen_row(&spec->policy, env.globals)];
     ARCHSIM_TRY(count_tasks(pool, &env));
     ARCHSIM_TRY(read_count(pool, spec->chunk, &env, "chunk", 1, &pool->chunk));
@@ -142,7 +135,7 @@ static archsim_status read_settings(archsim_pool *pool)
     ARCHSIM_TRY(read_count(pool, spec->probes, &env, "probes", 1, &pool->probes));
     pool->probes = pool->probes < pool->size ? pool->probes : pool->size;
     double farmer = 0;
-    ARCHSIM_TRY(archsim_optional_amount(spec->farmer, &env, &farmer, engine->err));
+    ARCHSIM_TRY(archsim_optional_amount(spec->farmer, &env, &farmer, archsim_run_of(engine)->err));
     pool->first_worker = (farmer != 0 || pool->policy->chunk) && pool->size > 1;
     ARCHSIM_TRY(read_migration(pool, &env));
     if (!spec->input)
@@ -169,12 +162,13 @@ static archsim_status is_ever_reclaimed(archsim_pool *pool, bool *reclaimed)
 static archsim_status make_stoppable(archsim_pool *pool)
 {
     archsim_engine *engine = pool->engine;
-    ARCHSIM_TRY(archsim_need_sharing(engine, pool->step->location,
-                                     "migration, a checkpoint or a reclaimed element"));
-    size_t each = 2 * (size_t)engine->lanes[pool->members->lane].core_count;
+    if (!archsim_rules_of(engine)->preemption)
+        return archsim_rules_refuse(engine, pool->step->location,
+                                    "migration, a checkpoint or a reclaimed element");
+    size_t each = 2 * (size_t)archsim_lanes(engine)[pool->members->lane].core_count;
     pool->parts = calloc(each * (size_t)pool->size, sizeof(struct archsim_bundle *));
     if (!pool->parts)
-        return archsim_no_memory(engine->err);
+        return archsim_no_memory(archsim_run_of(engine)->err);
     for (int32_t i = 0; i < pool->size; i++)
         pool->members[i].running.parts = pool->parts + each * (size_t)i;
     return archsim_pool_measure(pool);
@@ -187,9 +181,9 @@ static archsim_status read_member(archsim_pool *pool, int32_t task, const archsi
         return ARCHSIM_OK;
     archsim_env env = archsim_worker_task_env(pool->members, task);
     int64_t number;
-    ARCHSIM_TRY(archsim_expr_whole(expr, &env, &number, pool->engine->err));
+    ARCHSIM_TRY(archsim_expr_whole(expr, &env, &number, pool->run->err));
     if (number < 0 || number >= pool->size)
-        return archsim_bad_input(pool->engine->err, location,
+        return archsim_bad_input(pool->run->err, location,
                                  "for task %d, %s=\"%s\" is %" PRId64 ", but the pool has ranks 0 "
                                  "to %d; wrap it with %%",
                                  task, attribute, archsim_expr_text(expr), number, pool->size - 1);
@@ -222,7 +216,7 @@ static archsim_status lay_out_tasks(archsim_pool *pool)
 {
     pool->records = calloc((size_t)pool->count + 1, sizeof *pool->records);
     if (!pool->records)
-        return archsim_no_memory(pool->engine->err);
+        return archsim_no_memory(pool->run->err);
     if (pool->policy->assign)
         ARCHSIM_TRY(pool->policy->assign(pool));
     for (int32_t task = 0; task < pool->count; task++)
@@ -285,17 +279,19 @@ static archsim_status read_entry(archsim_worker *worker, archsim_control_message
     return ++worker->pool->entered == worker->pool->size ? start(worker->pool) : ARCHSIM_OK;
 }
 
-static archsim_pool *create(archsim_engine *engine, const archsim_step *step,
-                            const archsim_membership *group)
+static archsim_pool *create(archsim_engine *engine, struct archsim_pools *pools,
+                            const archsim_step *step, const archsim_membership *group)
 {
     archsim_pool *pool = malloc(sizeof *pool);
     if (!pool)
         return NULL;
-    size_t size = (size_t)group->size, locals = (size_t)engine->run->algorithm->local_count;
+    size_t size = (size_t)group->size,
+           locals = (size_t)archsim_run_of(engine)->algorithm->local_count;
     *pool = (archsim_pool){.engine = engine,
                            .step = step,
                            .spec = step->pool,
-                           .free_messages = &engine->pools->free_messages,
+                           .run = archsim_run_of(engine),
+                           .all = pools,
                            .inputs.done = archsim_input_arrived,
                            .input.policy = archsim_deferrals,
                            .lanes = group->ranks,
@@ -308,19 +304,69 @@ static archsim_pool *create(archsim_engine *engine, const archsim_step *step,
                            .credits = DEFAULT_CREDITS,
                            .worker_credits = INT64_MAX,
                            .gain = DEFAULT_GAIN};
-    archsim_ring_append(&engine->pools->all, &pool->ring);
+    archsim_ring_append(&pools->running, &pool->ring);
     return pool->members && pool->locals ? pool : NULL;
 }
 
-/* Where the pool that a statement's next members join is kept. NULL when memory runs out. */
-static archsim_pool **site_of(archsim_engine *engine, int32_t statement, const archsim_comm *comm)
+archsim_status archsim_pool_report_stuck(const archsim_pool *pool)
 {
-    if (!engine->pools)
-        engine->pools = archsim_arena_alloc(&engine->run->arena, 1, sizeof *engine->pools);
-    struct archsim_pools *pools = engine->pools;
-    if (!pools)
-        return NULL;
-    uint64_t key = (uint64_t)statement << 32 | (uint64_t)comm->context;
+    return archsim_fail_at(pool->run->err, ARCHSIM_ERR_DEADLOCK, pool->step->location,
+                           "every worker is reclaimed for good, with %" PRId64 " of %d tasks left; "
+                           "end a <reclaim> with to=, or spare a worker with where=",
+                           pool->count - pool->finished, pool->count);
+}
+
+static archsim_status check_ended(archsim_engine *engine, void *state)
+{
+    const struct archsim_pools *pools = state;
+    if (!pools->running)
+        return ARCHSIM_OK;
+    const archsim_pool *pool = ARCHSIM_HOLDER(pools->running, archsim_pool, ring);
+    if (pool->joined == pool->size)
+        return archsim_pool_report_stuck(pool);
+    int32_t absent = 0;
+    while (pool->members[absent].pool)
+        absent++;
+    return archsim_fail_at(archsim_run_of(engine)->err, ARCHSIM_ERR_DEADLOCK, pool->step->location,
+                           "rank %d never enters this pool; let all members of the group enter it",
+                           pool->lanes ? pool->lanes[absent] : absent);
+}
+
+static void visit_totals(archsim_engine *engine, void *state, archsim_total_visitor *visit,
+                         void *context)
+{
+    (void)engine;
+    archsim_distribution *own = &((struct archsim_pools *)state)->totals;
+    double *totals[] = {&own->control_messages, &own->tasks,    &own->moves,
+                        &own->migrations,       &own->restarts, &own->lost_s};
+    for (size_t i = 0; i < ARCHSIM_COUNT(totals); i++)
+        visit(totals[i], context);
+}
+
+/* Only what folding and sampling have seen reaches the result. */
+static void add_total(double *total, void *context)
+{
+    archsim_distribution **own_and_sum = context;
+    *(double *)((char *)own_and_sum[1] + ((char *)total - (char *)own_and_sum[0])) += *total;
+}
+
+static bool report(archsim_engine *engine, void *state, archsim_result *result)
+{
+    archsim_distribution *own_and_sum[] = {&((struct archsim_pools *)state)->totals,
+                                           &result->distribution};
+    visit_totals(engine, state, add_total, own_and_sum);
+    result->distribution.used = true;
+    return true;
+}
+
+static const archsim_extension hooks = {
+    sizeof(struct archsim_pools), NULL, visit_totals, check_ended, report, release};
+
+/* Where the pool that a statement's next members join is kept. NULL when memory runs out. */
+static archsim_pool **site_of(struct archsim_pools *pools, int32_t statement,
+                              const archsim_comm *comm)
+{
+    uint64_t key = (uint64_t)statement << 32 | (uint64_t)archsim_comm_context(comm);
     int64_t number = archsim_map_find(&pools->site_numbers, key);
     if (number >= 0)
         return &pools->gathering.items[number];
@@ -330,66 +376,41 @@ static archsim_pool **site_of(archsim_engine *engine, int32_t statement, const a
     return &pools->gathering.items[pools->gathering.count - 1];
 }
 
-archsim_status archsim_pool_enter(archsim_strand *strand, const archsim_instruction *instruction,
-                                  const archsim_membership *group, const archsim_request *request,
-                                  uint64_t key)
+archsim_status archsim_pool_enter(archsim_engine *engine, const archsim_pool_entry *entry)
 {
-    archsim_engine *engine = strand->program->engine;
-    archsim_pool **site = site_of(engine, strand->at, group->comm);
-    if (!site || (!*site && !(*site = create(engine, instruction->step, group))))
-        return archsim_no_memory(engine->err);
+    const archsim_membership *group = &entry->group;
+    struct archsim_pools *pools = archsim_extension_join(engine, &hooks);
+    archsim_pool **site = pools ? site_of(pools, entry->statement, group->comm) : NULL;
+    if (!site || (!*site && !(*site = create(engine, pools, entry->step, group))))
+        return archsim_no_memory(archsim_run_of(engine)->err);
     archsim_pool *pool = *site;
     archsim_worker *worker = &pool->members[group->member];
     if (worker->pool)
-        return archsim_bad_input(engine->err, pool->step->location,
+        return archsim_bad_input(archsim_run_of(engine)->err, pool->step->location,
                                  "rank %d enters this pool twice at once; take it out of the "
                                  "concurrent loop",
-                                 strand->rank);
-    size_t locals = (size_t)engine->run->algorithm->local_count;
+                                 entry->request.lane);
+    size_t locals = (size_t)archsim_run_of(engine)->algorithm->local_count;
     *worker = (archsim_worker){.waiter.done = archsim_worker_done,
                                .pool = pool,
-                               .entry = *request,
+                               .entry = entry->request,
                                .locals = pool->locals + locals * (size_t)group->member,
                                .member = group->member,
-                               .lane = strand->rank,
-                               .alone = instruction->blocks && !strand->parent,
+                               .lane = entry->request.lane,
+                               .alone = entry->alone,
                                .present = true,
-                               .idle_since_s = engine->now_s,
+                               .idle_since_s = archsim_now_s(engine),
                                .task = ARCHSIM_NO_TASK,
                                .mean_task_s = INFINITY,
                                .told_load = -1,
                                .sent_bytes = -1};
     for (int side = 0; side < ARCHSIM_NEIGHBOURS; side++)
         worker->neighbour_loads[side] = ARCHSIM_UNAVAILABLE;
-    memcpy(worker->locals, strand->locals, locals * sizeof *worker->locals);
-    pool->key = group->member == 0 ? key : pool->key;
+    memcpy(worker->locals, entry->locals, locals * sizeof *worker->locals);
+    pool->key = group->member == 0 ? entry->random_key : pool->key;
     pool->holders++;
     if (++pool->joined == pool->size)
         *site = NULL;
-    engine->result->distribution.used = true;
-    /* Where operations queue, a strand runs ahead of its cpu, and enters once that is free. */
+    /* Where operations queue, a process runs ahead of its cpu, and enters once that is free. */
     return archsim_control_after_cpu(worker, (archsim_control_message){.read = read_entry});
-}
-
-archsim_status archsim_pool_report_stuck(const archsim_pool *pool)
-{
-    return archsim_fail_at(pool->engine->err, ARCHSIM_ERR_DEADLOCK, pool->step->location,
-                           "every worker is reclaimed for good, with %" PRId64 " of %d tasks left; "
-                           "end a <reclaim> with to=, or spare a worker with where=",
-                           pool->count - pool->finished, pool->count);
-}
-
-archsim_status archsim_pools_check(const archsim_engine *engine)
-{
-    if (!engine->pools || !engine->pools->all)
-        return ARCHSIM_OK;
-    const archsim_pool *pool = ARCHSIM_HOLDER(engine->pools->all, archsim_pool, ring);
-    if (pool->joined == pool->size)
-        return archsim_pool_report_stuck(pool);
-    int32_t absent = 0;
-    while (pool->members[absent].pool)
-        absent++;
-    return archsim_fail_at(engine->err, ARCHSIM_ERR_DEADLOCK, pool->step->location,
-                           "rank %d never enters this pool; let all members of the group enter it",
-                           pool->lanes ? pool->lanes[absent] : absent);
 }

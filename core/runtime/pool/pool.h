@@ -2,8 +2,13 @@
 #ifndef ARCHSIM_RUNTIME_POOL_POOL_H
 #define ARCHSIM_RUNTIME_POOL_POOL_H
 
+#include "core/base/free_list.h"
+#include "core/base/map.h"
+#include "core/engine/fold.h"
+#include "core/engine/rules.h"
 #include "core/runtime/deferred.h"
-#include "core/source/program/program.h"
+
+#define ARCHSIM_BECAUSE_OF_POOL "it holds a pool of tasks"
 
 enum {
     ARCHSIM_NO_TASK = -1,
@@ -99,10 +104,11 @@ typedef struct {
 struct archsim_pool {
     archsim_ring ring;
     archsim_engine *engine;
+    archsim_run_context *run;
+    struct archsim_pools *all;
     const archsim_step *step;
     const archsim_pool_spec *spec;
     const archsim_task_policy *policy;
-    archsim_free_list *free_messages;
     archsim_waiter inputs;  /* hears of their arrival */
     archsim_deferred input; /* what all of them have in common */
     uint64_t key;
@@ -131,6 +137,15 @@ struct archsim_pool {
     double gain, period_s, checkpoint_s, best_pace_s;
 };
 
+/** What all pools of a run share. */
+struct archsim_pools {
+    archsim_ring *running;
+    archsim_map site_numbers;                /* by statement and group */
+    ARCHSIM_ARRAY(archsim_pool *) gathering; /* at each site; may be NULL */
+    archsim_free_list free_messages;
+    archsim_distribution totals;
+};
+
 extern const archsim_task_policy archsim_task_policies[];
 
 static inline bool archsim_policy_balances(const archsim_task_policy *policy)
@@ -157,11 +172,6 @@ static inline int64_t archsim_worker_load(const archsim_worker *worker)
 static inline bool archsim_worker_is_away(const archsim_worker *worker)
 {
     return worker->absences % 2;
-}
-
-static inline archsim_distribution *archsim_pool_totals(const archsim_pool *pool)
-{
-    return &pool->engine->result->distribution;
 }
 
 /* tasks.c: tasks, their inputs, and control messages */
@@ -258,10 +268,6 @@ archsim_status archsim_worker_evacuate(archsim_worker *worker);
 
 /* pool.c */
 
-/** A strand enters a pool. Its request ends when it leaves. */
-archsim_status archsim_pool_enter(archsim_strand *strand, const archsim_instruction *instruction,
-                                  const archsim_membership *group, const archsim_request *request,
-                                  uint64_t key);
 archsim_status archsim_pool_leave(archsim_worker *worker);
 
 archsim_status archsim_worker_log_idle(archsim_worker *worker);

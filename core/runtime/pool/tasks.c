@@ -1,6 +1,5 @@
 /* A pool's tasks: their queues, their costs and inputs, and the control messages that carry them.
  */
-#include "core/engine/accounting.h"
 #include "core/runtime/buffers.h"
 #include "core/runtime/pool/pool.h"
 
@@ -54,7 +53,7 @@ archsim_env archsim_worker_task_env(archsim_worker *worker, int32_t task)
     for (size_t i = 0; spec->table && i < spec->table->column_count; i++)
         worker->locals[spec->column_slots[i]] =
             archsim_real(spec->table->cells[(size_t)task * spec->table->column_count + i]);
-    return (archsim_env){pool->engine->run->globals, worker->locals,
+    return (archsim_env){pool->run->globals, worker->locals,
                          archsim_hash(pool->key, (uint64_t)task)};
 }
 
@@ -64,11 +63,11 @@ archsim_status archsim_worker_task_work(archsim_worker *worker, int32_t task, ar
     archsim_engine *engine = worker->pool->engine;
     const archsim_step *step = worker->pool->spec->task;
     archsim_env env = archsim_worker_task_env(worker, task);
-    ARCHSIM_TRY(archsim_work_evaluate(&step->cost, &env, work, engine->err));
+    ARCHSIM_TRY(archsim_work_evaluate(&step->cost, &env, work, archsim_run_of(engine)->err));
     archsim_request request = {.lane = worker->lane, .operation = step->operation};
-    return archsim_arithmetic_time(engine, &request, work, 0,
-                                   work->serial ? 1 : engine->lanes[worker->lane].core_count,
-                                   nominal_s);
+    return archsim_arithmetic_time(
+        engine, &request, work, 0,
+        work->serial ? 1 : archsim_lanes(engine)[worker->lane].core_count, nominal_s);
 }
 
 archsim_status archsim_worker_task_bytes(archsim_worker *worker, int32_t task,
@@ -78,7 +77,7 @@ archsim_status archsim_worker_task_bytes(archsim_worker *worker, int32_t task,
     if (!part)
         return ARCHSIM_OK;
     archsim_env env = archsim_worker_task_env(worker, task);
-    return archsim_amount_bytes(&part->amount, &env, bytes, worker->pool->engine->err);
+    return archsim_amount_bytes(&part->amount, &env, bytes, worker->pool->run->err);
 }
 
 archsim_status archsim_worker_buffer(const archsim_worker *worker, double bytes)
@@ -100,13 +99,13 @@ static archsim_status message_arrived(archsim_engine *engine, archsim_waiter *wa
     (void)token;
     archsim_control_message *message = ARCHSIM_HOLDER(waiter, archsim_control_message, waiter);
     archsim_pool *pool = message->to->pool;
-    archsim_prevent_fold(engine);
+    archsim_prevent_fold(engine, ARCHSIM_BECAUSE_OF_POOL);
     book_carrying(message, -1);
     if (message->to->present)
         ARCHSIM_TRY(message->read(message->to, message));
     else
         archsim_cause_ignore(engine);
-    archsim_free_list_give(pool->free_messages, message);
+    archsim_free_list_give(&pool->all->free_messages, message);
     archsim_pool_let_go(pool);
     return ARCHSIM_OK;
 }
@@ -115,9 +114,9 @@ static archsim_status keep_message(const archsim_control_message *message, archs
 {
     archsim_pool *pool = message->to->pool;
     archsim_control_message *kept =
-        archsim_free_list_take(pool->free_messages, &pool->engine->run->arena, sizeof *kept);
+        archsim_free_list_take(&pool->all->free_messages, &pool->run->arena, sizeof *kept);
     if (!kept)
-        return archsim_no_memory(pool->engine->err);
+        return archsim_no_memory(pool->run->err);
     *kept = *message;
     kept->waiter.done = message_arrived;
     pool->holders++;
@@ -153,7 +152,7 @@ archsim_status archsim_control_post(archsim_control_message message, const archs
     archsim_request request;
     ARCHSIM_TRY(keep_message(&message, &request));
     part = part && message.bytes > 0 ? part : pool->spec->control;
-    archsim_pool_totals(pool)->control_messages += part == pool->spec->control;
+    pool->all->totals.control_messages += part == pool->spec->control;
     request.operation = part->operation;
     return archsim_issue_put(pool->engine, &request, message.to->lane, part->amount.type,
                              message.bytes);

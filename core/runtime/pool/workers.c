@@ -40,14 +40,16 @@ static archsim_status send_chunk(archsim_pool *pool, archsim_worker *worker)
     archsim_control_message chunk = take_from_stock(pool, worker, pool->policy->chunk(pool));
     pool->chunks++;
     ARCHSIM_TRY(archsim_hand_over(&chunk));
-    if (chunk.bytes != worker->sent_bytes && worker != pool->members && !engine->rules->queues) {
+    if (chunk.bytes != worker->sent_bytes && worker != pool->members &&
+        archsim_rules_of(engine)->idle_transfer) {
         double seconds, latency_s;
-        ARCHSIM_TRY(archsim_idle_transfer(engine, pool->members->lane, worker->lane,
-                                          pool->input.type, chunk.bytes, &seconds, &latency_s));
+        ARCHSIM_TRY(archsim_rules_of(engine)->idle_transfer(engine, pool->members->lane,
+                                                            worker->lane, pool->input.type,
+                                                            chunk.bytes, &seconds, &latency_s));
         worker->sent_bytes = chunk.bytes;
         worker->sending_s = seconds - latency_s;
     }
-    pool->sending_until_s = engine->now_s + worker->sending_s;
+    pool->sending_until_s = archsim_now_s(engine) + worker->sending_s;
     return ARCHSIM_OK;
 }
 
@@ -62,7 +64,7 @@ static archsim_status read_link_free(archsim_worker *root, archsim_control_messa
 static archsim_status serve_idle_workers(archsim_pool *pool)
 {
     while (pool->stock.count > 0 && pool->idle_queue && !pool->waits_to_send) {
-        double busy_s = pool->sending_until_s - pool->engine->now_s;
+        double busy_s = pool->sending_until_s - archsim_now_s(pool->engine);
         pool->waits_to_send = busy_s > 0;
         if (pool->waits_to_send)
             return archsim_control_remind(
@@ -165,7 +167,7 @@ static archsim_status start_task(archsim_worker *worker, int32_t task)
     work.alone = worker->alone;
     worker->task = task;
     worker->run++;
-    worker->started_s = engine->now_s;
+    worker->started_s = archsim_now_s(engine);
     pool->running++;
     pool->fruitless = 0;
     archsim_request request = {.waiter = &worker->waiter,
@@ -207,11 +209,11 @@ static double end_run(archsim_worker *worker, double left)
 {
     archsim_pool *pool = worker->pool;
     archsim_engine *engine = pool->engine;
-    double took_s = engine->now_s - worker->started_s, worth_s = took_s;
-    bool shared = !worker->alone || engine->lanes[worker->lane].cores[0]->background;
+    double took_s = archsim_now_s(engine) - worker->started_s, worth_s = took_s;
+    bool shared = !worker->alone || archsim_lanes(engine)[worker->lane].cores[0]->before_work;
     if (shared && worker->nominal_s > 0)
         worth_s = fmin(took_s, (pool->records[worker->task].left - left) * worker->nominal_s);
-    worker->idle_since_s = engine->now_s;
+    worker->idle_since_s = archsim_now_s(engine);
     worker->task = ARCHSIM_NO_TASK;
     worker->run++;
     pool->running--;
@@ -225,16 +227,17 @@ archsim_status archsim_worker_done(archsim_engine *engine, archsim_waiter *waite
     archsim_pool *pool = worker->pool;
     archsim_task_record *record = &pool->records[worker->task];
     double result_bytes;
-    archsim_prevent_fold(engine);
+    archsim_prevent_fold(engine, ARCHSIM_BECAUSE_OF_POOL);
     ARCHSIM_TRY(archsim_worker_task_bytes(worker, worker->task, pool->spec->result, &result_bytes));
     ARCHSIM_TRY(
         archsim_worker_buffer(worker, result_bytes - record->input_bytes - worker->state_bytes));
-    worker->mean_task_s = archsim_learn(worker->mean_task_s, engine->now_s - worker->started_s);
+    worker->mean_task_s =
+        archsim_learn(worker->mean_task_s, archsim_now_s(engine) - worker->started_s);
     end_run(worker, 0);
     record->left = record->saved = 0;
     worker->result_bytes += result_bytes;
     worker->unreported++;
-    archsim_pool_totals(pool)->tasks++;
+    pool->all->totals.tasks++;
 
     pool->holders++;
     ARCHSIM_TRY(archsim_worker_is_away(worker) ? archsim_worker_evacuate(worker)
@@ -249,10 +252,11 @@ archsim_status archsim_worker_interrupt(archsim_worker *worker, double kept)
     archsim_task_list queue = {worker->task, worker->task, 1};
     archsim_task_record *record = &pool->records[worker->task];
     double left;
-    ARCHSIM_TRY(archsim_running_stop(pool->engine, &worker->running, &left));
+    ARCHSIM_TRY(
+        archsim_rules_of(pool->engine)->preemption->stop(pool->engine, &worker->running, &left));
     double worth_s = end_run(worker, left);
     if (kept > left)
-        archsim_pool_totals(pool)->lost_s +=
+        pool->all->totals.lost_s +=
             (kept - left) *
             (record->left > left ? worth_s / (record->left - left) : worker->nominal_s);
     record->left = fmax(left, kept);

@@ -45,7 +45,7 @@ static archsim_status follow(archsim_engine *engine, struct archsim_need *need)
     if (!transfer)
         return ARCHSIM_OK;
     if (!need->needed)
-        return archsim_deferred_expect(engine, transfer, need->expected_s - engine->now_s,
+        return archsim_deferred_expect(engine, transfer, need->expected_s - archsim_now_s(engine),
                                        INFINITY);
     ARCHSIM_TRY(archsim_deferred_need(engine, transfer));
     if (transfer->state != ARCHSIM_DEFERRED_ARRIVED)
@@ -109,11 +109,11 @@ archsim_status archsim_needs_start(archsim_engine *engine, archsim_graph_run *gr
         ARCHSIM_TRY(archsim_arithmetic_time(engine, request, work, 0, 1, &seconds));
     for (size_t i = state->first_successor; i < state[1].first_successor; i++)
         ARCHSIM_TRY(archsim_needs_foresee(engine, graph, (size_t)graph->successors[i],
-                                          engine->now_s + seconds));
+                                          archsim_now_s(engine) + seconds));
     return state->next_on_lane < 0
                ? ARCHSIM_OK
                : archsim_needs_foresee(engine, graph, (size_t)state->next_on_lane,
-                                       engine->now_s + seconds);
+                                       archsim_now_s(engine) + seconds);
 }
 
 archsim_status archsim_needs_end(archsim_engine *engine, archsim_graph_run *graph, size_t task)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/map.h"
-#include "core/mapping/trial.h"
+#include "core/engine/source.h"
 #include "core/source/graph/graph.h"
 
 typedef struct {

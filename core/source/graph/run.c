@@ -1,6 +1,8 @@
 /* The source that runs an explicit graph: each task starts when those before it have ended. */
-#include "core/engine/accounting.h"
-#include "core/mapping/trial.h"
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/engine/cores.h"
 #include "core/source/graph/graph.h"
 
 typedef archsim_task_state task_state;
@@ -15,11 +17,12 @@ static archsim_env env_of(const archsim_run_context *run, size_t task)
 static archsim_status find_lane_copier(archsim_engine *engine, graph *g, int32_t lane,
                                        archsim_element memory)
 {
-    engine->hops.count = 0;
-    ARCHSIM_TRY(
-        archsim_hardware_route(g->run->hardware, memory, memory, &engine->hops, engine->err));
-    g->copiers[lane] = engine->hops.count ? memory : engine->lanes[lane].cores[0]->element;
-    return ARCHSIM_OK;
+    archsim_hops hops = {0};
+    archsim_status status =
+        archsim_hardware_route(g->run->hardware, memory, memory, &hops, g->run->err);
+    g->copiers[lane] = hops.count ? memory : archsim_lanes(engine)[lane].cores[0]->element;
+    free(hops.items);
+    return status;
 }
 
 /* Find the memories of the ends that are operations. Data that is already there does not move. */
@@ -39,15 +42,6 @@ static archsim_status find_ends(archsim_engine *engine, graph *g, const archsim_
     if (*moves && g->copiers[state->lane] < 0)
         ARCHSIM_TRY(find_lane_copier(engine, g, state->lane, state->from));
     state->to = g->copiers[state->lane];
-    return ARCHSIM_OK;
-}
-
-/* It leaves no trace on its lane. */
-static archsim_status end_at_once(archsim_engine *engine, const archsim_request *request)
-{
-    double finish_s = engine->lanes[request->lane].finish_s;
-    ARCHSIM_TRY(archsim_request_end(engine, request));
-    engine->lanes[request->lane].finish_s = finish_s;
     return ARCHSIM_OK;
 }
 
@@ -71,7 +65,7 @@ static archsim_status start_task(archsim_engine *engine, graph *g, size_t number
         if (g->needs)
             ARCHSIM_TRY(archsim_needs_start(engine, g, &request, NULL));
         if (!moves)
-            return end_at_once(engine, &request);
+            return archsim_issue_nothing(engine, &request);
         return archsim_issue_transfer(engine, &request, state->from, state->to, task->amount.type,
                                       bytes);
     }
@@ -174,11 +168,12 @@ static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, 
     graph *g = *state;
     g->ended.done = task_ended;
     g->due.done = task_due;
-    g->copiers = archsim_arena_alloc(&run->arena, engine->lane_count, sizeof *g->copiers);
-    double *workspaces = archsim_arena_alloc(&run->arena, engine->lane_count, sizeof *workspaces);
+    g->copiers = archsim_arena_alloc(&run->arena, run->placement.lanes.count, sizeof *g->copiers);
+    double *workspaces =
+        archsim_arena_alloc(&run->arena, run->placement.lanes.count, sizeof *workspaces);
     if (!g->copiers || !workspaces)
         return archsim_no_memory(run->err);
-    memset(g->copiers, -1, engine->lane_count * sizeof *g->copiers);
+    memset(g->copiers, -1, run->placement.lanes.count * sizeof *g->copiers);
     for (size_t i = 0; i < run->algorithm->data.count; i++)
         ARCHSIM_TRY(hold_data(engine, g, i));
     for (size_t i = 0; i < run->algorithm->tasks.count; i++) {

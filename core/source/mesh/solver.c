@@ -1,7 +1,6 @@
 /* Each step of the solver updates a part's cells, exchanges its halos and sums a residual. */
+#include "core/source/mesh/solver.h"
 #include "core/engine/fold.h"
-#include "core/engine/state.h"
-#include "core/mapping/mesh/model.h"
 
 /*
  * Ranks leave an all-reduce a little apart, and where halos contend for links, that never repeats
@@ -220,34 +219,4 @@ void archsim_mesh_solver_describe(void *state, archsim_snapshot *snapshot)
         if (p->open > 0 || p->loop.left > 0)
             archsim_snapshot_loop(snapshot, i, &p->loop);
     }
-}
-
-/* A trial's source finds its job behind the run. */
-typedef struct {
-    archsim_run_context run;
-    archsim_mesh_job job;
-} trial;
-
-static archsim_status prepare_trial(archsim_engine *engine, archsim_run_context *run, void **state)
-{
-    return archsim_mesh_solver_prepare(engine, run, ARCHSIM_HOLDER(run, trial, run)->job, state);
-}
-
-archsim_status archsim_mesh_solver_try(const archsim_run_context *run, archsim_mesh_job job,
-                                       archsim_result **out)
-{
-    static const archsim_source_kind source = {.prepare = prepare_trial,
-                                               .start = archsim_mesh_solver_start};
-    archsim_algorithm algorithm = *run->algorithm;
-    algorithm.source = &source;
-    /* Without the run's what-ifs, so that they all get the same parts. */
-    archsim_run_options options = {.detail = ARCHSIM_TOTALS,
-                                   .no_fold = true,
-                                   .cancelled = run->options->cancelled,
-                                   .context = run->options->context};
-    trial own = {*run, job};
-    own.run.algorithm = &algorithm;
-    own.run.options = &options;
-    own.run.arena = (archsim_arena){0};
-    return archsim_engine_try(&own.run, NULL, false, out);
 }

@@ -1,7 +1,5 @@
 #include "core/source/program/nests.h"
 
-#include "core/engine/state.h"
-
 static uint64_t slot_set(int slot)
 {
     return slot < 0 ? 0 : (uint64_t)1 << slot;

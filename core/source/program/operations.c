@@ -2,7 +2,9 @@
 #include <inttypes.h>
 
 #include "core/base/map.h"
-#include "core/runtime/pool/pool.h"
+#include "core/runtime/deferred.h"
+#include "core/runtime/pool/enter.h"
+#include "core/source/program/program.h"
 
 #define PEER_SLOT (1ULL << ARCHSIM_LOCAL_PEER)
 
@@ -137,6 +139,7 @@ static archsim_status defer_collective(const operation *o, archsim_collective *c
         archsim_deferred_policy(o->engine, &o->step->defer, &o->env, o->step->location, &transfer));
     if (transfer.policy == archsim_deferrals)
         return ARCHSIM_OK;
+    collective->send = archsim_deferred_part;
     collective->deferral = transfer.policy;
     collective->delay_s = transfer.delay_s;
     if (collective->kind != ARCHSIM_ALLTOALL ||
@@ -179,7 +182,14 @@ static archsim_status issue_collective(const operation *o, const archsim_members
 static archsim_status enter_pool(const operation *o, archsim_membership group)
 {
     count_pending(o);
-    return archsim_pool_enter(o->strand, o->instruction, &group, &o->request, o->env.random_key);
+    archsim_pool_entry entry = {o->step,
+                                o->strand->at,
+                                group,
+                                o->request,
+                                o->strand->locals,
+                                o->env.random_key,
+                                o->instruction->blocks && !o->strand->parent};
+    return archsim_pool_enter(o->engine, &entry);
 }
 
 archsim_status archsim_strand_issue(archsim_strand *strand, archsim_instruction *instruction)

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/base/heap.h"
 #include "core/base/map.h"
 #include "core/runtime/background.h"
 #include "core/source/program/nests.h"
@@ -21,7 +20,7 @@ archsim_env archsim_strand_env(archsim_strand *strand, const archsim_instruction
     const archsim_run_context *run = strand->program->run;
     archsim_env env = {run->globals, strand->locals, 0};
     if (instruction->draws) {
-        archsim_note_draw(strand->program->engine);
+        archsim_prevent_fold(strand->program->engine, ARCHSIM_BECAUSE_OF_DRAWS);
         strand->effects++;
     } else if (!run->options->jitter) {
         return env;
@@ -91,7 +90,8 @@ static archsim_status evaluate(archsim_strand *strand, const archsim_instruction
                                archsim_value *value)
 {
     if (!instruction->step->value) {
-        *value = archsim_real(archsim_read_clock(strand->program->engine));
+        archsim_prevent_fold(strand->program->engine, ARCHSIM_BECAUSE_OF_DRAWS);
+        *value = archsim_real(archsim_now_s(strand->program->engine));
         return ARCHSIM_OK;
     }
     archsim_env env = archsim_strand_env(strand, instruction);

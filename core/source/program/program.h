@@ -6,13 +6,6 @@
 #include "core/base/ring.h"
 #include "core/source/program/code.h"
 
-/** A process's place in one group. */
-typedef struct {
-    archsim_comm *comm;   /* NULL outside the group */
-    const int32_t *ranks; /* NULL for all */
-    int32_t member, size;
-} archsim_membership;
-
 typedef struct {
     archsim_engine *engine;
     archsim_run_context *run;

@@ -1,0 +1,48 @@
+/* Communicators and their open collective calls, for the engine and the timing rules. */
+#ifndef ARCHSIM_ENGINE_COMMUNICATOR_H
+#define ARCHSIM_ENGINE_COMMUNICATOR_H
+
+#include "core/base/free_list.h"
+#include "core/engine/activity.h"
+
+/** A member's arguments and progress in a collective. */
+typedef struct archsim_participant {
+    archsim_collective collective;
+    int64_t tag;
+    int32_t round;
+} archsim_participant;
+
+/** A collective that some members of a communicator have entered. */
+typedef struct archsim_collective_call {
+    struct archsim_collective_call *later;
+    archsim_request first; /* to enter */
+    archsim_collective agreed;
+    int32_t entered;
+    archsim_activity **members; /* if they move together */
+    double bytes;
+} archsim_collective_call;
+
+struct archsim_comm {
+    const int32_t *lanes;
+    int32_t size, context; /* its collectives use the context after this one */
+    int32_t per_node;      /* members in a row, from the first, that are on one node */
+    uint64_t slots_hash;
+    int64_t *entered;                               /* collectives, by member */
+    int64_t closed;                                 /* collectives that all members have entered */
+    ARCHSIM_ARRAY(archsim_collective_call *) calls; /* the others, from position `first_open` on */
+    size_t first_open;
+    archsim_free_list free_member_lists;
+};
+
+static inline int32_t archsim_comm_lane(const archsim_comm *comm, int32_t member)
+{
+    return comm->lanes ? comm->lanes[member] : member;
+}
+
+archsim_status archsim_pair_bytes(const archsim_collective *collective, int32_t peer,
+                                  double *bytes);
+
+/** All members of a call that move together leave it now. */
+archsim_status archsim_collective_call_end(archsim_engine *engine, archsim_collective_call *call);
+
+#endif
