@@ -8,6 +8,7 @@
 #include "algo/reader/import.h"
 #include "core/base/file.h"
 #include "core/base/graphviz.h"
+#include "core/source/graph/graph.h"
 #include "core/text/words.h"
 
 typedef struct {
@@ -79,7 +80,7 @@ static archsim_status read_size(reader *r, const char *text, archsim_dimension d
 static archsim_status add_task(reader *r, const char *name, archsim_kind kind, archsim_task task)
 {
     archsim_operation operation = {name, kind, r->algorithm->location};
-    return name && archsim_array_push(&r->algorithm->tasks, task) &&
+    return name && archsim_array_push(&r->algorithm->graph.tasks, task) &&
                    archsim_array_push(&r->algorithm->operations, operation)
                ? ARCHSIM_OK
                : archsim_no_memory(r->err);
@@ -107,7 +108,7 @@ static archsim_status read_node(reader *r)
     task.cost.op = task.cost.count ? "flop" : NULL;
     if (!task.on && !task.needs)
         task.needs = "cpu";
-    r->algorithm->unplaced |= !task.on;
+    r->algorithm->graph.unplaced |= !task.on;
     r->sized += *size != '\0';
     if (!*size && archsim_words_find("root end", name) < 0 && r->unsized++ == 0)
         r->first_unsized = name;
@@ -124,8 +125,8 @@ static archsim_status read_edge(reader *r, size_t node_count)
         return archsim_fail(r->err, ARCHSIM_ERR_IO, "archsim-graph is not of this version");
     archsim_task task = {.from = algorithm->operations.items[tail].name,
                          .to = algorithm->operations.items[head].name,
-                         .sender = &algorithm->tasks.items[tail],
-                         .receiver = &algorithm->tasks.items[head]};
+                         .sender = &algorithm->graph.tasks.items[tail],
+                         .receiver = &algorithm->graph.tasks.items[head]};
     const char *name =
         *size ? archsim_arena_printf(&algorithm->arena, "%s -> %s", task.from, task.to) : "";
     ARCHSIM_TRY(read_size(r, size, ARCHSIM_SIZE, name ? name : "", &task.amount.count));
@@ -156,14 +157,15 @@ static archsim_status read_listing(reader *r)
 {
     archsim_algorithm *algorithm = r->algorithm;
     size_t nodes = strtoul(next_field(r), NULL, 10), edges = strtoul(next_field(r), NULL, 10);
-    if (!archsim_array_reserve(&algorithm->tasks, nodes + edges + 1))
+    algorithm->kind = ARCHSIM_GRAPH;
+    algorithm->source = &archsim_graph_source;
+    if (!archsim_array_reserve(&algorithm->graph.tasks, nodes + edges + 1))
         return archsim_no_memory(r->err);
     for (size_t i = 0; i < nodes; i++)
         ARCHSIM_TRY(read_node(r));
     ARCHSIM_TRY(warn_of_sizes(r));
     for (size_t i = 0; i < edges; i++)
         ARCHSIM_TRY(read_edge(r, nodes));
-    algorithm->source = &archsim_graph_source;
     return archsim_graph_finish(algorithm, r->orders.items, r->orders.count, r->err);
 }
 

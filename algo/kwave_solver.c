@@ -108,7 +108,7 @@ static archsim_status add_up_data(const archsim_algorithm *solver, const archsim
 {
     archsim_value locals[ARCHSIM_MAX_LOCALS] = {[ARCHSIM_LOCAL_RANK] = archsim_integer(0)};
     archsim_env env = {.globals = values, .locals = locals};
-    for (const archsim_step *let = solver->setup; let; let = let->next)
+    for (const archsim_step *let = solver->program.setup; let; let = let->next)
         ARCHSIM_TRY(archsim_expr_eval(let->value, &env, &locals[let->slot], err));
     for (size_t i = 0; i < solver->data.count; i++) {
         const archsim_data *data = &solver->data.items[i];

@@ -43,7 +43,7 @@ typedef struct {
     int32_t rank_count;
     uint32_t most_steps;                    /* of one rank */
     int32_t operations[ARCHSIM_GOAL_KINDS]; /* in the algorithm's, or -1 */
-} archsim_goal;
+} archsim_goal_schedule;
 
 extern const archsim_source_kind archsim_goal_source;
 

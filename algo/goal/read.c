@@ -15,7 +15,7 @@
 
 typedef struct {
     archsim_algorithm *algorithm;
-    archsim_goal *goal;
+    archsim_goal_schedule *goal;
     archsim_lines lines;
     archsim_goal_block block;
     archsim_goal_rank *rank;     /* whose block is open or about to be */
@@ -395,7 +395,7 @@ static archsim_status read_schedule(reader *r, archsim_algorithm_input input)
 archsim_status archsim_goal_read(const archsim_algorithm_input *input, archsim_algorithm **out,
                                  archsim_error *err)
 {
-    ARCHSIM_TRY(archsim_import_create(input, sizeof(archsim_goal), out, err));
+    ARCHSIM_TRY(archsim_import_create(input, sizeof(archsim_goal_schedule), out, err));
     (*out)->source = &archsim_goal_source;
     reader r = {.algorithm = *out, .goal = (*out)->source_data, .err = err};
     memset(r.goal->operations, -1, sizeof r.goal->operations);

@@ -19,7 +19,7 @@ typedef struct {
 static archsim_status issue(archsim_engine *engine, process *p, uint32_t number)
 {
     const archsim_goal_step *step = &p->steps[number];
-    const archsim_goal *goal = p->algorithm->source_data;
+    const archsim_goal_schedule *goal = p->algorithm->source_data;
     /* The processor cannot follow hundreds of ranks, each going through its own arrays. */
     __builtin_prefetch(step + STEPS_AHEAD);
     archsim_request request = {.waiter = &p->waiter,
@@ -117,7 +117,7 @@ static archsim_status step_done(archsim_engine *engine, archsim_waiter *waiter, 
 static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, void **state)
 {
     (void)engine;
-    const archsim_goal *goal = run->algorithm->source_data;
+    const archsim_goal_schedule *goal = run->algorithm->source_data;
     process *processes =
         archsim_arena_alloc(&run->arena, (size_t)goal->rank_count, sizeof *processes);
     uint32_t *released = archsim_arena_alloc(&run->arena, goal->most_steps, sizeof *released);
@@ -143,7 +143,7 @@ static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, 
 static archsim_status start(archsim_engine *engine, void *state)
 {
     process *processes = state;
-    const archsim_goal *goal = processes->algorithm->source_data;
+    const archsim_goal_schedule *goal = processes->algorithm->source_data;
     for (int32_t i = 0; i < goal->rank_count; i++) {
         const archsim_goal_rank *rank = &goal->ranks[i];
         uint32_t *roots = processes[i].released;

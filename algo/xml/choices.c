@@ -64,6 +64,7 @@ archsim_status archsim_reader_defer(archsim_reader *reader, const archsim_xml *e
     if (defer->delay && !defer->policy.text)
         return archsim_bad_input(reader->err, element->location,
                                  "delay= has no effect by itself; add defer=\"delay\"");
-    reader->algorithm->defers |= defer->policy.text != NULL;
+    if (reader->algorithm->kind == ARCHSIM_GRAPH)
+        reader->algorithm->graph.defers |= defer->policy.text != NULL;
     return ARCHSIM_OK;
 }

@@ -6,6 +6,8 @@
 #include "algo/xml/reader.h"
 #include "core/base/builtin.h"
 #include "core/base/file.h"
+#include "core/source/graph/graph.h"
+#include "core/source/program/program.h"
 #include "core/text/words.h"
 
 /* A file being read, and the one that includes it. */
@@ -140,11 +142,15 @@ static archsim_status read_declaration(archsim_reader *reader, const archsim_xml
         return archsim_bad_input(reader->err, element->location,
                                  "a second <process>; write one, and tell its ranks apart with "
                                  "<if test=\"rank == 0\">");
-    if ((is_task && reader->process) || (is_process && reader->algorithm->tasks.count > 0))
+    if ((is_task && reader->process) || (is_process && reader->algorithm->kind == ARCHSIM_GRAPH))
         return archsim_bad_input(reader->err, element->location,
                                  "an algorithm is either a <process> or a graph of <compute> and "
                                  "<transfer>, not both");
     reader->scope = reader->algorithm->params.scope;
+    if (is_task || is_process)
+        reader->algorithm->kind = is_task ? ARCHSIM_GRAPH : ARCHSIM_PROGRAM;
+    if (is_process)
+        reader->algorithm->program.local_count = ARCHSIM_GIVEN_LOCALS;
     if (is_task)
         return archsim_reader_task(reader, element);
     if (is_process)

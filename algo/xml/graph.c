@@ -31,7 +31,7 @@ static archsim_status read_compute(archsim_reader *reader, const archsim_xml *el
         return archsim_bad_input(reader->err, element->location,
                                  "<compute> has both 'on' and 'needs'; name an element, or leave "
                                  "archsim to choose one of a kind");
-    reader->algorithm->unplaced |= !task->on;
+    reader->algorithm->graph.unplaced |= !task->on;
     return archsim_reader_cost(reader, element, &task->cost);
 }
 
@@ -59,7 +59,7 @@ archsim_status archsim_reader_task(archsim_reader *reader, const archsim_xml *el
     ARCHSIM_TRY(read_name(reader, element, &operation.name));
     const char *after = archsim_xml_get(element, "after");
     const char *kept = after ? archsim_arena_text(&reader->scratch, after) : NULL;
-    if ((after && !kept) || !archsim_array_push(&reader->algorithm->tasks, task) ||
+    if ((after && !kept) || !archsim_array_push(&reader->algorithm->graph.tasks, task) ||
         !archsim_array_push(&reader->algorithm->operations, operation) ||
         !archsim_array_push(&reader->afters, kept))
         return archsim_no_memory(reader->err);
@@ -68,7 +68,7 @@ archsim_status archsim_reader_task(archsim_reader *reader, const archsim_xml *el
 
 static archsim_status link_task(archsim_reader *reader, size_t index)
 {
-    archsim_task *task = &reader->algorithm->tasks.items[index];
+    archsim_task *task = &reader->algorithm->graph.tasks.items[index];
     const char *text = reader->afters.items[index];
     if (!text)
         return ARCHSIM_OK;
@@ -98,7 +98,7 @@ static const archsim_task *operation_named(const archsim_reader *reader, const c
     int64_t found = name ? archsim_names_find(&reader->operation_names, name) : -1;
     if (found < 0 || algorithm->operations.items[found].kind != ARCHSIM_COMPUTE)
         return NULL;
-    const archsim_task *task = &algorithm->tasks.items[found];
+    const archsim_task *task = &algorithm->graph.tasks.items[found];
     return task->on && strcmp(task->on, name) == 0 ? NULL : task;
 }
 
@@ -114,8 +114,8 @@ static archsim_status name_after_ends(archsim_reader *reader, const archsim_task
 archsim_status archsim_reader_link_tasks(archsim_reader *reader)
 {
     archsim_algorithm *algorithm = reader->algorithm;
-    for (size_t i = 0; i < algorithm->tasks.count; i++) {
-        archsim_task *task = &algorithm->tasks.items[i];
+    for (size_t i = 0; i < algorithm->graph.tasks.count; i++) {
+        archsim_task *task = &algorithm->graph.tasks.items[i];
         ARCHSIM_TRY(link_task(reader, i));
         task->sender = operation_named(reader, task->from);
         task->receiver = operation_named(reader, task->to);

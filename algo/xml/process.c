@@ -56,17 +56,18 @@ static archsim_status read_group(archsim_program_reader *program, const archsim_
     ARCHSIM_TRY(read_membership(program, element, "color", &group.color));
     ARCHSIM_TRY(add_group_local(program, &group, "rank", &group.rank_slot));
     ARCHSIM_TRY(add_group_local(program, &group, "procs", &group.procs_slot));
-    return archsim_array_push(&reader->algorithm->groups, group) ? ARCHSIM_OK
-                                                                 : archsim_no_memory(reader->err);
+    return archsim_array_push(&reader->algorithm->program.groups, group)
+               ? ARCHSIM_OK
+               : archsim_no_memory(reader->err);
 }
 
 /* Lets that stand directly in <process> hold throughout, so all of them go to the set-up. */
 static archsim_status read_top_level(archsim_program_reader *program, const archsim_xml *process)
 {
     archsim_reader *reader = program->reader;
-    const archsim_step **setup = &reader->algorithm->setup;
-    const archsim_step **body = &reader->algorithm->program;
-    const archsim_load_interval **loads = &reader->algorithm->loads;
+    const archsim_step **setup = &reader->algorithm->program.setup;
+    const archsim_step **body = &reader->algorithm->program.steps;
+    const archsim_load_interval **loads = &reader->algorithm->program.loads;
     for (const archsim_xml *child = process->children; child; child = archsim_program_next(child)) {
         program->process_scope = reader->scope;
         if (archsim_xml_is(child, "data") || archsim_xml_is(child, "group")) {

@@ -31,8 +31,8 @@ static archsim_status take_slot(archsim_program_reader *program, archsim_locatio
     program->slots_touched |= bit(*slot);
     program->reader->locals_read &= ~bit(*slot);
     archsim_algorithm *algorithm = program->reader->algorithm;
-    if (*slot >= algorithm->local_count)
-        algorithm->local_count = *slot + 1;
+    if (*slot >= algorithm->program.local_count)
+        algorithm->program.local_count = *slot + 1;
     return ARCHSIM_OK;
 }
 

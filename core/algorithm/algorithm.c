@@ -17,7 +17,6 @@ archsim_status archsim_algorithm_create(const char *name, archsim_location locat
     algorithm->name = archsim_arena_text(&algorithm->arena, name);
     algorithm->location = (archsim_location){
         location.file ? archsim_arena_text(&algorithm->arena, location.file) : NULL, location.line};
-    algorithm->local_count = ARCHSIM_GIVEN_LOCALS;
     archsim_status status = algorithm->name && (algorithm->location.file || !location.file)
                                 ? ARCHSIM_OK
                                 : archsim_no_memory(err);
@@ -39,7 +38,11 @@ void archsim_algorithm_destroy(archsim_algorithm *algorithm)
 {
     if (!algorithm)
         return;
-    if (algorithm->release)
+    if (algorithm->kind == ARCHSIM_PROGRAM)
+        free(algorithm->program.groups.items);
+    else if (algorithm->kind == ARCHSIM_GRAPH)
+        free(algorithm->graph.tasks.items);
+    else if (algorithm->release)
         algorithm->release(algorithm->source_data);
     archsim_params_clear(&algorithm->params);
     free(algorithm->operations.items);
@@ -47,8 +50,6 @@ void archsim_algorithm_destroy(archsim_algorithm *algorithm)
     free(algorithm->data.items);
     free(algorithm->warnings.items);
     free(algorithm->files.items);
-    free(algorithm->groups.items);
-    free(algorithm->tasks.items);
     archsim_arena_clear(&algorithm->arena);
     free(algorithm);
 }

@@ -146,6 +146,26 @@ typedef struct {
     bool built_in;
 } archsim_algorithm_file;
 
+typedef enum {
+    ARCHSIM_IMPORTED, /* a trace, a GOAL schedule or a mesh, in its reader's own form */
+    ARCHSIM_PROGRAM,
+    ARCHSIM_GRAPH
+} archsim_algorithm_kind;
+
+typedef struct {
+    const archsim_step *setup; /* the lets at the top, which data may read */
+    const archsim_step *steps;
+    int local_count;
+    const archsim_load_interval *loads;
+    ARCHSIM_ARRAY(archsim_group) groups;
+} archsim_program_spec;
+
+typedef struct {
+    ARCHSIM_ARRAY(archsim_task) tasks;
+    bool unplaced; /* some compute task has no `on` */
+    bool defers;   /* some transfer names a policy for deferring it */
+} archsim_graph_spec;
+
 struct archsim_algorithm {
     archsim_arena arena;
     const char *name;
@@ -160,29 +180,28 @@ struct archsim_algorithm {
     /* All that was read. For XML: its own file, then one for each `file` attribute, in order. */
     ARCHSIM_ARRAY(archsim_algorithm_file) files;
 
-    /* What hands its operations to the engine: a program, a graph, or a reader's own kind. */
-    const struct archsim_source_kind *source;
-    void *source_data;                  /* for a reader's own kind */
-    void (*release)(void *source_data); /* may be NULL */
-
     const archsim_expr *procs; /* a fixed number of processes, over parameters; NULL for -n's */
     bool all_threads;          /* one process, with all the cores as its threads */
     bool spread;               /* those threads stand evenly over the node, not socket by socket */
     const char *needs;         /* the kind of element that processes run on; NULL for cores */
     const char *tallied;       /* the operation whose calls are part of the answer; may be NULL */
 
-    const archsim_step *setup; /* the lets at the top of the program, which data may read */
-    const archsim_step *program;
-    int local_count;
-    const archsim_load_interval *loads;
-    bool defers; /* some transfer names a policy for deferring it */
-    ARCHSIM_ARRAY(archsim_group) groups;
-
-    ARCHSIM_ARRAY(archsim_task) tasks;
-    bool unplaced; /* some compute task has no `on` */
+    const struct archsim_source_kind *source; /* what hands its operations to the engine */
+    archsim_algorithm_kind kind;
+    union {
+        archsim_program_spec program;
+        archsim_graph_spec graph;
+        struct {
+            void *source_data;
+            void (*release)(void *source_data); /* may be NULL */
+        };
+    };
 };
 
-extern const struct archsim_source_kind archsim_program_source, archsim_graph_source;
+static inline bool archsim_needs_schedule(const archsim_algorithm *algorithm)
+{
+    return algorithm->kind == ARCHSIM_GRAPH && algorithm->graph.unplaced;
+}
 
 /** An empty algorithm with the given globals, for a reader to fill in. */
 archsim_status archsim_algorithm_create(const char *name, archsim_location location,

@@ -24,7 +24,7 @@ typedef struct {
 static archsim_status report_cycle(const walk *w, size_t length, int32_t again)
 {
     const archsim_operation *operations = w->algorithm->operations.items;
-    const archsim_task *tasks = w->algorithm->tasks.items;
+    const archsim_task *tasks = w->algorithm->graph.tasks.items;
     const int32_t *path = w->path;
     for (; *path != again; length--)
         path++;
@@ -52,7 +52,7 @@ static archsim_status walk_from(const walk *w, int32_t first)
     w->path[0] = first;
     for (size_t length = 1; length > 0;) {
         int32_t top = w->path[length - 1];
-        const archsim_task *task = &w->algorithm->tasks.items[top];
+        const archsim_task *task = &w->algorithm->graph.tasks.items[top];
         mark *own = &w->marks[top];
         bool queues = w->previous && w->previous[top] >= 0;
         own->on_path = own->followed < task->after_count + queues;
@@ -73,7 +73,7 @@ static archsim_status walk_from(const walk *w, int32_t first)
 archsim_status archsim_refuse_cycles(const archsim_algorithm *algorithm, const int32_t *previous,
                                      const char *mapping_file, archsim_error *err)
 {
-    size_t count = algorithm->tasks.count;
+    size_t count = algorithm->graph.tasks.count;
     walk w = {algorithm,
               previous,
               mapping_file,

@@ -88,7 +88,7 @@ static archsim_status report_waits(archsim_engine *engine, suspect *suspects, si
         "%s\nGive each receive a send, and let all members of a group enter its "
         "collectives; %s",
         lines == MOST_LINES ? "\n  ..." : "",
-        engine->run->algorithm->program
+        engine->run->algorithm->kind == ARCHSIM_PROGRAM
             ? "put a send and a receive that cross in one <parallel>"
             : "of a send and a receive that cross, neither may wait for the other");
     return ARCHSIM_ERR_DEADLOCK;

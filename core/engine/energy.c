@@ -57,7 +57,7 @@ static bool wire_core(archsim_meters *meters, survey *seen)
     return true;
 }
 
-/* Then a lane's own books tell how long its core was busy. */
+/* Then a lane's own split tells how long its core was busy. */
 static bool one_core_each(const archsim_engine *engine)
 {
     for (size_t i = 0; i < engine->lane_count; i++) {

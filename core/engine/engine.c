@@ -14,7 +14,7 @@ void *archsim_extension_find(const archsim_engine *engine, const archsim_extensi
 
 void *archsim_extension_join(archsim_engine *engine, const archsim_extension *extension)
 {
-    archsim_joined joined = {extension, archsim_extension_find(engine, extension)};
+    archsim_extension_state joined = {extension, archsim_extension_find(engine, extension)};
     if (joined.state)
         return joined.state;
     joined.state = archsim_arena_alloc(&engine->run->arena, 1, extension->state_bytes);
@@ -47,7 +47,7 @@ archsim_status archsim_engine_run(archsim_engine *engine, archsim_result **out)
 {
     ARCHSIM_TRY(engine->rules->run(engine, engine->rules_state));
     for (size_t i = 0; i < engine->extensions.count; i++) {
-        archsim_joined joined = engine->extensions.items[i];
+        archsim_extension_state joined = engine->extensions.items[i];
         if (joined.hooks->check_ended)
             ARCHSIM_TRY(joined.hooks->check_ended(engine, joined.state));
     }

@@ -198,7 +198,7 @@ archsim_status archsim_result_fill(archsim_engine *engine)
     bool stored = !engine->keeps_totals ||
                   (list_lanes(engine, archsim_result_arena(result)) && declare_cores(engine));
     for (size_t i = 0; stored && i < engine->extensions.count; i++) {
-        archsim_joined joined = engine->extensions.items[i];
+        archsim_extension_state joined = engine->extensions.items[i];
         stored = !joined.hooks->report || joined.hooks->report(engine, joined.state, result);
     }
     sum_distribution(engine);

@@ -135,7 +135,7 @@ static inline void each_total(archsim_engine *engine, archsim_total_visitor *vis
         visit(&engine->operations[i].critical_s, context);
     }
     for (size_t i = 0; i < engine->extensions.count; i++) {
-        archsim_joined joined = engine->extensions.items[i];
+        archsim_extension_state joined = engine->extensions.items[i];
         if (joined.hooks->visit_totals)
             joined.hooks->visit_totals(engine, joined.state, visit, context);
     }
@@ -166,7 +166,7 @@ archsim_status archsim_snapshot_take(archsim_engine *engine, const archsim_snaps
     engine->run->algorithm->source->describe(engine->run->source_state, snapshot);
     describe_activities(engine, earlier->serial, snapshot);
     for (size_t i = 0; i < engine->extensions.count; i++) {
-        archsim_joined joined = engine->extensions.items[i];
+        archsim_extension_state joined = engine->extensions.items[i];
         if (joined.hooks->describe)
             ARCHSIM_TRY(joined.hooks->describe(engine, joined.state, snapshot));
     }

@@ -28,15 +28,15 @@ typedef struct {
 typedef struct {
     const archsim_extension *hooks;
     void *state;
-} archsim_joined;
+} archsim_extension_state;
 
 struct archsim_engine {
     archsim_run_context *run;
     archsim_error *err;
     const archsim_rules *rules;
     void *rules_state;
-    ARCHSIM_ARRAY(archsim_joined) extensions; /* the rules are the first */
-    double clock_s, folded_s, now_s;          /* the last is the sum of the others */
+    ARCHSIM_ARRAY(archsim_extension_state) extensions; /* the rules are the first */
+    double clock_s, folded_s, now_s;                   /* the last is the sum of the others */
 
     archsim_lane_state *lanes;
     archsim_core *cores;

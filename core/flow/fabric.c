@@ -82,7 +82,7 @@ archsim_channel *archsim_fabric_channel(archsim_fabric *fabric, int64_t id,
     return channel ? channel : new_channel(fabric, id, link);
 }
 
-/* Spare bundles are sorted by their room. The longest share a list, and are reused if they fit. */
+/* Free bundles are sorted by their room. The longest share a list, and are reused if they fit. */
 static archsim_free_list *free_list_for(archsim_fabric *fabric, size_t room)
 {
     return &fabric->free_bundles[room < ARCHSIM_SORTED_USES ? room : ARCHSIM_SORTED_USES];
@@ -301,7 +301,7 @@ void archsim_fabric_carry(archsim_fabric *fabric, const archsim_route *route, ar
 
 static void add_limit(archsim_fabric *fabric, bundle *limited)
 {
-    /* A spare loses its capacity alone, so a limit keeps its arrays for its next flow. */
+    /* A free record loses its capacity alone, so a limit keeps its arrays for its next flow. */
     bool reused = fabric->free_limits.first;
     archsim_resource *limit =
         archsim_free_list_take(&fabric->free_limits, &fabric->arena, sizeof *limit);

@@ -122,7 +122,7 @@ void archsim_fabric_withdraw(archsim_fabric *fabric, struct archsim_bundle *seal
 /** Look up the channels of a route's hops. False when memory runs out. */
 bool archsim_fabric_route(archsim_fabric *fabric, const archsim_hops *hops, archsim_route *route);
 
-/** Send equal messages along a way. One event tells of all the copies. */
+/** Send equal messages along a route. One event tells of all the copies. */
 void archsim_fabric_carry(archsim_fabric *fabric, const archsim_route *route, archsim_type type,
                           double bytes, double copies, archsim_event event);
 

@@ -114,14 +114,14 @@ static inline double with_headroom(double rate, double extra)
     return archsim_greater(rate, (rate + extra - step / 2 + rounder) - rounder);
 }
 
-/* Tell a resource of its guest's rate, if it needs to know. True if it did. */
+/* Tell a resource the rate of a flow limited elsewhere, if it needs to know. True if it did. */
 static inline bool tell(archsim_use *limited, double rate)
 {
     archsim_resource *resource = limited->resource;
     if (resource->owned.count ? rate == limited->slack_rate : rate <= limited->slack_rate)
         return false;
     /* A part of the spare capacity lets the flow speed up later without a word. Where many new
-     * flows still wait, exact allowances give a better bound on their level. */
+     * flows still wait, leaving none gives a better bound on their level. */
     bool is_tight = resource->owned.count ||
                     8 * (size_t)resource->new_count > resource->limited_elsewhere.count;
     double room = is_tight ? 0 : spare(resource) - limited->weight * (rate - limited->slack_rate);
@@ -135,7 +135,8 @@ static double ceiling_of(const archsim_use *limited)
     return limited->resource->owned.count ? 0 : limited->slack_rate;
 }
 
-/* An owner that waits in the queue is not moved by what its guests do above its key. */
+/* An owner that waits in the queue is not moved by what flows limited elsewhere do above its key.
+ */
 static inline void reconsider_after(archsim_sharing *sharing, const archsim_use *limited,
                                     double before)
 {
@@ -241,7 +242,8 @@ static void take_new_flows(archsim_sharing *sharing, archsim_resource *resource)
     }
 }
 
-/* The level at which the resource is full if no guest exceeds it or its present rate. */
+/* The level at which the resource is full if no flow limited elsewhere exceeds it or its present
+ * rate. */
 static double fill(archsim_sharing *sharing, archsim_resource *resource, double open_weight)
 {
     size_t count = resource->limited_elsewhere.count;
@@ -297,7 +299,7 @@ static double fair_level(archsim_sharing *sharing, archsim_resource *resource)
     return fill(sharing, resource, open_weight);
 }
 
-/* Cut the allowances to the present rates. A resource about to own flows watches its guests. */
+/* Cut all slack. A resource about to own flows hears of each change in the others. */
 static void pin_limited(archsim_resource *resource, bool watch)
 {
     for (size_t i = 0; i < resource->limited_elsewhere.count; i++) {

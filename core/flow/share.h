@@ -2,8 +2,8 @@
  * Max-min fair sharing of resources among flows, kept up to date as flows come and go.
  *
  * A flow at rate r takes r * weight of each resource that it uses. Each flow is *owned* by its
- * bottleneck, and runs at that resource's *level*; on its other resources it is a *guest*.
- * docs/architecture.md explains how a solve visits only what changes.
+ * bottleneck, and runs at that resource's *level*; on its other resources it is *limited
+ * elsewhere*. docs/architecture.md explains how a solve visits only what changes.
  */
 #ifndef ARCHSIM_FLOW_SHARE_H
 #define ARCHSIM_FLOW_SHARE_H
@@ -33,8 +33,8 @@ typedef struct archsim_use {
     struct archsim_resource *resource;
     double weight;
     struct archsim_flow *flow;
-    /* The rate up to which this guest need not tell the resource. If the resource owns flows, it
-     * is the guest's very rate. */
+    /* The rate up to which the flow need not tell the resource. If the resource owns flows, it
+     * is the flow's very rate. */
     double slack_rate;
     size_t limited_index;
     struct archsim_use *next_new;
@@ -48,10 +48,10 @@ typedef struct archsim_resource {
      * which its other resources must be told, or 0 if they must hear of every change. */
     archsim_heap owned;
     ARCHSIM_ARRAY(archsim_use *) limited_elsewhere;
-    archsim_exact_sum reserved;     /* weight * allowance over the guests */
+    archsim_exact_sum reserved;     /* weight * slack_rate over those */
     archsim_exact_sum open_weight;  /* of the owned flows and the new ones */
     archsim_exact_sum total_weight; /* of all flows */
-    double fastest_limited;         /* no guest is faster, while it owns flows */
+    double fastest_limited;         /* none of those is faster, while it owns flows */
     double ceiling;                 /* no owned flow's is lower */
     double clock, clock_at_s;       /* the work done by a flow that it had always owned */
     archsim_use *new_uses;          /* of flows started since the last solve */

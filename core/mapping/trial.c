@@ -21,8 +21,8 @@ void archsim_mapping_result_clear(archsim_mapping_result *mapped)
 /* Transfers between operations are issued without a peer, since nothing receives them. */
 static bool name_peers(const archsim_run_context *run, archsim_result *result)
 {
-    const archsim_task *tasks = run->algorithm->tasks.items;
-    int32_t *lanes = calloc(run->algorithm->tasks.count, sizeof *lanes);
+    const archsim_task *tasks = run->algorithm->graph.tasks.items;
+    int32_t *lanes = calloc(run->algorithm->graph.tasks.count, sizeof *lanes);
     if (!lanes)
         return false;
     for (size_t i = 0; i < run->mapped->assignment_count; i++)

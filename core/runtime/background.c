@@ -78,7 +78,7 @@ static archsim_status look_up(archsim_engine *engine, struct archsim_background 
     if (archsim_now_s(engine) * LOOK_AHEAD < load->now.until_s)
         return ARCHSIM_OK;
     archsim_prevent_fold(engine, NO_FOLD);
-    return archsim_load_now(engine, archsim_run_of(engine)->algorithm->loads, load->locals,
+    return archsim_load_now(engine, archsim_run_of(engine)->algorithm->program.loads, load->locals,
                             &load->now);
 }
 
@@ -134,12 +134,13 @@ archsim_status archsim_load_attach(archsim_engine *engine, int32_t lane,
 {
     archsim_run_context *run = archsim_run_of(engine);
     archsim_usage_now now;
-    ARCHSIM_TRY(archsim_load_now(engine, run->algorithm->loads, locals, &now));
+    ARCHSIM_TRY(archsim_load_now(engine, run->algorithm->program.loads, locals, &now));
     if (now.jobs == 0 && !isfinite(now.until_s))
         return ARCHSIM_OK;
     if (!archsim_rules_of(engine)->preemption)
-        return archsim_rules_refuse(engine, run->algorithm->loads->location, "background load");
-    locals = archsim_arena_copy(&run->arena, locals, (size_t)run->algorithm->local_count,
+        return archsim_rules_refuse(engine, run->algorithm->program.loads->location,
+                                    "background load");
+    locals = archsim_arena_copy(&run->arena, locals, (size_t)run->algorithm->program.local_count,
                                 sizeof *locals);
     for (int32_t i = 0; i < archsim_lanes(engine)[lane].core_count; i++) {
         archsim_core *core = archsim_lanes(engine)[lane].cores[i];

@@ -136,8 +136,8 @@ static archsim_status fill_one_node(archsim_simulator *simulator, simulation *r)
         sets = r->request.per_node;
     r->cores = (sets ? sets : 1) * r->request.threads;
     int64_t all = archsim_hardware_slot_count(simulator->hardware, "cpu");
-    if (simulator->algorithm->unplaced && r->request.threads == 1 && !r->request.per_node &&
-        all > r->cores && all <= SMALL_MACHINE_CORES)
+    if (archsim_needs_schedule(simulator->algorithm) && r->request.threads == 1 &&
+        !r->request.per_node && all > r->cores && all <= SMALL_MACHINE_CORES)
         r->cores = all;
     return ARCHSIM_OK;
 }
@@ -226,7 +226,7 @@ static archsim_status find_mapping(archsim_simulator *simulator, simulation *r)
     uint64_t hash = hash_of_run(simulator, r);
     if (hash == 0 || hash != simulator->mapped_hash) {
         archsim_mapping_result_clear(mapped);
-        archsim_status status = simulator->algorithm->unplaced
+        archsim_status status = archsim_needs_schedule(simulator->algorithm)
                                     ? archsim_schedule_find(&r->run, &r->request, mapped)
                                     : archsim_ranks_find(&r->run, &r->request, mapped);
         simulator->mapped_hash = status == ARCHSIM_OK ? hash : 0;
@@ -251,7 +251,7 @@ static archsim_status prepare(archsim_simulator *simulator, const archsim_run_op
     ARCHSIM_TRY(set_up_globals(simulator, r));
     ARCHSIM_TRY(size_hardware(simulator, r));
     r->run.hardware = simulator->hardware;
-    if (algorithm->unplaced || (!algorithm->source->map && asks_for_search(options)))
+    if (archsim_needs_schedule(algorithm) || (!algorithm->source->map && asks_for_search(options)))
         ARCHSIM_TRY(find_mapping(simulator, r));
     else if (algorithm->source->map)
         ARCHSIM_TRY(algorithm->source->map(&r->run, &r->run.source_state));
@@ -280,8 +280,8 @@ static trial try_cores(archsim_simulator *simulator, const archsim_run_options *
     simulation r;
     archsim_error ignored;
     archsim_run_options quick = *options;
-    if (simulator->algorithm->unplaced || asks_for_search(options))
-        quick.mapping = simulator->algorithm->unplaced ? "heft" : NULL;
+    if (archsim_needs_schedule(simulator->algorithm) || asks_for_search(options))
+        quick.mapping = archsim_needs_schedule(simulator->algorithm) ? "heft" : NULL;
     bool ready = prepare(simulator, &quick, cores, &r, &ignored) == ARCHSIM_OK;
     trial outcome = ready ? FITS : r.run.overflows ? OVERFLOWS : CANNOT_RUN;
     release(&r);
@@ -292,7 +292,7 @@ static void advise_cores(archsim_simulator *simulator, const archsim_run_options
                          archsim_error *err)
 {
     const archsim_algorithm *algorithm = simulator->algorithm;
-    if (algorithm->procs || (algorithm->source->map && !algorithm->unplaced)) {
+    if (algorithm->procs || (algorithm->source->map && !archsim_needs_schedule(algorithm))) {
         archsim_error_append(err, "; make the data smaller, or choose another machine");
         return;
     }
@@ -352,7 +352,7 @@ archsim_status archsim_simulate(archsim_simulator *simulator, const archsim_run_
         size_t core_count;
         archsim_cores(r.engine, &core_count);
         (*out)->cores = places_itself ? (int64_t)core_count : r.cores;
-        if (simulator->algorithm->unplaced)
+        if (archsim_needs_schedule(simulator->algorithm))
             (*out)->cores = cores_of_graph(&r);
         (*out)->threads = places_itself ? 1 : r.request.threads;
     }

@@ -196,8 +196,8 @@ archsim_status archsim_solver_search(archsim_solver *solver, archsim_error *err)
     ARCHSIM_TRY(climb(solver, per_node, err));
     /* Half-empty nodes give each process more memory. If none fit, the first reason is the best. */
     const char *problem = solver->problem_text;
-    bool may_spread =
-        !per_node && !solver->study.algorithm->all_threads && solver->study.algorithm->program;
+    bool may_spread = !per_node && !solver->study.algorithm->all_threads &&
+                      solver->study.algorithm->kind == ARCHSIM_PROGRAM;
     for (per_node = solver->site.node_slots / 2;
          may_spread && per_node > 0 && solver->found.count == 0; per_node /= 2)
         ARCHSIM_TRY(climb(solver, per_node, err));

@@ -26,7 +26,7 @@ typedef struct {
 /** Whether -n has no say in the algorithm's processes. */
 static inline bool archsim_solver_is_fixed(const archsim_solver *solver)
 {
-    return solver->study.algorithm->procs || !solver->study.algorithm->program;
+    return solver->study.algorithm->procs || solver->study.algorithm->kind != ARCHSIM_PROGRAM;
 }
 
 /** The job's trial on so many cores, which may not fit. */

@@ -13,9 +13,9 @@ static void the_handover_example_is_a_graph(void **state)
     (void)state;
     const archsim_algorithm *algorithm = algorithm_at(shared_path("examples/handover.xml"));
     assert_string_equal(archsim_algorithm_name(algorithm), "handover");
-    assert_ptr_equal(algorithm->source, &archsim_graph_source);
-    assert_int_equal(algorithm->tasks.count, 4);
-    const archsim_task *tasks = algorithm->tasks.items;
+    assert_int_equal(algorithm->kind, ARCHSIM_GRAPH);
+    assert_int_equal(algorithm->graph.tasks.count, 4);
+    const archsim_task *tasks = algorithm->graph.tasks.items;
     assert_string_equal(tasks[0].cost.op, "flop");
     assert_int_equal(tasks[1].amount.type, ARCHSIM_DOUBLE);
     assert_string_equal(archsim_expr_text(tasks[2].start), "0.3s");
@@ -32,7 +32,7 @@ static void dependencies_may_point_forward(void **state)
         "<compute name='b' on='x' time='1s' after='two words'/><compute name='two words' on='x' "
         "time='1s'/>"
         "<transfer from='x' to='y' size='1B' after=''/>");
-    const archsim_task *tasks = algorithm->tasks.items;
+    const archsim_task *tasks = algorithm->graph.tasks.items;
     assert_memory_equal(tasks[0].after, ((int32_t[]){2, 1}), 2 * sizeof(int32_t));
     assert_int_equal(tasks[2].after[0], 3);
     assert_int_equal(tasks[4].after_count, 0);
@@ -45,7 +45,7 @@ static void a_dependency_that_is_said_twice_counts_once(void **state)
     const archsim_algorithm *algorithm = algorithm_holding(
         "<compute name='a' time='1s'/><transfer name='t' from='a' to='b' size='1B' after='a'/>"
         "<transfer from='a' to='b' size='1B'/><compute name='b' time='1s' after='t'/>");
-    const archsim_task *tasks = algorithm->tasks.items;
+    const archsim_task *tasks = algorithm->graph.tasks.items;
     assert_int_equal(tasks[1].after_count, 1);
     assert_int_equal(tasks[3].after_count, 2);
 }
@@ -98,7 +98,7 @@ static void a_cycle_is_named_however_long(void **state)
                     "chain.xml:3: operations wait for each other in a cycle: 't1' after 't2' after "
                     "'t3' after 't1';");
     assert_contains(algorithm_fault_at(chain_file(30, true)), "'t20' after 10 more after 't1'");
-    assert_int_equal(algorithm_at(chain_file(20000, false))->tasks.count, 20001);
+    assert_int_equal(algorithm_at(chain_file(20000, false))->graph.tasks.count, 20001);
 }
 
 static void includes_are_found_beside_their_file_and_read_once(void **state)

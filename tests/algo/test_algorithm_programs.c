@@ -46,8 +46,8 @@ static double total_count(const archsim_algorithm *algorithm, int rank)
     archsim_error err;
     assert_ok(archsim_params_resolve(NULL, &algorithm->params, false, NULL, 0, w.globals, &err),
               &err);
-    walk(&w, algorithm->setup);
-    walk(&w, algorithm->program);
+    walk(&w, algorithm->program.setup);
+    walk(&w, algorithm->program.steps);
     return w.total;
 }
 
@@ -55,8 +55,8 @@ static void the_ring_example_is_a_program(void **state)
 {
     (void)state;
     const archsim_algorithm *algorithm = algorithm_at(shared_path("examples/ring.xml"));
-    assert_ptr_equal(algorithm->source, &archsim_program_source);
-    const archsim_step *loop = algorithm->program;
+    assert_int_equal(algorithm->kind, ARCHSIM_PROGRAM);
+    const archsim_step *loop = algorithm->program.steps;
     assert_int_equal(loop->slot, -1);
     assert_int_equal(loop->body->kind, ARCHSIM_STEP_PARALLEL);
     assert_int_equal(loop->body->body->next->kind, ARCHSIM_STEP_RECEIVE);
@@ -101,7 +101,7 @@ static void a_loop_has_a_slot_only_if_its_index_is_read(void **state)
                 "<repeat times='2' index='i'><call procedure='uses' x='i'/></repeat>"
                 "<repeat times='2' index='i' concurrent='true'><call procedure='ignores' "
                 "x='i'/></repeat>")
-            ->program;
+            ->program.steps;
     assert_int_equal(step->slot, ARCHSIM_GIVEN_LOCALS);
     assert_int_equal(step->next->slot, -1);
     assert_true(step->next->concurrent);
@@ -114,9 +114,10 @@ static void slots_are_reused_but_not_by_parallel_branches(void **state)
     const char *calls = "";
     for (int i = 0; i < 62; i++)
         calls = text_of("%s<call procedure='p' x='rank + 1'/>", calls);
-    assert_int_equal(program(procedure, calls)->local_count, ARCHSIM_GIVEN_LOCALS + 1);
+    assert_int_equal(program(procedure, calls)->program.local_count, ARCHSIM_GIVEN_LOCALS + 1);
     assert_int_equal(
-        program(procedure, text_of("<parallel>%s</parallel>%s", calls, calls))->local_count, 64);
+        program(procedure, text_of("<parallel>%s</parallel>%s", calls, calls))->program.local_count,
+        64);
     assert_contains(algorithm_fault_in(text_of(
                         "%s<process><let name='y' value='1'/><parallel>%s</parallel></process>",
                         procedure, calls)),
@@ -145,7 +146,7 @@ static void each_statement_draws_for_itself(void **state)
     const archsim_step *step =
         program("<procedure name='p'><compute count='uniform(0, 1)'/></procedure>",
                 "<call procedure='p'/><call procedure='p'/>")
-            ->program;
+            ->program.steps;
     walker w = {0};
     assert_true(value_in(&w, step->body->cost.count).real !=
                 value_in(&w, step->next->body->cost.count).real);
@@ -161,12 +162,12 @@ static void groups_see_through_lets(void **state)
         "<let name='y' value='div(rank, 4)'/><group name='row' color='2 * y' where='rank gt 0'/>"
         "<data type='float' count='y * row.procs'/><call procedure='sum' by='how'/>"
         "<alltoall size='1B * peer * row.rank' algorithm='pairwise'/>");
-    const archsim_group *row = algorithm->groups.items;
+    const archsim_group *row = algorithm->program.groups.items;
     assert_int_equal(archsim_expr_locals(row->color), 1 << ARCHSIM_LOCAL_RANK);
     assert_int_equal(value_in(&(walker){.locals = {archsim_integer(9)}}, row->color).integer, 4);
-    assert_int_equal(algorithm->program->body->group, 0);
-    assert_int_equal(algorithm->program->body->method_param, ARCHSIM_GIVEN_GLOBALS);
-    const archsim_step *exchange = algorithm->program->next;
+    assert_int_equal(algorithm->program.steps->body->group, 0);
+    assert_int_equal(algorithm->program.steps->body->method_param, ARCHSIM_GIVEN_GLOBALS);
+    const archsim_step *exchange = algorithm->program.steps->next;
     assert_string_equal(exchange->method->name, "pairwise");
     assert_int_equal(archsim_expr_locals(exchange->amount.count),
                      1 << ARCHSIM_LOCAL_PEER | 1 << row->rank_slot);
@@ -178,7 +179,7 @@ static void every_collective_is_an_element(void **state)
     for (archsim_collective_kind kind = 0; kind < ARCHSIM_COLLECTIVE_KINDS; kind++) {
         const char *element = text_of("<%s %s/>", archsim_collective_name(kind),
                                       kind == ARCHSIM_BARRIER ? "" : "size='1B'");
-        assert_int_equal(program("", element)->program->collective, kind);
+        assert_int_equal(program("", element)->program.steps->collective, kind);
     }
 }
 

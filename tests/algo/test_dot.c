@@ -62,8 +62,8 @@ static void simgrids_graphs_are_read(void **state)
     (void)state;
     const char *folder = shared_path("data/simgrid/dag");
     /* 12 nodes, and 8 of the 11 edges carry data; then 5, and 4 of 5. */
-    assert_int_equal(algorithm_at(text_of("%s/dag.dot", folder))->tasks.count, 12 + 8);
-    assert_int_equal(algorithm_at(text_of("%s/dag_simple.dot", folder))->tasks.count, 5 + 4);
+    assert_int_equal(algorithm_at(text_of("%s/dag.dot", folder))->graph.tasks.count, 12 + 8);
+    assert_int_equal(algorithm_at(text_of("%s/dag_simple.dot", folder))->graph.tasks.count, 5 + 4);
     /* The links are so slow that all stays on one core. */
     assert_close(makespan_of(simple_cluster(1), text_of("%s/dag_simple.dot", folder), 2), 8, 1e-9);
     assert_contains(algorithm_fault_at(text_of("%s/dag_with_cycle.dot", folder)),

@@ -24,7 +24,7 @@ static void shared_schedules_give_their_facts(void **state)
                                         "schedule.goal"};
     for (size_t i = 0; i < ARCHSIM_COUNT(files); i++) {
         const char *path = shared_path(text_of("data/goal/%s", files[i]));
-        const archsim_goal *goal = algorithm_at(path)->source_data;
+        const archsim_goal_schedule *goal = algorithm_at(path)->source_data;
         long kinds[ARCHSIM_GOAL_KINDS] = {0}, edges[2] = {0};
         for (const archsim_goal_rank *rank = goal->ranks; rank < goal->ranks + goal->rank_count;
              rank++) {

@@ -192,10 +192,10 @@ archsim_status archsim_algorithm_write_dot(const archsim_algorithm *algorithm, F
               "\", fontcolor=\"" ARCHSIM_MUTED "\"];\n",
               file);
         chart out = {.file = file};
-        if (algorithm->program)
+        if (algorithm->kind == ARCHSIM_PROGRAM)
             draw_program(&out, &outline.root);
         else
-            draw_graph(&out, outline.root.children, algorithm->tasks.count > 0);
+            draw_graph(&out, outline.root.children, algorithm->kind == ARCHSIM_GRAPH);
         fputs("}\n", file);
     }
     archsim_arena_clear(&outline.arena);

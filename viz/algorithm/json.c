@@ -82,8 +82,8 @@ static json_t *list_json(const archsim_item *first)
 static json_t *with_graph_size(json_t *document, const archsim_algorithm *algorithm)
 {
     json_int_t nodes = 0, edges = 0;
-    for (size_t i = 0; i < algorithm->tasks.count; i++) {
-        const archsim_task *task = &algorithm->tasks.items[i];
+    for (size_t i = 0; algorithm->kind == ARCHSIM_GRAPH && i < algorithm->graph.tasks.count; i++) {
+        const archsim_task *task = &algorithm->graph.tasks.items[i];
         bool is_edge = task->sender && task->receiver;
         nodes += !is_edge;
         edges += (json_int_t)task->after_count - is_edge;

@@ -172,7 +172,7 @@ static void say_pool(outliner *o, archsim_item *item, const archsim_step *step)
     if (pool->reclaims)
         say(o, item, "on elements that may be reclaimed");
     if (step->group >= 0)
-        say_text(o, item, "in ", o->algorithm->groups.items[step->group].name);
+        say_text(o, item, "in ", o->algorithm->program.groups.items[step->group].name);
 }
 
 static void add_intervals(outliner *o, archsim_item ***link, const char *word,
@@ -201,7 +201,7 @@ static void say_message(outliner *o, archsim_item *item, const archsim_step *ste
     say_expr(o, item, "tag ", step->tag);
     say_defer(o, item, &step->defer);
     if (step->group >= 0)
-        say_text(o, item, "in ", o->algorithm->groups.items[step->group].name);
+        say_text(o, item, "in ", o->algorithm->program.groups.items[step->group].name);
     if (step->method)
         say_text(o, item, "by ", step->method->name);
     if (step->method_param >= 0)
@@ -291,20 +291,20 @@ static void outline_program(outliner *o, archsim_item *root)
         say(o, root, "one, with all cores as threads");
     say_text(o, root, "on a ", algorithm->needs);
     archsim_item **link = &root->children;
-    for (size_t i = 0; i < algorithm->groups.count; i++) {
-        const archsim_group *group = &algorithm->groups.items[i];
+    for (size_t i = 0; i < algorithm->program.groups.count; i++) {
+        const archsim_group *group = &algorithm->program.groups.items[i];
         archsim_item *item = add_item(o, &link, ARCHSIM_ITEM_NOTE, "group", group->name);
         say_expr(o, item, "where ", group->where);
         say_expr(o, item, "split by ", group->color);
     }
-    add_steps(o, &link, algorithm->setup);
+    add_steps(o, &link, algorithm->program.setup);
     add_data(o, &link);
-    add_intervals(o, &link, "load", algorithm->loads);
+    add_intervals(o, &link, "load", algorithm->program.loads);
     archsim_item *const *first = link;
     o->next_procedure = &root->next;
-    add_steps(o, &link, algorithm->program);
+    add_steps(o, &link, algorithm->program.steps);
     if (o->result && !o->failed)
-        take_times(o, *first, algorithm->program);
+        take_times(o, *first, algorithm->program.steps);
 }
 
 /* Ways to gather a graph's tasks into few items, from the most faithful to the least. */
@@ -328,7 +328,7 @@ static const char *gathered_name(outliner *o, size_t task, gathering way, char p
     }
     pattern[length] = '\0';
     if (way == BY_POSITION)
-        snprintf(pattern, 128, "part %zu", 1 + task * 12 / o->algorithm->tasks.count);
+        snprintf(pattern, 128, "part %zu", 1 + task * 12 / o->algorithm->graph.tasks.count);
     return pattern;
 }
 
@@ -336,7 +336,7 @@ static const char *gathered_name(outliner *o, size_t task, gathering way, char p
 static bool gather(outliner *o, gathering way, archsim_names *names, int *numbers)
 {
     archsim_names_clear(names);
-    for (size_t i = 0; i < o->algorithm->tasks.count && !o->failed; i++) {
+    for (size_t i = 0; i < o->algorithm->graph.tasks.count && !o->failed; i++) {
         char pattern[128];
         const char *name = gathered_name(o, i, way, pattern);
         if (archsim_names_find(names, name) < 0) {
@@ -369,15 +369,15 @@ static void fill_tasks(outliner *o, archsim_item *item, const int *numbers)
     size_t count = 0;
     size_t transfers = 0;
     size_t last = 0;
-    for (size_t i = 0; i < algorithm->tasks.count; i++) {
+    for (size_t i = 0; i < algorithm->graph.tasks.count; i++) {
         if (numbers[i] != item->number)
             continue;
         count++;
         transfers += algorithm->operations.items[i].kind == ARCHSIM_TRANSFER;
         last = i;
         take_time(o, item, (int32_t)i);
-        for (size_t k = 0; k < algorithm->tasks.items[i].after_count; k++)
-            item->after |= (uint64_t)1 << numbers[algorithm->tasks.items[i].after[k]];
+        for (size_t k = 0; k < algorithm->graph.tasks.items[i].after_count; k++)
+            item->after |= (uint64_t)1 << numbers[algorithm->graph.tasks.items[i].after[k]];
     }
     item->kind = transfers == count ? ARCHSIM_ITEM_TRANSFER : ARCHSIM_ITEM_COMPUTE;
     item->word = transfers == count ? "transfer" : transfers == 0 ? "compute" : "operations";
@@ -386,12 +386,12 @@ static void fill_tasks(outliner *o, archsim_item *item, const int *numbers)
         return;
     }
     item->name = algorithm->operations.items[last].name;
-    say_task(o, item, &algorithm->tasks.items[last]);
+    say_task(o, item, &algorithm->graph.tasks.items[last]);
 }
 
 static void outline_graph(outliner *o, archsim_item *root)
 {
-    size_t count = o->algorithm->tasks.count;
+    size_t count = o->algorithm->graph.tasks.count;
     root->word = "graph";
     say(o, root, "%zu operation%s", count, count == 1 ? "" : "s");
     archsim_item **link = &root->children;
@@ -432,9 +432,9 @@ archsim_status archsim_outline_build(const archsim_algorithm *algorithm,
     o.shown = archsim_arena_alloc(o.arena, algorithm->operations.count, sizeof *o.shown);
     if (!o.shown)
         return archsim_no_memory(err);
-    if (algorithm->program)
+    if (algorithm->kind == ARCHSIM_PROGRAM)
         outline_program(&o, &outline->root);
-    else if (algorithm->tasks.count > 0)
+    else if (algorithm->kind == ARCHSIM_GRAPH)
         outline_graph(&o, &outline->root);
     else
         outline_trace(&o, &outline->root);

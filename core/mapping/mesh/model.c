@@ -84,8 +84,8 @@ archsim_status archsim_mesh_declare(archsim_algorithm *algorithm, archsim_error 
 
 const archsim_mesh *archsim_mesh_of(const archsim_algorithm *algorithm)
 {
-    const archsim_mesh_model *model = algorithm->source_data;
-    return algorithm->source == &archsim_mesh_source ? &model->mesh : NULL;
+    bool is_mesh = algorithm->source == &archsim_mesh_source;
+    return is_mesh ? &((const archsim_mesh_model *)algorithm->source_data)->mesh : NULL;
 }
 
 /* A trial's source finds its job behind the run. */

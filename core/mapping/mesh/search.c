@@ -85,10 +85,10 @@ static archsim_status adjust(const archsim_splitter *search, const archsim_split
     archsim_error *err = search->run->err;
     archsim_trim_borders(search, &from->borders, parts);
     if (from->step) {
-        const archsim_quota *wishes = archsim_quotas_relieve(search, from, *relief);
-        if (!wishes)
+        const archsim_quota *quotas = archsim_quotas_relieve(search, from, *relief);
+        if (!quotas)
             return archsim_no_memory(err);
-        ARCHSIM_TRY(archsim_nudge_parts(graph, wishes, nodes, !relief->within_nodes, search->count,
+        ARCHSIM_TRY(archsim_nudge_parts(graph, quotas, nodes, !relief->within_nodes, search->count,
                                         parts, err));
     }
     ARCHSIM_TRY(archsim_balance_parts(graph, search->quotas, nodes, search->count, parts, err));

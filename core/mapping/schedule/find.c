@@ -97,7 +97,7 @@ static archsim_status run_heft(search *s)
 
 static int64_t trial_cost(const search *s)
 {
-    return (int64_t)(s->problem->run->algorithm->tasks.count + s->problem->processors.count) +
+    return (int64_t)(s->problem->run->algorithm->graph.tasks.count + s->problem->processors.count) +
            TRIAL_OVERHEAD;
 }
 
@@ -272,8 +272,8 @@ static archsim_status choose_method(const archsim_placement_request *request, co
 static archsim_status find_named(archsim_problem *problem, archsim_processor_list *named)
 {
     const archsim_algorithm *algorithm = problem->run->algorithm;
-    for (size_t i = 0; i < algorithm->tasks.count; i++) {
-        const char *on = algorithm->tasks.items[i].on;
+    for (size_t i = 0; i < algorithm->graph.tasks.count; i++) {
+        const char *on = algorithm->graph.tasks.items[i].on;
         if (on)
             ARCHSIM_TRY(archsim_processors_named(
                 problem, on, "cpu", algorithm->operations.items[i].location, &named[i]));
@@ -288,7 +288,7 @@ static archsim_status find(archsim_problem *problem, const archsim_placement_req
     ARCHSIM_TRY(choose_method(request, &mapped->method, run->err));
     ARCHSIM_TRY(archsim_problem_evaluate(problem));
     archsim_processor_list *named =
-        archsim_arena_alloc(&problem->arena, run->algorithm->tasks.count, sizeof *named);
+        archsim_arena_alloc(&problem->arena, run->algorithm->graph.tasks.count, sizeof *named);
     mapped->assignment_count = (size_t)problem->compute_count;
     mapped->assignments = calloc(mapped->assignment_count, sizeof *mapped->assignments);
     if (!named || !mapped->assignments)

@@ -12,7 +12,7 @@ typedef struct {
     double makespan_s; /* infinite if some node found no place */
 } archsim_timetable;
 
-/** Allowances for the sharing of links. */
+/** Margins for the sharing of links. */
 typedef struct {
     double stretch; /* a factor on the times of transfers */
     /* A node is charged so many times what its inputs take of shared links. That keeps data at home

@@ -91,7 +91,7 @@ static archsim_status read_rows(reader *r)
 static archsim_status check_order(reader *r, const char *path)
 {
     archsim_arena *arena = &r->problem->arena;
-    size_t count = r->algorithm->tasks.count, lanes = r->problem->processors.count;
+    size_t count = r->algorithm->graph.tasks.count, lanes = r->problem->processors.count;
     int32_t *previous = archsim_arena_alloc(arena, count + lanes, sizeof *previous);
     if (!previous)
         return archsim_no_memory(r->err);
@@ -108,7 +108,7 @@ static archsim_status check_order(reader *r, const char *path)
 /* A table's cells are trimmed, so a name also goes without its outer spaces, if that is free. */
 static archsim_status list_names(reader *r, bool trimmed)
 {
-    for (size_t i = 0; i < r->algorithm->tasks.count; i++) {
+    for (size_t i = 0; i < r->algorithm->graph.tasks.count; i++) {
         const archsim_operation *operation = &r->algorithm->operations.items[i];
         const char *name = operation->name, *first = name + strspn(name, " ");
         size_t length = strlen(first), known = r->names.list.count;
@@ -152,7 +152,7 @@ archsim_status archsim_mapping_read(archsim_problem *problem, const char *path,
                                     const archsim_processor_list *named,
                                     archsim_mapping_result *mapped)
 {
-    size_t count = problem->run->algorithm->tasks.count, size;
+    size_t count = problem->run->algorithm->graph.tasks.count, size;
     reader r = {.problem = problem,
                 .algorithm = problem->run->algorithm,
                 .named = named,

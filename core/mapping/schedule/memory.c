@@ -44,7 +44,7 @@ static archsim_status declare(archsim_problem *problem, size_t number)
     ARCHSIM_TRY(archsim_amount_bytes(&data->amount, &env, &bytes, run->err));
     if (data->owner) {
         archsim_node *node =
-            &problem->nodes[problem->node_of_task[data->owner - run->algorithm->tasks.items]];
+            &problem->nodes[problem->node_of_task[data->owner - run->algorithm->graph.tasks.items]];
         if (!node->held && !(node->held = archsim_arena_alloc(&problem->arena, 1, sizeof *room)))
             return archsim_no_memory(run->err);
         room = node->held;

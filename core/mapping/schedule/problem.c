@@ -18,13 +18,13 @@ static bool computes(const archsim_problem *problem, size_t task)
 archsim_status archsim_problem_evaluate(archsim_problem *problem)
 {
     const archsim_run_context *run = problem->run;
-    size_t count = run->algorithm->tasks.count;
+    size_t count = run->algorithm->graph.tasks.count;
     problem->works = archsim_arena_alloc(&problem->arena, count, sizeof *problem->works);
     if (!problem->works)
         return archsim_no_memory(run->err);
     problem->holds_data = run->algorithm->data.count > 0;
     for (size_t i = 0; i < count; i++) {
-        const archsim_task *task = &run->algorithm->tasks.items[i];
+        const archsim_task *task = &run->algorithm->graph.tasks.items[i];
         archsim_work *work = &problem->works[i];
         archsim_env env = env_of(run, i);
         if (computes(problem, i)) {
@@ -43,8 +43,8 @@ archsim_status archsim_problem_evaluate(archsim_problem *problem)
 /* Most transfers join two operations and nothing else, and need no node. */
 static void number_nodes(archsim_problem *problem)
 {
-    const archsim_task *tasks = problem->run->algorithm->tasks.items;
-    size_t count = problem->run->algorithm->tasks.count;
+    const archsim_task *tasks = problem->run->algorithm->graph.tasks.items;
+    size_t count = problem->run->algorithm->graph.tasks.count;
     int32_t *numbers = problem->node_of_task;
     for (size_t i = 0; i < count; i++) {
         const archsim_task *task = &tasks[i];
@@ -63,7 +63,7 @@ static void number_nodes(archsim_problem *problem)
 
 static int32_t node_of(const archsim_problem *problem, const archsim_task *task)
 {
-    return problem->node_of_task[task - problem->run->algorithm->tasks.items];
+    return problem->node_of_task[task - problem->run->algorithm->graph.tasks.items];
 }
 
 static archsim_status find_site(archsim_problem *problem, size_t task, const char *path,
@@ -78,7 +78,7 @@ static archsim_status find_site(archsim_problem *problem, size_t task, const cha
 
 static archsim_status cargo_of(archsim_problem *problem, size_t number, archsim_cargo *cargo)
 {
-    const archsim_task *task = &problem->run->algorithm->tasks.items[number];
+    const archsim_task *task = &problem->run->algorithm->graph.tasks.items[number];
     *cargo = (archsim_cargo){.type = task->amount.type, .bytes = problem->works[number].bytes};
     if (task->sender) {
         cargo->origin = node_of(problem, task->sender);
@@ -118,7 +118,7 @@ static archsim_status fill_node(archsim_problem *problem, size_t task_number,
                                 archsim_processor_list allowed)
 {
     const archsim_run_context *run = problem->run;
-    const archsim_task *task = &run->algorithm->tasks.items[task_number];
+    const archsim_task *task = &run->algorithm->graph.tasks.items[task_number];
     int32_t number = problem->node_of_task[task_number];
     archsim_node *node = &problem->nodes[number];
     archsim_env env = env_of(run, task_number);
@@ -140,7 +140,7 @@ static archsim_status fill_node(archsim_problem *problem, size_t task_number,
 
 static archsim_status list_arcs_before(archsim_problem *problem)
 {
-    const archsim_task *tasks = problem->run->algorithm->tasks.items;
+    const archsim_task *tasks = problem->run->algorithm->graph.tasks.items;
     archsim_arc *arc = problem->before.items;
     for (int32_t i = 0; i < problem->node_count; i++) {
         const archsim_task *task = &tasks[problem->nodes[i].task];
@@ -198,8 +198,8 @@ static bool allocate(archsim_problem *problem)
     const archsim_algorithm *algorithm = problem->run->algorithm;
     archsim_arena *arena = &problem->arena;
     size_t count = (size_t)problem->node_count, arcs = 0;
-    for (size_t i = 0; i < algorithm->tasks.count; i++)
-        arcs += problem->node_of_task[i] < 0 ? 0 : algorithm->tasks.items[i].after_count;
+    for (size_t i = 0; i < algorithm->graph.tasks.count; i++)
+        arcs += problem->node_of_task[i] < 0 ? 0 : algorithm->graph.tasks.items[i].after_count;
     archsim_arcs *both[] = {&problem->before, &problem->after};
     for (size_t i = 0; i < ARCHSIM_COUNT(both); i++) {
         *both[i] = (archsim_arcs){archsim_arena_alloc(arena, count + 1, sizeof(int32_t)),
@@ -229,7 +229,7 @@ static void link_new_sorts(archsim_problem *problem)
 
 archsim_status archsim_problem_build(archsim_problem *problem, const archsim_processor_list *named)
 {
-    size_t count = problem->run->algorithm->tasks.count;
+    size_t count = problem->run->algorithm->graph.tasks.count;
     int32_t *waits = archsim_arena_alloc(&problem->arena, count, sizeof *waits);
     problem->node_of_task = archsim_arena_alloc(&problem->arena, count, sizeof(int32_t));
     if (!waits || !problem->node_of_task)

@@ -29,7 +29,7 @@ double archsim_task_time(const archsim_problem *problem, size_t task,
                          const archsim_element_spec *spec, int32_t threads)
 {
     const archsim_work *work = &problem->works[task];
-    if (!may_run_on(&problem->run->algorithm->tasks.items[task], spec))
+    if (!may_run_on(&problem->run->algorithm->graph.tasks.items[task], spec))
         return INFINITY;
     threads = work->serial ? 1 : threads;
     if (work->block) {
@@ -50,7 +50,7 @@ archsim_status archsim_report_no_processor(const archsim_problem *problem, size_
 {
     const archsim_run_context *run = problem->run;
     const archsim_operation *operation = &run->algorithm->operations.items[task];
-    const char *needs = run->algorithm->tasks.items[task].needs;
+    const char *needs = run->algorithm->graph.tasks.items[task].needs;
     const archsim_work *work = &problem->works[task];
     archsim_error_set(run->err, operation->location, "%s cannot run '%s', which needs",
                       named.items ? "the element that it names" : "the machine", operation->name);
@@ -211,8 +211,8 @@ static demand demand_for(const archsim_problem *problem, const archsim_element_s
 {
     const archsim_algorithm *algorithm = problem->run->algorithm;
     demand most = USELESS;
-    for (size_t i = 0; i < algorithm->tasks.count; i++) {
-        const archsim_task *task = &algorithm->tasks.items[i];
+    for (size_t i = 0; i < algorithm->graph.tasks.count; i++) {
+        const archsim_task *task = &algorithm->graph.tasks.items[i];
         if (task->on || algorithm->operations.items[i].kind != ARCHSIM_COMPUTE ||
             !isfinite(archsim_task_time(problem, i, spec, 1)))
             continue;

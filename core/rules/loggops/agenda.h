@@ -54,8 +54,8 @@ static inline void archsim_agenda_set(archsim_agenda *agenda, uint64_t entrant,
 }
 
 /** Quicker, for a moment that is earlier than the entrant's present one. */
-static inline void archsim_agenda_hasten(archsim_agenda *agenda, uint32_t entrant,
-                                         archsim_moment moment)
+static inline void archsim_agenda_advance(archsim_agenda *agenda, uint32_t entrant,
+                                          archsim_moment moment)
 {
     for (size_t node = agenda->room + entrant; node > 0 && moment < agenda->moments[node];
          node /= 2) {
@@ -84,7 +84,7 @@ static inline bool archsim_agenda_reserve(archsim_agenda *agenda, size_t count)
     for (size_t node = 0; made && node < 2 * grown.room; node++)
         grown.moments[node] = archsim_moment_of(ARCHSIM_NEVER, 0);
     for (uint32_t entrant = 0; made && entrant < old.room; entrant++)
-        archsim_agenda_hasten(&grown, entrant, old.moments[old.room + entrant]);
+        archsim_agenda_advance(&grown, entrant, old.moments[old.room + entrant]);
     *agenda = made ? grown : old;
     archsim_agenda_release(made ? &old : &grown);
     return made;

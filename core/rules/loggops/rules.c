@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/engine/energy.h"
-#include "core/rules/loggops/lines.h"
+#include "core/rules/loggops/queues.h"
 
 /* About 13 days. No cost is above it either, so sums of a few do not overflow. */
 #define LATEST_PS 0x1p60
@@ -34,9 +34,9 @@ static inline archsim_station *station_of(archsim_loggops *rules, int32_t lane, 
 static archsim_status set_timer(archsim_loggops *rules, const archsim_request *request,
                                 int64_t due_ps, archsim_activity **sleep)
 {
-    archsim_station *station = rules->spare_timers;
+    archsim_station *station = rules->free_timers;
     if (station)
-        rules->spare_timers = station->next_spare;
+        rules->free_timers = station->next_free;
     else if (!(station = archsim_station_create(rules)))
         return archsim_no_memory(rules->run->err);
     archsim_activity *timer;
@@ -45,7 +45,7 @@ static archsim_status set_timer(archsim_loggops *rules, const archsim_request *r
     timer->parts = sleep != NULL;
     if (sleep)
         *sleep = timer;
-    archsim_line_join(rules, station, ARCHSIM_RECEIVES, timer, due_ps);
+    archsim_queue_join(rules, station, ARCHSIM_RECEIVES, timer, due_ps);
     return ARCHSIM_OK;
 }
 
@@ -75,7 +75,7 @@ static archsim_status issue_compute(archsim_engine *engine, const archsim_reques
         double seconds;
         ARCHSIM_TRY(archsim_arithmetic_time(engine, request, work, thread, threads, &seconds));
         longest_s = seconds > longest_s ? seconds : longest_s;
-        if (lane->core_count > 1) /* else the lane's books tell */
+        if (lane->core_count > 1) /* else the lane's busy times tell */
             lane->cores[thread]->busy_s += seconds;
     }
     uint8_t cpu = request->cpu;
@@ -87,7 +87,7 @@ static archsim_status issue_compute(archsim_engine *engine, const archsim_reques
     archsim_activity *calc;
     ARCHSIM_TRY(archsim_activity_open(engine, ARCHSIM_COMPUTING, request, &calc));
     calc->message.time_ps = rounded(longest_s * 1e12);
-    archsim_line_join(rules, station, ARCHSIM_CALCS, calc, rules->now_ps);
+    archsim_queue_join(rules, station, ARCHSIM_CALCS, calc, rules->now_ps);
     return ARCHSIM_OK;
 }
 
@@ -102,7 +102,7 @@ static inline archsim_status queue_message(archsim_loggops *rules, const archsim
     message->message.bytes = bytes;
     message->message.holds_sender = true;
     message->message.queued.destination = to;
-    archsim_line_join(rules, from, ARCHSIM_SENDS, message, rules->now_ps);
+    archsim_queue_join(rules, from, ARCHSIM_SENDS, message, rules->now_ps);
     return ARCHSIM_OK;
 }
 
@@ -138,8 +138,8 @@ static archsim_status issue_receive(archsim_engine *engine, const archsim_reques
         return archsim_no_memory(rules->run->err);
     archsim_activity *receive;
     ARCHSIM_TRY(archsim_envelope_open(engine, ARCHSIM_RECEIVING, request, envelope, &receive));
-    archsim_line_join(rules, station, ARCHSIM_RECEIVES, receive,
-                      archsim_later(rules->now_ps, station->cpu->cpu_ps));
+    archsim_queue_join(rules, station, ARCHSIM_RECEIVES, receive,
+                       archsim_later(rules->now_ps, station->cpu->cpu_ps));
     return ARCHSIM_OK;
 }
 
@@ -162,7 +162,7 @@ static archsim_status issue_put(archsim_engine *engine, const archsim_request *r
     return issue_send(engine, &send, (archsim_envelope){to, 0, tag}, type, bytes);
 }
 
-/* Keeping the books */
+/* Accounting */
 
 /* What let an operation start now: the cpu, or else its own release or its message. */
 static inline archsim_cause *cause_of_start(const archsim_loggops *rules, const archsim_clocks *cpu,
@@ -206,7 +206,7 @@ static inline archsim_status occupy(archsim_loggops *rules, archsim_station *sta
                             activity->request.operation, end_ps));
     archsim_cause_keep(engine, &cpu->cause);
     cpu->cpu_ps = end_ps;
-    book(&station->books->busy_ps, &station->books->busy_until_ps, rules->now_ps, end_ps);
+    book(&station->times->busy_ps, &station->times->busy_until_ps, rules->now_ps, end_ps);
     return ARCHSIM_OK;
 }
 
@@ -247,8 +247,8 @@ static archsim_status serve_timer(archsim_loggops *rules, archsim_station *stati
 {
     archsim_engine *engine = rules->engine;
     archsim_request request = timer->request;
-    station->next_spare = rules->spare_timers;
-    rules->spare_timers = station;
+    station->next_free = rules->free_timers;
+    rules->free_timers = station;
     if (timer->parts)
         ARCHSIM_TRY(extend_path(rules, timer->cause, request.operation, rules->now_ps));
     else
@@ -268,7 +268,7 @@ static archsim_status serve_calc(archsim_loggops *rules, archsim_station *statio
 {
     int64_t end_ps = rules->now_ps + calc->message.time_ps;
     archsim_activity_restart(rules->engine, calc);
-    book(&station->books->compute_ps, &station->books->compute_until_ps, rules->now_ps, end_ps);
+    book(&station->times->compute_ps, &station->times->compute_until_ps, rules->now_ps, end_ps);
     ARCHSIM_TRY(occupy(rules, station, calc, end_ps));
     ARCHSIM_TRY(record(rules, ARCHSIM_COMPUTE, calc, end_ps));
     ARCHSIM_TRY(tell_start(rules, &calc->request));
@@ -288,8 +288,8 @@ static archsim_status serve_send(archsim_loggops *rules, archsim_station *statio
     archsim_cause_keep(engine, &message->cause);
     archsim_activity_restart(engine, message);
     archsim_count_transfers(engine, 1, message->message.bytes);
-    archsim_line_join(rules, message->message.queued.destination, ARCHSIM_ARRIVALS, message,
-                      now_ps + rules->o_ps + rules->L_ps);
+    archsim_queue_join(rules, message->message.queued.destination, ARCHSIM_ARRIVALS, message,
+                       now_ps + rules->o_ps + rules->L_ps);
 
     ARCHSIM_TRY(tell_start(rules, &message->request));
     if (message->message.bytes > rules->S_bytes || message->message.envelope.peer < 0)
@@ -309,7 +309,7 @@ static archsim_status free_sender(archsim_loggops *rules, const archsim_activity
         return archsim_no_memory(rules->run->err);
     int64_t now_ps = rules->now_ps;
     sender->nic->transmit_ps = archsim_later(sender->nic->transmit_ps, now_ps);
-    book(&sender->books->busy_ps, &sender->books->busy_until_ps, now_ps, now_ps);
+    book(&sender->times->busy_ps, &sender->times->busy_until_ps, now_ps, now_ps);
     ARCHSIM_TRY(extend_path(rules, match, request->operation, now_ps));
     if (sender->cpu->cpu_ps < now_ps) {
         sender->cpu->cpu_ps = now_ps;
@@ -386,10 +386,10 @@ static archsim_status serve_receive(archsim_loggops *rules, const archsim_statio
 }
 
 static inline archsim_status serve(archsim_loggops *rules, archsim_station *station,
-                                   archsim_line_kind kind)
+                                   archsim_queue_kind kind)
 {
-    rules->served_when_due = station->lines[kind].due_ps == rules->now_ps;
-    archsim_activity *first = archsim_line_leave(&station->lines[kind]);
+    rules->served_when_due = station->queues[kind].due_ps == rules->now_ps;
+    archsim_activity *first = archsim_queue_leave(&station->queues[kind]);
     switch (kind) {
     case ARCHSIM_SENDS:
         return serve_send(rules, station, first);
@@ -415,7 +415,7 @@ static inline archsim_status tell_ready(archsim_loggops *rules)
 static inline archsim_status serve_station(archsim_loggops *rules, archsim_station *station,
                                            archsim_moment moment)
 {
-    bool due = archsim_line_moment(station, archsim_line_of(moment)) == moment;
+    bool due = archsim_queue_moment(station, archsim_queue_of(moment)) == moment;
     if (due) {
         rules->now_ps = archsim_moment_time(moment);
         rules->clock_s = archsim_seconds(rules->now_ps);
@@ -425,7 +425,7 @@ static inline archsim_status serve_station(archsim_loggops *rules, archsim_stati
     rules->serving = station;
     do {
         if (due) {
-            ARCHSIM_TRY(serve(rules, station, archsim_line_of(next)));
+            ARCHSIM_TRY(serve(rules, station, archsim_queue_of(next)));
             ARCHSIM_TRY(tell_ready(rules));
         }
         next = archsim_next_moment(station);

@@ -2,8 +2,8 @@
  * The state of a run under the LogGOPS rules.
  *
  * LogGOPSim keeps one queue, and puts back an operation that finds its resource busy. Operations
- * that need the same clocks come due in the order of their insertion, so here they stand in line,
- * and only the first of each line competes. The outcome is the same, without the retries.
+ * that need the same clocks come due in the order of their insertion, so here they queue,
+ * and only the first of each queue competes. The outcome is the same, without the retries.
  */
 #ifndef ARCHSIM_RULES_LOGGOPS_STATE_H
 #define ARCHSIM_RULES_LOGGOPS_STATE_H
@@ -17,14 +17,14 @@ typedef enum {
     ARCHSIM_RECEIVES, /* and timers, which need no clock either */
     ARCHSIM_CALCS,
     ARCHSIM_ARRIVALS,
-    ARCHSIM_LINES
-} archsim_line_kind;
+    ARCHSIM_QUEUES
+} archsim_queue_kind;
 
 typedef struct {
     int64_t due_ps; /* of the first, or never */
     uint64_t order;
     archsim_activity *first, *last;
-} archsim_line;
+} archsim_station_queue;
 
 /** When a core's cpu and nic of one number are free. */
 typedef struct {
@@ -36,17 +36,17 @@ typedef struct {
 typedef struct {
     int64_t busy_ps, compute_ps, busy_until_ps, compute_until_ps;
     int64_t settled_ps; /* the busy_until_ps that the lane's finish already counts */
-} archsim_books;
+} archsim_busy_times;
 
 /** What waits for one cpu and one nic of a lane. A timer has a station to itself. */
 typedef struct archsim_station {
-    struct archsim_station *next_spare;
+    struct archsim_station *next_free;
     archsim_clocks *cpu, *nic;
-    archsim_books *books;
+    archsim_busy_times *times;
     uint32_t number;
-    archsim_line lines[ARCHSIM_LINES];
+    archsim_station_queue queues[ARCHSIM_QUEUES];
     archsim_clocks own_clocks;
-    archsim_books own_books;
+    archsim_busy_times own_times;
 } archsim_station;
 
 typedef struct {
@@ -66,7 +66,7 @@ typedef struct {
     ARCHSIM_ARRAY(archsim_station *) stations;
     archsim_map numbers; /* of the other stations */
     archsim_map by_element;
-    archsim_station *serving, *spare_timers;
+    archsim_station *serving, *free_timers;
     bool served_when_due; /* the operation being served did not have to wait */
     archsim_agenda agenda;
 
@@ -90,7 +90,7 @@ archsim_station *archsim_station_find(archsim_loggops *rules, int32_t lane, uint
 archsim_status archsim_station_at(archsim_loggops *rules, archsim_element element,
                                   archsim_station **station);
 
-/** Bring the lanes' times up to date with the books. */
+/** Bring the lanes' times up to date with the busy times. */
 void archsim_stations_settle(archsim_loggops *rules);
 archsim_status archsim_stations_describe(archsim_engine *engine, void *state,
                                          archsim_snapshot *snapshot);

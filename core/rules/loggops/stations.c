@@ -1,16 +1,16 @@
-/* The stations of the LogGOPS rules, and whose clocks and books each one uses. */
+/* The stations of the LogGOPS rules, and whose clocks and busy times each one uses. */
 #include <math.h>
 
 #include "core/engine/fold.h"
-#include "core/rules/loggops/lines.h"
+#include "core/rules/loggops/queues.h"
 
 static bool enter(archsim_loggops *rules, archsim_station *station)
 {
     station->cpu = station->nic = &station->own_clocks;
-    station->books = &station->own_books;
+    station->times = &station->own_times;
     station->number = (uint32_t)rules->stations.count;
-    for (int kind = 0; kind < ARCHSIM_LINES; kind++)
-        station->lines[kind].due_ps = ARCHSIM_NEVER;
+    for (int kind = 0; kind < ARCHSIM_QUEUES; kind++)
+        station->queues[kind].due_ps = ARCHSIM_NEVER;
     return archsim_array_push(&rules->stations, station) &&
            archsim_agenda_reserve(&rules->agenda, rules->stations.count);
 }
@@ -65,7 +65,7 @@ archsim_station *archsim_station_find(archsim_loggops *rules, int32_t lane, uint
         return NULL;
     station->cpu = with_cpu->cpu;
     station->nic = with_nic->nic;
-    station->books = rules->lanes[lane].books;
+    station->times = rules->lanes[lane].times;
     return station;
 }
 
@@ -99,16 +99,16 @@ archsim_status archsim_station_at(archsim_loggops *rules, archsim_element elemen
 void archsim_stations_settle(archsim_loggops *rules)
 {
     for (size_t i = 0; i < rules->run->placement.lanes.count; i++) {
-        archsim_books *books = rules->lanes[i].books;
-        rules->lane_states[i].split.compute_s += archsim_seconds(books->compute_ps);
+        archsim_busy_times *times = rules->lanes[i].times;
+        rules->lane_states[i].split.compute_s += archsim_seconds(times->compute_ps);
         rules->lane_states[i].split.transfer_s +=
-            archsim_seconds(books->busy_ps - books->compute_ps);
-        books->busy_ps = books->compute_ps = 0;
+            archsim_seconds(times->busy_ps - times->compute_ps);
+        times->busy_ps = times->compute_ps = 0;
         /* A fold moves the end of a lane that is still busy, and of no other. */
-        if (books->busy_until_ps != books->settled_ps)
+        if (times->busy_until_ps != times->settled_ps)
             rules->lane_states[i].finish_s = fmax(rules->lane_states[i].finish_s,
-                                                  archsim_run_seconds(rules, books->busy_until_ps));
-        books->settled_ps = books->busy_until_ps < rules->now_ps ? books->busy_until_ps : -1;
+                                                  archsim_run_seconds(rules, times->busy_until_ps));
+        times->settled_ps = times->busy_until_ps < rules->now_ps ? times->busy_until_ps : -1;
     }
 }
 
@@ -123,14 +123,14 @@ static uint64_t full_mark(const archsim_activity *activity)
     return (uint64_t)activity->request.lane << 32 | activity->mark;
 }
 
-/* A sum, since timers take whichever stations are spare. */
-static uint64_t describe_line(const archsim_loggops *rules, archsim_line line)
+/* A sum, since timers take whichever stations are free. */
+static uint64_t describe_queue(const archsim_loggops *rules, archsim_station_queue queue)
 {
     uint64_t sum = 0;
-    while (line.first) {
-        uint64_t hash = archsim_hash(from_now(rules, line.due_ps),
-                                     line.order - (rules->batch << ARCHSIM_BATCH_SHIFT));
-        const archsim_activity *activity = archsim_line_leave(&line);
+    while (queue.first) {
+        uint64_t hash = archsim_hash(from_now(rules, queue.due_ps),
+                                     queue.order - (rules->batch << ARCHSIM_BATCH_SHIFT));
+        const archsim_activity *activity = archsim_queue_leave(&queue);
         if (activity->kind == ARCHSIM_COMPUTING)
             hash = archsim_hash(hash, (uint64_t)activity->message.time_ps);
         sum += archsim_hash(hash, full_mark(activity));
@@ -144,12 +144,12 @@ archsim_status archsim_stations_describe(archsim_engine *engine, void *state,
     (void)engine;
     archsim_loggops *rules = state;
     archsim_stations_settle(rules);
-    uint64_t lines = 0;
+    uint64_t queues = 0;
     for (size_t i = 0; i < rules->stations.count; i++) {
-        for (int kind = 0; kind < ARCHSIM_LINES; kind++)
-            lines += describe_line(rules, rules->stations.items[i]->lines[kind]);
+        for (int kind = 0; kind < ARCHSIM_QUEUES; kind++)
+            queues += describe_queue(rules, rules->stations.items[i]->queues[kind]);
     }
-    archsim_snapshot_word(snapshot, 0, lines);
+    archsim_snapshot_word(snapshot, 0, queues);
     /* Programs, which alone fold, use one cpu and one nic. */
     for (size_t i = 0; i < rules->run->placement.lanes.count; i++) {
         const archsim_clocks *clocks = rules->lanes[i].cpu;

@@ -286,7 +286,7 @@ static archsim_pool *create(archsim_engine *engine, struct archsim_pools *pools,
     if (!pool)
         return NULL;
     size_t size = (size_t)group->size,
-           locals = (size_t)archsim_run_of(engine)->algorithm->local_count;
+           locals = (size_t)archsim_run_of(engine)->algorithm->program.local_count;
     *pool = (archsim_pool){.engine = engine,
                            .step = step,
                            .spec = step->pool,
@@ -390,7 +390,7 @@ archsim_status archsim_pool_enter(archsim_engine *engine, const archsim_pool_ent
                                  "rank %d enters this pool twice at once; take it out of the "
                                  "concurrent loop",
                                  entry->request.lane);
-    size_t locals = (size_t)archsim_run_of(engine)->algorithm->local_count;
+    size_t locals = (size_t)archsim_run_of(engine)->algorithm->program.local_count;
     *worker = (archsim_worker){.waiter.done = archsim_worker_done,
                                .pool = pool,
                                .entry = entry->request,

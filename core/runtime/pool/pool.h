@@ -35,7 +35,7 @@ typedef struct {
     int32_t first, last, count;
 } archsim_task_list;
 
-/** A member of the pool. The first is also its root, which keeps the books. */
+/** A member of the pool. The first is also its root, which counts the finished tasks. */
 typedef struct {
     archsim_waiter waiter; /* for its computations */
     archsim_pool *pool;

@@ -17,11 +17,11 @@ archsim_status archsim_needs_prepare(archsim_graph_run *graph)
 {
     const archsim_algorithm *algorithm = graph->run->algorithm;
     graph->needs =
-        archsim_arena_alloc(&graph->run->arena, algorithm->tasks.count, sizeof *graph->needs);
+        archsim_arena_alloc(&graph->run->arena, algorithm->graph.tasks.count, sizeof *graph->needs);
     if (!graph->needs)
         return archsim_no_memory(graph->run->err);
-    for (size_t i = 0; i < algorithm->tasks.count; i++) {
-        const archsim_task *task = &algorithm->tasks.items[i];
+    for (size_t i = 0; i < algorithm->graph.tasks.count; i++) {
+        const archsim_task *task = &algorithm->graph.tasks.items[i];
         size_t waits = 1;
         for (size_t k = 0; k < task->after_count; k++)
             waits += !graph->tasks[task->after[k]].deferred;
@@ -29,7 +29,7 @@ archsim_status archsim_needs_prepare(archsim_graph_run *graph)
         graph->needs[i] = (struct archsim_need){
             .unended = waits, .unforeseen = waits, .needed = is_last, .expected_s = INFINITY};
     }
-    for (size_t i = 0; i < algorithm->tasks.count; i++) {
+    for (size_t i = 0; i < algorithm->graph.tasks.count; i++) {
         int32_t next = graph->tasks[i].next_on_lane;
         if (next >= 0)
             graph->needs[next].unforeseen = ++graph->needs[next].unended;
@@ -60,7 +60,7 @@ static archsim_status follow(archsim_engine *engine, struct archsim_need *need)
 static archsim_status tell_transfers(archsim_engine *engine, archsim_graph_run *graph,
                                      size_t consumer)
 {
-    const archsim_task *task = &graph->run->algorithm->tasks.items[consumer];
+    const archsim_task *task = &graph->run->algorithm->graph.tasks.items[consumer];
     for (size_t k = 0; k < task->after_count; k++) {
         struct archsim_need *need = &graph->needs[task->after[k]];
         need->needed |= graph->needs[consumer].unended == 0;
@@ -88,7 +88,7 @@ archsim_status archsim_needs_defer(archsim_engine *engine, archsim_graph_run *gr
                                    double bytes)
 {
     size_t number = (size_t)request->operation;
-    const archsim_task *task = &graph->run->algorithm->tasks.items[number];
+    const archsim_task *task = &graph->run->algorithm->graph.tasks.items[number];
     archsim_location location = archsim_request_location(engine, request);
     archsim_deferred transfer = {.request = *request,
                                  .to = graph->tasks[number].to_lane,

@@ -4,6 +4,8 @@
 
 #include "core/engine/source.h"
 
+extern const archsim_source_kind archsim_graph_source;
+
 typedef struct {
     int32_t lane;
     int32_t next_on_lane; /* the task that a mapping puts after it, or -1 */

@@ -14,7 +14,7 @@ typedef struct {
 static archsim_status place_compute(placer *p, size_t task, int32_t *lane)
 {
     archsim_run_context *run = p->run;
-    const char *on = run->algorithm->tasks.items[task].on;
+    const char *on = run->algorithm->graph.tasks.items[task].on;
     archsim_slots slots;
     ARCHSIM_TRY(archsim_hardware_find_slots(run->hardware, on, "cpu",
                                             archsim_task_location(run, task), &slots, run->err));
@@ -56,7 +56,7 @@ static archsim_status find_copier(const archsim_run_context *run, size_t task,
     return archsim_bad_input(run->err, archsim_task_location(run, task),
                              "the transfer goes from '%s' to itself, and no core could copy it "
                              "there; give it two different ends",
-                             run->algorithm->tasks.items[task].from);
+                             run->algorithm->graph.tasks.items[task].from);
 }
 
 /* The lane of an element from which something is sent. */
@@ -83,7 +83,7 @@ static archsim_status find_end(const placer *p, const archsim_task_state *states
     if (!operation)
         return archsim_hardware_find(run->hardware, path, archsim_task_location(run, task), element,
                                      run->err);
-    *lane = states[operation - run->algorithm->tasks.items].lane;
+    *lane = states[operation - run->algorithm->graph.tasks.items].lane;
     *element = run->placement.slots.items[run->placement.lanes.items[*lane].first_slot];
     return ARCHSIM_OK;
 }
@@ -91,7 +91,7 @@ static archsim_status find_end(const placer *p, const archsim_task_state *states
 static archsim_status place_transfer(placer *p, archsim_task_state *states, size_t task)
 {
     archsim_run_context *run = p->run;
-    const archsim_task *transfer = &run->algorithm->tasks.items[task];
+    const archsim_task *transfer = &run->algorithm->graph.tasks.items[task];
     archsim_task_state *state = &states[task];
     ARCHSIM_TRY(
         find_end(p, states, task, transfer->sender, transfer->from, &state->from, &state->lane));
@@ -132,21 +132,22 @@ archsim_status archsim_graph_map(archsim_run_context *run, void **state)
     const archsim_algorithm *algorithm = run->algorithm;
     archsim_graph_run *g = archsim_arena_alloc(&run->arena, 1, sizeof *g);
     archsim_task_state *tasks =
-        archsim_arena_alloc(&run->arena, algorithm->tasks.count + 1, sizeof *tasks);
+        archsim_arena_alloc(&run->arena, algorithm->graph.tasks.count + 1, sizeof *tasks);
     if (!g || !tasks)
         return archsim_no_memory(run->err);
     *g = (archsim_graph_run){.run = run, .tasks = tasks};
     *state = g;
 
     placer p = {.run = run};
-    for (size_t i = 0; i < algorithm->tasks.count; i++)
+    for (size_t i = 0; i < algorithm->graph.tasks.count; i++)
         tasks[i].next_on_lane = -1;
     archsim_status status = run->mapped ? follow_mapping(g, run->mapped) : ARCHSIM_OK;
-    for (size_t i = 0; !run->mapped && i < algorithm->tasks.count && status == ARCHSIM_OK; i++) {
+    for (size_t i = 0; !run->mapped && i < algorithm->graph.tasks.count && status == ARCHSIM_OK;
+         i++) {
         if (algorithm->operations.items[i].kind == ARCHSIM_COMPUTE)
             status = place_compute(&p, i, &tasks[i].lane);
     }
-    for (size_t i = 0; i < algorithm->tasks.count && status == ARCHSIM_OK; i++) {
+    for (size_t i = 0; i < algorithm->graph.tasks.count && status == ARCHSIM_OK; i++) {
         if (algorithm->operations.items[i].kind == ARCHSIM_TRANSFER)
             status = place_transfer(&p, tasks, i);
     }

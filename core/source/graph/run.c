@@ -48,7 +48,7 @@ static archsim_status find_ends(archsim_engine *engine, graph *g, const archsim_
 static archsim_status start_task(archsim_engine *engine, graph *g, size_t number)
 {
     const archsim_run_context *run = g->run;
-    const archsim_task *task = &run->algorithm->tasks.items[number];
+    const archsim_task *task = &run->algorithm->graph.tasks.items[number];
     task_state *state = &g->tasks[number];
     archsim_env env = env_of(run, number);
     archsim_request request = {.waiter = &g->ended,
@@ -105,8 +105,8 @@ static archsim_status task_due(archsim_engine *engine, archsim_waiter *waiter, i
 
 static archsim_status list_successors(graph *g)
 {
-    const archsim_task *tasks = g->run->algorithm->tasks.items;
-    size_t count = g->run->algorithm->tasks.count, edges = 0;
+    const archsim_task *tasks = g->run->algorithm->graph.tasks.items;
+    size_t count = g->run->algorithm->graph.tasks.count, edges = 0;
     for (size_t i = 0; i < count; i++) {
         for (size_t k = 0; k < tasks[i].after_count; k++)
             g->tasks[tasks[i].after[k]].first_successor++;
@@ -134,8 +134,8 @@ static archsim_status hold_data(archsim_engine *engine, const graph *g, size_t n
     double bytes;
     ARCHSIM_TRY(
         data->owner
-            ? archsim_lane_memory(engine, g->tasks[data->owner - run->algorithm->tasks.items].lane,
-                                  &memory)
+            ? archsim_lane_memory(
+                  engine, g->tasks[data->owner - run->algorithm->graph.tasks.items].lane, &memory)
             : archsim_hardware_find(run->hardware, data->on, data->location, &memory, run->err));
     if (archsim_hardware_element(run->hardware, memory)->role > ARCHSIM_CACHE)
         return archsim_bad_input(run->err, data->location,
@@ -152,8 +152,8 @@ static archsim_status hold_workspace(archsim_engine *engine, const graph *g, siz
     archsim_env env = env_of(run, task);
     archsim_element memory;
     double bytes;
-    ARCHSIM_TRY(
-        archsim_expr_amount(run->algorithm->tasks.items[task].memory, &env, &bytes, run->err));
+    ARCHSIM_TRY(archsim_expr_amount(run->algorithm->graph.tasks.items[task].memory, &env, &bytes,
+                                    run->err));
     if (bytes <= *held_bytes)
         return ARCHSIM_OK;
     ARCHSIM_TRY(archsim_lane_memory(engine, g->tasks[task].lane, &memory));
@@ -176,19 +176,19 @@ static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, 
     memset(g->copiers, -1, run->placement.lanes.count * sizeof *g->copiers);
     for (size_t i = 0; i < run->algorithm->data.count; i++)
         ARCHSIM_TRY(hold_data(engine, g, i));
-    for (size_t i = 0; i < run->algorithm->tasks.count; i++) {
-        if (run->algorithm->tasks.items[i].memory)
+    for (size_t i = 0; i < run->algorithm->graph.tasks.count; i++) {
+        if (run->algorithm->graph.tasks.items[i].memory)
             ARCHSIM_TRY(hold_workspace(engine, g, i, &workspaces[g->tasks[i].lane]));
     }
     ARCHSIM_TRY(list_successors(g));
-    return run->algorithm->defers ? archsim_needs_prepare(g) : ARCHSIM_OK;
+    return run->algorithm->graph.defers ? archsim_needs_prepare(g) : ARCHSIM_OK;
 }
 
 static archsim_status start(archsim_engine *engine, void *state)
 {
     graph *g = state;
-    for (size_t i = 0; i < g->run->algorithm->tasks.count; i++) {
-        const archsim_expr *earliest = g->run->algorithm->tasks.items[i].start;
+    for (size_t i = 0; i < g->run->algorithm->graph.tasks.count; i++) {
+        const archsim_expr *earliest = g->run->algorithm->graph.tasks.items[i].start;
         archsim_env env = env_of(g->run, i);
         archsim_request timer = {
             .waiter = &g->due, .token = (int64_t)i, .lane = g->tasks[i].lane, .operation = -1};

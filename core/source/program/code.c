@@ -160,10 +160,10 @@ archsim_status archsim_code_compile(archsim_engine *engine, const archsim_run_co
     const archsim_algorithm *algorithm = run->algorithm;
     compiler c = {.engine = engine, .code = code, .err = run->err};
     set_uneven(&c, ARCHSIM_LOCAL_RANK, true);
-    for (size_t i = 0; i < algorithm->groups.count; i++)
-        set_uneven(&c, algorithm->groups.items[i].rank_slot, true);
-    ARCHSIM_TRY(compile_each(&c, algorithm->setup, false));
+    for (size_t i = 0; i < algorithm->program.groups.count; i++)
+        set_uneven(&c, algorithm->program.groups.items[i].rank_slot, true);
+    ARCHSIM_TRY(compile_each(&c, algorithm->program.setup, false));
     code->start = here(&c);
-    ARCHSIM_TRY(compile_each(&c, algorithm->program, false));
+    ARCHSIM_TRY(compile_each(&c, algorithm->program.steps, false));
     return emit(&c, ARCHSIM_DO_END, NULL);
 }

@@ -72,7 +72,7 @@ static archsim_status form_group(archsim_program *program, const archsim_group *
 archsim_status archsim_groups_form(archsim_program *program)
 {
     archsim_run_context *run = program->run;
-    size_t count = run->algorithm->groups.count, ranks = (size_t)program->process_count;
+    size_t count = run->algorithm->program.groups.count, ranks = (size_t)program->process_count;
     program->world = archsim_comm_create(program->engine, NULL, program->process_count);
     program->memberships =
         archsim_arena_alloc(&run->arena, count * ranks, sizeof *program->memberships);
@@ -82,7 +82,7 @@ archsim_status archsim_groups_form(archsim_program *program)
     archsim_status status = ARCHSIM_OK;
     for (size_t i = 0; i < count && status == ARCHSIM_OK; i++) {
         split s = {0};
-        status = form_group(program, &run->algorithm->groups.items[i], &s,
+        status = form_group(program, &run->algorithm->program.groups.items[i], &s,
                             &program->memberships[i * ranks]);
         archsim_map_clear(&s.by_color);
         free(s.parts.items);

@@ -60,7 +60,7 @@ static archsim_strand *new_strand(archsim_program *program, archsim_strand *pare
     strand->program = program;
     strand->parent = parent;
     strand->pending = 0;
-    strand->frames = (archsim_frame *)&strand->locals[program->run->algorithm->local_count];
+    strand->frames = (archsim_frame *)&strand->locals[program->run->algorithm->program.local_count];
     archsim_ring_append(&program->strands, &strand->ring);
     return strand;
 }
@@ -190,11 +190,11 @@ static archsim_status set_up_process(archsim_program *program, int32_t rank)
         return archsim_no_memory(run->err);
     strand->rank = rank;
     strand->locals[ARCHSIM_LOCAL_RANK] = archsim_integer(rank);
-    for (size_t i = 0; i < algorithm->groups.count; i++) {
+    for (size_t i = 0; i < algorithm->program.groups.count; i++) {
         const archsim_membership *own =
             &program->memberships[i * (size_t)program->process_count + (size_t)rank];
-        strand->locals[algorithm->groups.items[i].rank_slot] = archsim_integer(own->member);
-        strand->locals[algorithm->groups.items[i].procs_slot] = archsim_integer(own->size);
+        strand->locals[algorithm->program.groups.items[i].rank_slot] = archsim_integer(own->member);
+        strand->locals[algorithm->program.groups.items[i].procs_slot] = archsim_integer(own->size);
     }
     for (; strand->at < program->code.start; strand->at++) {
         const archsim_instruction *let = &program->code.list.items[strand->at];
@@ -209,8 +209,8 @@ static archsim_status set_up_process(archsim_program *program, int32_t rank)
         ARCHSIM_TRY(
             archsim_lane_hold(program->engine, rank, data->amount.type, bytes, data->location));
     }
-    return algorithm->loads ? archsim_load_attach(program->engine, rank, strand->locals)
-                            : ARCHSIM_OK;
+    return algorithm->program.loads ? archsim_load_attach(program->engine, rank, strand->locals)
+                                    : ARCHSIM_OK;
 }
 
 static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, void **state)
@@ -223,7 +223,7 @@ static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, 
     *state = program;
     ARCHSIM_TRY(archsim_code_compile(engine, run, &program->code));
     program->strand_bytes = sizeof(archsim_strand) +
-                            (size_t)run->algorithm->local_count * sizeof(archsim_value) +
+                            (size_t)run->algorithm->program.local_count * sizeof(archsim_value) +
                             (size_t)program->code.deepest * sizeof(archsim_frame);
     ARCHSIM_TRY(archsim_groups_form(program));
     for (int32_t rank = 0; rank < program->process_count; rank++)

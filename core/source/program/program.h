@@ -6,6 +6,8 @@
 #include "core/base/ring.h"
 #include "core/source/program/code.h"
 
+extern const archsim_source_kind archsim_program_source;
+
 typedef struct {
     archsim_engine *engine;
     archsim_run_context *run;

@@ -215,7 +215,7 @@ static archsim_status try_all(search *state, archsim_error *err)
     const archsim_algorithm *algorithm = state->study->algorithm;
     if (state->options->core_count > 0)
         return try_counts(state, state->options->cores, state->options->core_count, err);
-    bool fixed = algorithm->procs || algorithm->all_threads || !algorithm->program;
+    bool fixed = algorithm->procs || algorithm->all_threads || algorithm->kind != ARCHSIM_PROGRAM;
     if (fixed || state->study->options.run.cores > 0)
         return try_counts(state, &state->study->options.run.cores, 1, err);
     return climb(state, err);

@@ -43,8 +43,8 @@ static const archsim_step *find_step(const archsim_step *step, int32_t operation
 static message message_of(const archsim_algorithm *algorithm, const archsim_result *result,
                           const archsim_log_row *row)
 {
-    if ((size_t)row->operation < algorithm->tasks.count) {
-        const archsim_task *task = &algorithm->tasks.items[row->operation];
+    if (algorithm->kind == ARCHSIM_GRAPH) {
+        const archsim_task *task = &algorithm->graph.tasks.items[row->operation];
         const char *to = !task->receiver  ? task->to
                          : row->peer >= 0 ? result->lanes[row->peer].element
                                           : task->receiver->on;
@@ -55,7 +55,9 @@ static message message_of(const archsim_algorithm *algorithm, const archsim_resu
                          task->sender,
                          task->receiver};
     }
-    const archsim_step *step = find_step(algorithm->program, row->operation);
+    const archsim_step *step = algorithm->kind == ARCHSIM_PROGRAM
+                                   ? find_step(algorithm->program.steps, row->operation)
+                                   : NULL;
     message sent = {result->lanes[row->lane].element,           NULL, row->bytes,
                     step ? step->amount.type : ARCHSIM_UNTYPED, true, true};
     size_t peer = (size_t)row->peer;
