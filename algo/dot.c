@@ -157,8 +157,6 @@ static archsim_status read_listing(reader *r)
 {
     archsim_algorithm *algorithm = r->algorithm;
     size_t nodes = strtoul(next_field(r), NULL, 10), edges = strtoul(next_field(r), NULL, 10);
-    algorithm->kind = ARCHSIM_GRAPH;
-    algorithm->source = &archsim_graph_source;
     if (!archsim_array_reserve(&algorithm->graph.tasks, nodes + edges + 1))
         return archsim_no_memory(r->err);
     for (size_t i = 0; i < nodes; i++)
@@ -224,6 +222,9 @@ archsim_status archsim_dot_read(const archsim_algorithm_input *input, archsim_al
                                 archsim_error *err)
 {
     ARCHSIM_TRY(archsim_import_create(input, 0, out, err));
+    (*out)->kind = ARCHSIM_GRAPH;
+    (*out)->graph = (archsim_graph_spec){0};
+    (*out)->source = &archsim_graph_source;
     char *listing = NULL;
     size_t size = 0;
     reader r = {.algorithm = *out, .err = err};

@@ -28,12 +28,11 @@ MAY_USE = {
 # Each of these uses only those before it. Other folders need only be free of cycles.
 CORE = [f"core/{name}" for name in """
     base text expr curve machine placement collective algorithm calibration
-    flow engine rules/sharing rules/loggops rules runtime runtime/pool
+    partition flow engine rules/sharing rules/loggops rules runtime runtime/pool
     source/program source/graph source/mesh
-    partition mapping mapping/ranks mapping/schedule mapping/mesh simulate
+    mapping mapping/ranks mapping/schedule mapping/mesh simulate
     study study/uncertainty study/fit study/sweep study/estimate study/partition
 """.split()]
-EXEMPT = ("core/",)  # from all but the top-level rules, for now
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 ENGINE_STATE = re.compile(r'\bengine->|"core/engine/state\.h"')
 
@@ -126,10 +125,9 @@ def main() -> int:
     build, *files = map(Path, sys.argv[1:])
     product = [path for path in files if path.parts[0] in LIBRARY | {"cli"}]
     uses = [*includes(files), *references(build, product)]
-    layered = [path for path in product if not str(path).startswith(EXEMPT)]
-    inner = [use for use in uses if use.user in layered]
-    faults = [*bounds_faults(uses), *order_faults(layered, inner), *cycle_faults(inner),
-              *engine_faults(layered)]
+    inner = [use for use in uses if use.user in product]
+    faults = [*bounds_faults(uses), *order_faults(product, inner), *cycle_faults(inner),
+              *engine_faults(product)]
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

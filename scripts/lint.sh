@@ -17,7 +17,7 @@ check() {
     layers) on_files '*.c *.h' /usr/bin/python3 scripts/check_layers.py build ;;
     names) # two meanings of one name clash once all the library's headers are compiled together
         read -ra flags < <(pkg-config --cflags hdf5 hwloc jansson sqlite3)
-        git ls-files -- {include,core,arch,algo,viz,plan}/'*.h' ':!algo/goal' ':!core/machine/route_graph.h' |
+        git ls-files -- {include,core,arch,algo,viz,plan}/'*.h' |
             sed 's/.*/#include "&"/' |
             cc -fsyntax-only -Werror -D_GNU_SOURCE -I. -Iinclude "${flags[@]}" -x c -
         ;;

@@ -14,6 +14,15 @@ class Cases(CommandTest):
     def makespan(self, arguments: str) -> float:
         return float(self.result(f"run {arguments}")["makespan_s"])
 
+    def test_a_sampled_loop_scales_the_counts_of_its_pool(self) -> None:
+        program = self.program('<repeat times="1000"><pool tasks="40" policy="fixed">'
+                               '<compute time="1ms"/><input size="1MB"/></pool></repeat>')
+        whole, sampled = (self.result(f"run generic {program} -n 5 {option}")["distribution"]
+                          for option in ("--no-fold", "--sample-loops 20"))
+        self.assertEqual(sampled["tasks"], 40 * 1000)
+        for total in ("control_messages", "mean_memory_bytes"):
+            self.assert_close(sampled[total], whole[total], 0.01)
+
     def test_a_memory_bound_operation_in_any_units(self) -> None:
         duo = self.read("duo.xml")
         for rate, bandwidth, count, size in [("1T/s", "100GB/s", "1e9", "1GB"),

@@ -46,8 +46,6 @@ class Layers(CommandTest):
         self.assertIn("plan/a.h:2 reaches into", faults)
 
     def test_the_order_of_core(self) -> None:
-        if '"core/"' in (SOURCE / "scripts/check_layers.py").read_text():
-            self.skipTest("core is still exempt")
         faults = self.faults({"core/base/a.c": CALLER, "core/engine/b.c": CALLEE,
                               "core/misc/c.h": ""})
         self.assertIn("core/engine is a layer above core/base", faults)

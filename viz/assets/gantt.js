@@ -1,4 +1,4 @@
-// The zooming Gantt chart, drawn from the data of gantt_data.c. Names are only ever set as text.
+// The zooming Gantt chart, drawn from the data of gantt/data.c. Names are only ever set as text.
 (() => {
   "use strict";
   const data = JSON.parse(document.getElementById("log").textContent);
