@@ -198,6 +198,8 @@ typedef struct {
 
     archsim_log_row *log;
     size_t log_count;
+
+    double sampling_error_s; /* the standard error that sampling adds to the makespan */
 } archsim_result;
 
 /** Reruns one algorithm on one machine, and keeps what it can between runs. For one thread. */
