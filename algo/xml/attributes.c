@@ -152,6 +152,9 @@ archsim_status archsim_reader_cost(archsim_reader *reader, const archsim_xml *el
     cost->op = cost->count ? "flop" : NULL;
     cost->type = ARCHSIM_DOUBLE;
     ARCHSIM_TRY(archsim_reader_text(reader, element, "op", &cost->op));
+    const char *type = archsim_xml_get(element, "type");
+    if (type && archsim_reader_choosing_param(reader, type) >= 0)
+        return archsim_reader_type(reader, element, &cost->chosen_type);
     return read_type(reader, element, &cost->type);
 }
 

@@ -55,6 +55,17 @@ archsim_status archsim_reader_chosen(archsim_reader *reader, const archsim_xml *
     return ARCHSIM_OK;
 }
 
+static const char *type_name(int row)
+{
+    return row < ARCHSIM_TYPE_COUNT ? archsim_type_name((archsim_type)row) : NULL;
+}
+
+archsim_status archsim_reader_type(archsim_reader *reader, const archsim_xml *element,
+                                   archsim_chosen *type)
+{
+    return archsim_reader_chosen(reader, element, "type", type_name, type);
+}
+
 archsim_status archsim_reader_defer(archsim_reader *reader, const archsim_xml *element,
                                     archsim_defer *defer)
 {

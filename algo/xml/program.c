@@ -153,13 +153,51 @@ static archsim_status read_parallel(archsim_program_reader *program, const archs
     return ARCHSIM_OK;
 }
 
+/* The first step whose iterations could differ, or that is no plain operation. */
+static const archsim_step *unlike_step(const archsim_step *step)
+{
+    for (; step; step = step->next) {
+        if (step->kind > ARCHSIM_STEP_COLLECTIVE || step->defer.policy.text ||
+            archsim_step_draws(step) || (step->kind == ARCHSIM_STEP_LET && !step->value))
+            return step;
+        const archsim_step *inner = unlike_step(step->body);
+        if (inner || (inner = unlike_step(step->otherwise)))
+            return inner;
+    }
+    return NULL;
+}
+
+static archsim_status read_merged(archsim_program_reader *program, const archsim_xml *element,
+                                  archsim_step *step)
+{
+    if (step->concurrent || archsim_xml_get(element, "index"))
+        return archsim_bad_input(program->reader->err, element->location,
+                                 "a merged loop's iterations are alike and follow each other; "
+                                 "remove index= and concurrent=");
+    ARCHSIM_TRY(take_slot(program, element->location, &step->merged_slot));
+    ARCHSIM_TRY(read_body(program, element, &step->body));
+    program->slots_taken &= ~bit(step->merged_slot);
+    const archsim_step *unlike = unlike_step(step->body);
+    if (unlike)
+        return archsim_bad_input(program->reader->err, unlike->location,
+                                 "a merged loop holds only computing, sleeps, messages and "
+                                 "collectives that are not deferred and draw nothing; remove "
+                                 "merged= from line %d",
+                                 element->location.line);
+    return ARCHSIM_OK;
+}
+
 static archsim_status read_repeat(archsim_program_reader *program, const archsim_xml *element,
                                   archsim_step *step)
 {
     archsim_reader *reader = program->reader;
-    ARCHSIM_TRY(check_container(program, element, "name times index concurrent about"));
+    ARCHSIM_TRY(check_container(program, element, "name times index concurrent merged about"));
     ARCHSIM_TRY(archsim_reader_need_expr(reader, element, "times", &ARCHSIM_NUMBER, &step->value));
     ARCHSIM_TRY(archsim_reader_flag(reader, element, "concurrent", &step->concurrent));
+    bool merged = false;
+    ARCHSIM_TRY(archsim_reader_flag(reader, element, "merged", &merged));
+    if (merged)
+        return read_merged(program, element, step);
     const char *index = archsim_xml_get(element, "index");
     if (!index)
         return read_body(program, element, &step->body);

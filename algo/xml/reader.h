@@ -89,6 +89,10 @@ int archsim_reader_choosing_param(const archsim_reader *reader, const char *name
 archsim_status archsim_reader_chosen(archsim_reader *reader, const archsim_xml *element,
                                      const char *attribute, const char *(*name_of)(int row),
                                      archsim_chosen *chosen);
+
+/** `type`, which may name a parameter whose choices are types. */
+archsim_status archsim_reader_type(archsim_reader *reader, const archsim_xml *element,
+                                   archsim_chosen *type);
 archsim_status archsim_reader_defer(archsim_reader *reader, const archsim_xml *element,
                                     archsim_defer *defer);
 

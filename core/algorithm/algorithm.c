@@ -34,6 +34,18 @@ archsim_status archsim_algorithm_create(const char *name, archsim_location locat
     return status;
 }
 
+bool archsim_step_draws(const archsim_step *step)
+{
+    const archsim_expr *parts[] = {step->defer.delay,  step->value,           step->tag,
+                                   step->amount.count, step->cost.time,       step->cost.count,
+                                   step->cost.bytes,   step->cost.working_set};
+    for (size_t i = 0; i < ARCHSIM_COUNT(parts); i++) {
+        if (parts[i] && archsim_expr_is_random(parts[i]))
+            return true;
+    }
+    return step->pool;
+}
+
 void archsim_algorithm_destroy(archsim_algorithm *algorithm)
 {
     if (!algorithm)

@@ -42,6 +42,7 @@ typedef struct {
     const archsim_expr *time;
     const char *op;
     archsim_type type;
+    archsim_chosen chosen_type;      /* where it has a text, it stands for `type` */
     const archsim_expr *count;       /* of the block's items or of op; NULL for none stated */
     const archsim_expr *bytes;       /* traffic to the home memory */
     const archsim_expr *working_set; /* what caches must hold; else the declared data, else bytes */
@@ -85,6 +86,7 @@ typedef struct archsim_step {
      * the step's group. */
     const archsim_expr *value;
     int slot;          /* let: the local that it sets; repeat: its index, or -1 if none reads it */
+    int merged_slot;   /* of a merged repeat, the local that counts its iterations; else 0 */
     bool concurrent;   /* repeat: all iterations start together */
     int32_t operation; /* in the algorithm's operations; -1 for a step that is none */
     archsim_cost cost; /* compute */
@@ -100,6 +102,9 @@ typedef struct archsim_step {
     const archsim_pool_spec *pool; /* pool; its value is the number of tasks, or NULL */
     archsim_defer defer;           /* send, collective, input */
 } archsim_step;
+
+/** Whether the step itself, its body aside, may draw at random. */
+bool archsim_step_draws(const archsim_step *step);
 
 /** Splits the processes, as MPI_Comm_split does. Those in no part skip the group's operations. */
 typedef struct {

@@ -127,6 +127,10 @@ static archsim_status choose_method(archsim_engine *engine, const archsim_reques
     if (!collective->method)
         collective->method =
             archsim_collective_default(collective->kind, collective->comm->size, collective->bytes);
+    /* Messages that move together are solved apart from their requests. */
+    if (request->repeats > 0 && collective->method->delivery == ARCHSIM_TOGETHER)
+        ARCHSIM_TRY(archsim_collective_find(collective->kind, "linear", (archsim_location){0},
+                                            &collective->method, engine->err));
     if (collective->pairs.bytes && collective->method->delivery == ARCHSIM_RELAYED)
         return archsim_bad_input(engine->err, archsim_request_location(engine, request),
                                  "the algorithm '%s' needs one size for all pairs; choose another",
@@ -205,7 +209,7 @@ archsim_status archsim_issue_collective(archsim_engine *engine, const archsim_re
     *participant = (archsim_participant){.collective = *collective,
                                          .tag = comm->entered[collective->member]++};
     ARCHSIM_TRY(choose_method(engine, request, &participant->collective));
-    engine->operations[request->operation].calls++;
+    engine->operations[request->operation].calls += archsim_times(request);
 
     size_t position = comm->first_open + (size_t)(participant->tag - comm->closed);
     if (position == comm->calls.count)

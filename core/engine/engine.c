@@ -160,35 +160,35 @@ bool archsim_operations_queue(const archsim_engine *engine)
 archsim_status archsim_issue_compute(archsim_engine *engine, const archsim_request *request,
                                      const archsim_work *work)
 {
-    engine->operations[request->operation].calls++;
+    engine->operations[request->operation].calls += archsim_times(request);
     return engine->rules->compute(engine, request, work);
 }
 
 archsim_status archsim_issue_sleep(archsim_engine *engine, const archsim_request *request,
                                    double delay_s)
 {
-    engine->operations[request->operation].calls++;
+    engine->operations[request->operation].calls += archsim_times(request);
     return engine->rules->sleep(engine, request, delay_s);
 }
 
 archsim_status archsim_issue_send(archsim_engine *engine, const archsim_request *request,
                                   archsim_envelope envelope, archsim_type type, double bytes)
 {
-    engine->operations[request->operation].calls++;
+    engine->operations[request->operation].calls += archsim_times(request);
     return engine->rules->send(engine, request, envelope, type, bytes);
 }
 
 archsim_status archsim_issue_receive(archsim_engine *engine, const archsim_request *request,
                                      archsim_envelope envelope)
 {
-    engine->operations[request->operation].calls++;
+    engine->operations[request->operation].calls += archsim_times(request);
     return engine->rules->receive(engine, request, envelope);
 }
 
 archsim_status archsim_issue_put(archsim_engine *engine, const archsim_request *request, int32_t to,
                                  archsim_type type, double bytes)
 {
-    engine->operations[request->operation].calls++;
+    engine->operations[request->operation].calls += archsim_times(request);
     return engine->rules->put(engine, request, to, type, bytes);
 }
 
@@ -196,7 +196,7 @@ archsim_status archsim_issue_stoppable(archsim_engine *engine, const archsim_req
                                        const archsim_work *work, double portion,
                                        archsim_running *running)
 {
-    engine->operations[request->operation].calls++;
+    engine->operations[request->operation].calls += archsim_times(request);
     return engine->rules->preemption->start(engine, request, work, portion, running);
 }
 
@@ -220,6 +220,6 @@ archsim_status archsim_issue_transfer(archsim_engine *engine, const archsim_requ
                                       archsim_element from, archsim_element to, archsim_type type,
                                       double bytes)
 {
-    engine->operations[request->operation].calls++;
+    engine->operations[request->operation].calls += archsim_times(request);
     return engine->rules->transfer(engine, request, from, to, type, bytes);
 }

@@ -29,6 +29,8 @@ archsim_status archsim_work_evaluate(const archsim_cost *cost, const archsim_env
                            .working_set = -1,
                            .serial = cost->serial,
                            .random_key = env->random_key};
+    if (cost->chosen_type.text)
+        work->type = (archsim_type)archsim_chosen_row(&cost->chosen_type, env->globals);
     if (cost->time)
         ARCHSIM_TRY(archsim_expr_amount(cost->time, env, &work->time_s, err));
     if (cost->count)
@@ -112,6 +114,6 @@ archsim_status archsim_arithmetic_time(archsim_engine *engine, const archsim_req
     } else {
         *seconds = work->time_s / threads;
     }
-    *seconds *= core->slowdown;
+    *seconds *= core->slowdown * archsim_times(request);
     return ARCHSIM_OK;
 }

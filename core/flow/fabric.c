@@ -280,10 +280,12 @@ static inline double weight_on(const archsim_link_spec *link, archsim_type type,
     return link->cost_s > 0 ? link->cost_s / bytes + 1 / bandwidth : 1 / bandwidth;
 }
 
-void archsim_fabric_carry(archsim_fabric *fabric, const archsim_route *route, archsim_type type,
-                          double bytes, double copies, archsim_event event)
+void archsim_fabric_carry_in_turn(archsim_fabric *fabric, const archsim_route *route,
+                                  archsim_type type, double bytes, double copies, double times,
+                                  archsim_event event)
 {
-    archsim_draft draft = begin_draft(fabric, bytes > 0 ? bytes : 1, route->channels.count);
+    archsim_draft draft =
+        begin_draft(fabric, times * (bytes > 0 ? bytes : 1), route->channels.count);
     if (!draft.bundle)
         return;
     draft.copies = copies;
@@ -296,7 +298,7 @@ void archsim_fabric_carry(archsim_fabric *fabric, const archsim_route *route, ar
         if (weight > 0)
             cross(&draft, channel, weight, bytes > 0, !link->unshared);
     }
-    launch(fabric, &draft, route->latency_s, event);
+    launch(fabric, &draft, times * route->latency_s, event);
 }
 
 static void add_limit(archsim_fabric *fabric, bundle *limited)

@@ -122,9 +122,17 @@ void archsim_fabric_withdraw(archsim_fabric *fabric, struct archsim_bundle *seal
 /** Look up the channels of a route's hops. False when memory runs out. */
 bool archsim_fabric_route(archsim_fabric *fabric, const archsim_hops *hops, archsim_route *route);
 
-/** Send equal messages along a route. One event tells of all the copies. */
-void archsim_fabric_carry(archsim_fabric *fabric, const archsim_route *route, archsim_type type,
-                          double bytes, double copies, archsim_event event);
+/** Send equal messages along a route, so many times in a row. One event tells of them all. */
+void archsim_fabric_carry_in_turn(archsim_fabric *fabric, const archsim_route *route,
+                                  archsim_type type, double bytes, double copies, double times,
+                                  archsim_event event);
+
+static inline void archsim_fabric_carry(archsim_fabric *fabric, const archsim_route *route,
+                                        archsim_type type, double bytes, double copies,
+                                        archsim_event event)
+{
+    archsim_fabric_carry_in_turn(fabric, route, type, bytes, copies, 1, event);
+}
 
 /** Start what was launched, and bring all rates up to date. */
 archsim_status archsim_fabric_solve(archsim_fabric *fabric, archsim_error *err);

@@ -289,5 +289,6 @@ double archsim_offered_rate(const archsim_element_spec *spec, const char *op, ar
                 break;
         }
     }
-    return rate_per_s;
+    archsim_type wider = archsim_type_widened(type);
+    return rate_per_s > 0 || wider == type ? rate_per_s : archsim_offered_rate(spec, op, wider);
 }

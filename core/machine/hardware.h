@@ -37,7 +37,7 @@ typedef struct {
     size_t offer_count;
 } archsim_element_spec;
 
-/** The rate for the very type, else one for any type; 0 if there is neither. */
+/** The rate for the very type, else one for any type, else a wider type's; 0 if there is none. */
 double archsim_offered_rate(const archsim_element_spec *spec, const char *op, archsim_type type);
 
 /** What all copies of one declared link have in common. Lives as long as the hardware. */

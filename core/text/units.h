@@ -125,11 +125,17 @@ typedef enum {
     ARCHSIM_DOUBLE,
     ARCHSIM_COMPLEX_FLOAT,
     ARCHSIM_COMPLEX_DOUBLE,
+    ARCHSIM_BF16,
+    ARCHSIM_TF32,
+    ARCHSIM_FP8,
     ARCHSIM_TYPE_COUNT
 } archsim_type;
 
 int archsim_type_bytes(archsim_type type);
 const char *archsim_type_name(archsim_type type);
+
+/** The type in which an element that lacks this one computes it; the type itself if none. */
+archsim_type archsim_type_widened(archsim_type type);
 archsim_status archsim_type_parse(const char *name, archsim_location location, archsim_type *type,
                                   archsim_error *err);
 

@@ -163,18 +163,22 @@ archsim_quantity_text archsim_quantity_exact(double value, archsim_dimension dim
 static const struct {
     const char *name, *other_names;
     int bytes;
+    archsim_type wider;
 } types[ARCHSIM_TYPE_COUNT] = {
-    [ARCHSIM_UNTYPED] = {"any", "", 1},
-    [ARCHSIM_BYTE] = {"byte", "int8", 1},
-    [ARCHSIM_CHAR] = {"char", "", 1},
-    [ARCHSIM_SHORT] = {"short", "int16", 2},
-    [ARCHSIM_INT] = {"int", "int32", 4},
-    [ARCHSIM_LONG] = {"long", "int64", 8},
-    [ARCHSIM_HALF] = {"half", "float16", 2},
-    [ARCHSIM_FLOAT] = {"float", "single float32", 4},
-    [ARCHSIM_DOUBLE] = {"double", "float64", 8},
-    [ARCHSIM_COMPLEX_FLOAT] = {"complex-float", "complex_float complex64", 8},
-    [ARCHSIM_COMPLEX_DOUBLE] = {"complex-double", "complex_double complex128", 16},
+    [ARCHSIM_UNTYPED] = {"any", "", 1, 0},
+    [ARCHSIM_BYTE] = {"byte", "int8", 1, 0},
+    [ARCHSIM_CHAR] = {"char", "", 1, 0},
+    [ARCHSIM_SHORT] = {"short", "int16", 2, 0},
+    [ARCHSIM_INT] = {"int", "int32", 4, 0},
+    [ARCHSIM_LONG] = {"long", "int64", 8, 0},
+    [ARCHSIM_HALF] = {"half", "float16 fp16", 2, ARCHSIM_FLOAT},
+    [ARCHSIM_FLOAT] = {"float", "single float32 fp32", 4, 0},
+    [ARCHSIM_DOUBLE] = {"double", "float64", 8, 0},
+    [ARCHSIM_COMPLEX_FLOAT] = {"complex-float", "complex_float complex64", 8, 0},
+    [ARCHSIM_COMPLEX_DOUBLE] = {"complex-double", "complex_double complex128", 16, 0},
+    [ARCHSIM_BF16] = {"bf16", "bfloat16", 2, ARCHSIM_HALF},
+    [ARCHSIM_TF32] = {"tf32", "", 4, ARCHSIM_FLOAT},
+    [ARCHSIM_FP8] = {"fp8", "float8", 1, ARCHSIM_BF16},
 };
 
 int archsim_type_bytes(archsim_type type)
@@ -185,6 +189,11 @@ int archsim_type_bytes(archsim_type type)
 const char *archsim_type_name(archsim_type type)
 {
     return types[type].name;
+}
+
+archsim_type archsim_type_widened(archsim_type type)
+{
+    return types[type].wider ? types[type].wider : type;
 }
 
 archsim_status archsim_type_parse(const char *name, archsim_location location, archsim_type *type,

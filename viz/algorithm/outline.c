@@ -82,7 +82,9 @@ static void say_cost(outliner *o, archsim_item *item, const archsim_cost *cost)
         say_text(o, item, "block ", cost->block->name);
         say_expr(o, item, "count ", cost->count);
     } else if (cost->count) {
-        const char *count = archsim_expr_text(cost->count), *type = archsim_type_name(cost->type);
+        const char *count = archsim_expr_text(cost->count),
+                   *type = cost->chosen_type.text ? cost->chosen_type.text
+                                                  : archsim_type_name(cost->type);
         size_t length = strlen(count), op_length = strlen(cost->op);
         if (length > op_length && strcmp(count + length - op_length, cost->op) == 0)
             say(o, item, "%s on %s", count, type); /* as in "40 Gflop" */
@@ -222,6 +224,8 @@ static void say_step(outliner *o, archsim_item *item, const archsim_step *step)
         say_text(o, item, "index ", step->index);
         if (step->concurrent)
             say(o, item, "all at once");
+        if (step->merged_slot)
+            say(o, item, "merged");
     } else {
         say_expr(o, item, "", step->value);
     }

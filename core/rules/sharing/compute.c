@@ -35,11 +35,11 @@ static void start_arithmetic(archsim_link_sharing *rules, const archsim_lane_sta
 /* own_link: nothing else can use the link into the core, so it need not be shared out. That lets
  * the flows of a socket's cores merge. */
 static void start_traffic(archsim_link_sharing *rules, const archsim_core_channels *core,
-                          const archsim_work *work, int32_t threads, bool own_link,
+                          const archsim_work *work, int32_t threads, double times, bool own_link,
                           archsim_event event)
 {
     double bytes = work->bytes / threads, share = 1;
-    archsim_draft draft = archsim_fabric_draft(&rules->fabric, bytes, core->hop_count);
+    archsim_draft draft = archsim_fabric_draft(&rules->fabric, times * bytes, core->hop_count);
     for (size_t i = core->hop_count; i-- > 0;) {
         const archsim_cache *cache = core->hops[i].cache;
         if (cache) {
@@ -108,7 +108,7 @@ __attribute__((always_inline)) static inline archsim_status start(archsim_link_s
         }
         if (work->bytes > 0) {
             start_traffic(rules, &rules->channels[core - rules->cores], work, threads,
-                          lane->pooled || (alone && !lane->open_sends),
+                          archsim_times(request), lane->pooled || (alone && !lane->open_sends),
                           (archsim_event){.activity = compute, .part = part + TRAFFIC});
             keep_part(rules, running, part + TRAFFIC);
             lane->traffic++;

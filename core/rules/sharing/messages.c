@@ -89,11 +89,13 @@ static void carry(archsim_link_sharing *rules, archsim_activity *message,
                   const archsim_route *route)
 {
     message->message.departed = true;
-    archsim_count_transfers(rules->engine, 1, message->message.bytes);
+    double times = archsim_times(&message->request);
+    archsim_count_transfers(rules->engine, times, times * message->message.bytes);
     if (message->message.holds_sender)
         archsim_lane_transfers(rules->engine, message->request.lane, 1);
-    archsim_fabric_carry(&rules->fabric, route, message->message.type, message->message.bytes, 1,
-                         (archsim_event){.activity = message});
+    archsim_fabric_carry_in_turn(&rules->fabric, route, message->message.type,
+                                 message->message.bytes, 1, times,
+                                 (archsim_event){.activity = message});
 }
 
 static archsim_status depart(archsim_link_sharing *rules, archsim_activity *message)
@@ -208,7 +210,8 @@ archsim_status archsim_transfer_start(archsim_engine *engine, const archsim_requ
 archsim_status archsim_message_arrive(archsim_link_sharing *rules, archsim_activity *message)
 {
     int32_t peer = message->message.envelope.peer;
-    ARCHSIM_TRY(archsim_record_transfer(rules->engine, message, peer, message->message.bytes));
+    ARCHSIM_TRY(archsim_record_transfer(rules->engine, message, peer,
+                                        archsim_times(&message->request) * message->message.bytes));
     ARCHSIM_TRY(archsim_cause_from(rules->engine, message));
     message->message.arrived = true;
     rules->lanes[message->request.lane].open_sends--;

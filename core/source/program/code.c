@@ -6,6 +6,8 @@ typedef struct {
     archsim_error *err;
     int32_t depth;
     uint64_t uneven_locals; /* those that may differ from rank to rank */
+    bool merges;
+    int merged_slot;
 } compiler;
 
 static archsim_status compile_step(compiler *c, const archsim_step *step, bool overlaps);
@@ -38,12 +40,9 @@ static archsim_instruction *last(const compiler *c)
 
 static archsim_status emit(compiler *c, archsim_opcode opcode, const archsim_step *step)
 {
-    archsim_instruction instruction = {.opcode = opcode, .step = step, .depth = c->depth};
-    instruction.draws = step && opcode != ARCHSIM_DO_TURN &&
-                        (step->pool || is_random(step->defer.delay) || is_random(step->value) ||
-                         is_random(step->tag) || is_random(step->amount.count) ||
-                         is_random(step->cost.time) || is_random(step->cost.count) ||
-                         is_random(step->cost.bytes) || is_random(step->cost.working_set));
+    archsim_instruction instruction = {
+        .opcode = opcode, .step = step, .depth = c->depth, .merged_slot = c->merged_slot};
+    instruction.draws = step && opcode != ARCHSIM_DO_TURN && archsim_step_draws(step);
     return archsim_array_push(&c->code->list, instruction) ? ARCHSIM_OK : archsim_no_memory(c->err);
 }
 
@@ -125,6 +124,17 @@ static archsim_status compile_loop(compiler *c, const archsim_step *step)
     return ARCHSIM_OK;
 }
 
+static archsim_status compile_merged(compiler *c, const archsim_step *step, bool overlaps)
+{
+    int32_t merge = here(c);
+    ARCHSIM_TRY(emit(c, ARCHSIM_DO_MERGE, step));
+    c->merged_slot = step->merged_slot;
+    ARCHSIM_TRY(compile_sequence(c, step->body, overlaps));
+    c->merged_slot = c->code->list.items[merge].merged_slot;
+    c->code->list.items[merge].target = here(c);
+    return ARCHSIM_OK;
+}
+
 static archsim_status compile_step(compiler *c, const archsim_step *step, bool overlaps)
 {
     switch (step->kind) {
@@ -139,6 +149,8 @@ static archsim_status compile_step(compiler *c, const archsim_step *step, bool o
         ARCHSIM_TRY(compile_each(c, step->body, true));
         return overlaps ? ARCHSIM_OK : emit(c, ARCHSIM_DO_JOIN, NULL);
     case ARCHSIM_STEP_REPEAT:
+        if (step->merged_slot && c->merges)
+            return compile_merged(c, step, overlaps);
         if (overlaps && !step->concurrent)
             return compile_branch(c, step, false);
         ARCHSIM_TRY(compile_loop(c, step));
@@ -159,6 +171,8 @@ archsim_status archsim_code_compile(archsim_engine *engine, const archsim_run_co
 {
     const archsim_algorithm *algorithm = run->algorithm;
     compiler c = {.engine = engine, .code = code, .err = run->err};
+    c.merges = !run->options->no_fold && !archsim_operations_queue(engine) &&
+               !(run->options->jitter && algorithm->blocks.count);
     set_uneven(&c, ARCHSIM_LOCAL_RANK, true);
     for (size_t i = 0; i < algorithm->program.groups.count; i++)
         set_uneven(&c, algorithm->program.groups.items[i].rank_slot, true);

@@ -10,6 +10,7 @@ typedef enum {
     ARCHSIM_DO_JUMP_UNLESS,
     ARCHSIM_DO_ENTER,  /* a loop; its turn follows */
     ARCHSIM_DO_TURN,   /* begin an iteration, or jump past the loop */
+    ARCHSIM_DO_MERGE,  /* count a merged loop's iterations, or jump past it if it has none */
     ARCHSIM_DO_BRANCH, /* a new strand runs what follows; this one jumps */
     ARCHSIM_DO_JOIN,   /* wait for all that the strand has started */
     ARCHSIM_DO_END,
@@ -21,6 +22,7 @@ typedef struct {
     int32_t target;
     const archsim_step *step;
     int32_t depth;        /* of the loops around it; a loop's own instructions are outside it */
+    int merged_slot;      /* that of the innermost merged loop around it, or 0 */
     bool blocks;          /* an operation that is waited for at once */
     bool draws;           /* one of its expressions is random */
     bool uneven;          /* its size may differ from rank to rank */

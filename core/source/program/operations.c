@@ -40,7 +40,7 @@ static archsim_status issue_sleep(const operation *o)
     double delay_s;
     ARCHSIM_TRY(archsim_expr_amount(o->step->value, &o->env, &delay_s, o->err));
     count_pending(o);
-    return archsim_issue_sleep(o->engine, &o->request, delay_s);
+    return archsim_issue_sleep(o->engine, &o->request, archsim_times(&o->request) * delay_s);
 }
 
 static archsim_status evaluate_member(const operation *o, const archsim_membership *group,
@@ -206,7 +206,8 @@ archsim_status archsim_strand_issue(archsim_strand *strand, archsim_instruction 
                     .lane = strand->rank,
                     .operation = step->operation,
                     .file = step->location.file,
-                    .line = step->location.line}};
+                    .line = step->location.line,
+                    .repeats = archsim_merged_times(strand, instruction) - 1}};
     if (step->kind == ARCHSIM_STEP_COMPUTE)
         return issue_compute(&o);
     if (step->kind == ARCHSIM_STEP_SLEEP)

@@ -98,19 +98,38 @@ static archsim_status evaluate(archsim_strand *strand, const archsim_instruction
     return archsim_expr_eval(instruction->step->value, &env, value, strand->program->run->err);
 }
 
-static archsim_status enter_loop(archsim_strand *strand, archsim_instruction *instruction)
+static archsim_status count_iterations(const archsim_strand *strand, const archsim_step *step,
+                                       const archsim_env *env, int64_t *times)
 {
     archsim_error *err = strand->program->run->err;
+    ARCHSIM_TRY(archsim_expr_whole(step->value, env, times, err));
+    if (*times < 0)
+        return archsim_bad_input(err, step->location,
+                                 "on rank %d, times=\"%s\" is %" PRId64 "; it must not be negative",
+                                 strand->rank, archsim_expr_text(step->value), *times);
+    return ARCHSIM_OK;
+}
+
+static archsim_status merge_loop(archsim_strand *strand, const archsim_instruction *instruction,
+                                 int32_t *next)
+{
+    archsim_env env = archsim_strand_env(strand, instruction);
+    int64_t times;
+    ARCHSIM_TRY(count_iterations(strand, instruction->step, &env, &times));
+    strand->locals[instruction->step->merged_slot] =
+        archsim_real((double)times * archsim_merged_times(strand, instruction));
+    *next = times > 0 ? *next : instruction->target;
+    return ARCHSIM_OK;
+}
+
+static archsim_status enter_loop(archsim_strand *strand, archsim_instruction *instruction)
+{
     const archsim_step *step = instruction->step;
     archsim_env env = archsim_strand_env(strand, instruction);
     int64_t times;
-    ARCHSIM_TRY(archsim_expr_whole(step->value, &env, &times, err));
-    if (times < 0)
-        return archsim_bad_input(err, step->location,
-                                 "on rank %d, times=\"%s\" is %" PRId64 "; it must not be negative",
-                                 strand->rank, archsim_expr_text(step->value), times);
+    ARCHSIM_TRY(count_iterations(strand, step, &env, &times));
     if (!instruction->entered)
-        ARCHSIM_TRY(archsim_nest_check(step, times, &env, err));
+        ARCHSIM_TRY(archsim_nest_check(step, times, &env, strand->program->run->err));
     instruction->entered = true;
     archsim_frame *frame = &strand->frames[instruction->depth];
     archsim_loop_enter(strand->program->engine, instruction->watch, times, &frame->loop);
@@ -160,6 +179,9 @@ static archsim_status advance(archsim_strand *strand)
             break;
         case ARCHSIM_DO_TURN:
             ARCHSIM_TRY(turn_loop(strand, instruction, &next));
+            break;
+        case ARCHSIM_DO_MERGE:
+            ARCHSIM_TRY(merge_loop(strand, instruction, &next));
             break;
         case ARCHSIM_DO_BRANCH:
             ARCHSIM_TRY(branch(strand, instruction));

@@ -51,4 +51,11 @@ archsim_status archsim_strand_issue(archsim_strand *strand, archsim_instruction 
 /** Make the world and the groups. */
 archsim_status archsim_groups_form(archsim_program *program);
 
+/** How many iterations of the merged loops around it an instruction stands for. */
+static inline double archsim_merged_times(const archsim_strand *strand,
+                                          const archsim_instruction *instruction)
+{
+    return instruction->merged_slot ? strand->locals[instruction->merged_slot].real : 1;
+}
+
 #endif
