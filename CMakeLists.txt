@@ -25,6 +25,7 @@ set_source_files_properties(${library_sources} PROPERTIES
 set_source_files_properties(core/base/graphviz.c PROPERTIES
                             COMPILE_DEFINITIONS ARCHSIM_BINDIR="${CMAKE_INSTALL_FULL_BINDIR}")
 archsim_embed(archsim machines arch/machines/*.xml)
+archsim_embed(archsim collectives arch/collectives/*.xml)
 archsim_embed(archsim algorithms algo/algorithms/*.xml)
 archsim_embed(archsim calibrations algo/calibrations/*.xml)
 archsim_embed(archsim assets viz/assets/*)

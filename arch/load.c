@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "arch/reader/readers.h"
+#include "arch/xml/reader.h"
 #include "archsim/machine.h"
 #include "core/base/builtin.h"
 #include "core/base/file.h"
@@ -168,6 +169,8 @@ archsim_status archsim_machine_load(const char *name_or_path, archsim_machine **
     *out = NULL;
     ARCHSIM_TRY(archsim_machine_create(&input.machine, err));
     archsim_status status = read_input(&input, name_or_path, NULL, err);
+    if (status == ARCHSIM_OK)
+        status = archsim_offer_libraries(input.machine, err);
     if (status == ARCHSIM_OK)
         status = check_defaults(input.machine, err);
     input.machine->source = input.bytes;

@@ -160,6 +160,8 @@ archsim_status archsim_read_simgrid_platform(archsim_machine_input *input, archs
     archsim_names_clear(&platform.link_names);
     archsim_names_clear(&platform.zone_names);
     archsim_names_clear(&platform.point_names);
+    if (!input->outer)
+        machine->usual_library = "textbook";
     archsim_names_clear(&platform.warned);
     free(platform.zones.items);
     free(platform.ranges.items);

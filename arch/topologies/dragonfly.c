@@ -1,7 +1,7 @@
 /*
  * Groups of chassis of switches, as in a Cray XC. Level 1 joins all switches of a chassis, level 2
  * the like switches of a group's chassis, and level 3 all groups: switch g of each group, modulo
- * their number, holds the link to group g. Routes are minimal.
+ * their number, holds the link to group g. Static routes are minimal.
  *
  * A link is numbered by the switch at its lower end, and the coordinate of its upper end.
  */
@@ -75,6 +75,35 @@ static int64_t within_group(const archsim_network *network, int64_t at, int64_t 
     return step(network, IN_GROUP, at, target, spread, walk);
 }
 
+/* The pool of all a switch's or a group's links of a level has the number of a link to itself. */
+static void use_pool(const archsim_network *network, int level, int64_t at, bool arriving,
+                     bool crosses, archsim_walk *walk)
+{
+    int64_t own = coordinate(network, level, at), size = size_of(network, level);
+    if (size > 1)
+        archsim_walk_pool(walk, level,
+                          (level == GLOBAL ? gateway(network, own, own) : at) * size + own,
+                          arriving, crosses);
+}
+
+/* Packets leave by all of a switch's and a group's links, and arrive by all of the other's. */
+static void spread_out(const archsim_network *network, int64_t at, int64_t target,
+                       archsim_walk *walk)
+{
+    bool far = coordinate(network, GLOBAL, at) != coordinate(network, GLOBAL, target);
+    for (int level = IN_CHASSIS; level <= GLOBAL; level++) {
+        if (!far && coordinate(network, level, at) == coordinate(network, level, target))
+            continue;
+        use_pool(network, level, at, false, true, walk);
+        use_pool(network, level, target, true, far && level < GLOBAL, walk);
+    }
+}
+
+static int64_t pool(const archsim_network *network, int level)
+{
+    return size_of(network, level) - 1;
+}
+
 static void route(const archsim_network *network, int64_t from, int64_t to, int64_t spread,
                   archsim_walk *walk)
 {
@@ -82,7 +111,10 @@ static void route(const archsim_network *network, int64_t from, int64_t to, int6
     int64_t target = archsim_flat_switch(network, to);
     int64_t group = coordinate(network, GLOBAL, at);
     int64_t goal = coordinate(network, GLOBAL, target);
-    if (group != goal) {
+    if (network->topology->routing == ARCHSIM_ADAPTIVE) {
+        spread_out(network, at, target, walk);
+        at = target;
+    } else if (group != goal) {
         at = within_group(network, at, gateway(network, group, goal), spread, walk);
         at = step(network, GLOBAL, at, target, spread, walk);
     }
@@ -103,4 +135,5 @@ const archsim_topology_kind archsim_dragonfly = {
     .dimensions = 3,
     .plan = plan,
     .route = route,
-    .ends = ends};
+    .ends = ends,
+    .pool = pool};

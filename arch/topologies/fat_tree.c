@@ -112,6 +112,9 @@ static void go_up(climb *c)
     uint32_t parents = (uint32_t)c->network->up[level];
     uint32_t digits = c->spread / c->at.planes;
     uint32_t which = (level < c->goal.height ? c->goal.plane / c->at.planes : digits) % parents;
+    /* The links from a subtree, which adaptive routing fills evenly, are pooled in the first. */
+    if (c->network->topology->routing == ARCHSIM_ADAPTIVE && level > 0 && level >= c->goal.height)
+        which = 0;
     thing above = parent(c->network, c->at, which);
     archsim_walk_cross(c->walk, level, number_of(c->at) * parents + which, false, digits / parents,
                        above.first + number_of(above));
@@ -166,10 +169,19 @@ static void ends(const archsim_network *network, int level, int64_t link, int64_
     vertices[1] = above.first + number_of(above);
 }
 
+static int64_t pool(const archsim_network *network, int level)
+{
+    int64_t links = 1;
+    for (int height = 1; height <= level; height++)
+        links = archsim_count_product(links, network->up[height]);
+    return links;
+}
+
 const archsim_topology_kind archsim_fat_tree = {
     .name = "fat-tree",
     .shape = "how many nodes or switches hang below a switch of each tier, lowest first",
     .tier = (const char *const[]){"leaf", "spine"},
     .plan = plan,
     .route = route,
-    .ends = ends};
+    .ends = ends,
+    .pool = pool};

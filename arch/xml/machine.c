@@ -146,6 +146,7 @@ static archsim_status read_messages(const archsim_machine_reader *reader,
                                         &timing->buffered);
     }
     timing->name = "loggops";
+    reader->machine->usual_library = "textbook";
     const struct {
         const char *name;
         const archsim_expr **expr;
@@ -234,17 +235,19 @@ static archsim_status read_batch(const archsim_machine_reader *reader, const arc
 /* These speak for the whole machine, so an included file's do not count. */
 static archsim_status read_rules(const archsim_machine_reader *reader)
 {
-    bool seen[2] = {false, false};
+    bool seen[3] = {false};
     reader->machine->about = archsim_xml_get(reader->input->xml, "about");
     for (const archsim_xml *child = reader->input->xml->children; child; child = child->next) {
-        int which = archsim_words_find("messages batch", child->name);
+        int which = archsim_words_find("messages batch collectives", child->name);
         if (which < 0)
             continue;
         if (seen[which])
             return archsim_bad_input(reader->err, child->location,
                                      "a second <%s>; a machine has one", child->name);
         seen[which] = true;
-        ARCHSIM_TRY(which ? read_batch(reader, child) : read_messages(reader, child));
+        ARCHSIM_TRY(which == 2 ? archsim_machine_xml_collectives(reader, child)
+                    : which    ? read_batch(reader, child)
+                               : read_messages(reader, child));
     }
     return ARCHSIM_OK;
 }
@@ -282,7 +285,7 @@ static archsim_status read_machine(archsim_machine_reader *reader)
     ARCHSIM_TRY(archsim_machine_xml_check(reader, root, "name version node",
                                           "param let function include part use memory cache "
                                           "arithmetic switch topology link repeat route messages "
-                                          "batch power"));
+                                          "batch power collectives"));
     ARCHSIM_TRY(open_scope(reader));
     ARCHSIM_TRY(archsim_machine_xml_list_parts(reader, root));
     for (const archsim_xml *child = root->children; child; child = child->next) {

@@ -101,4 +101,12 @@ archsim_status archsim_machine_xml_power(const archsim_machine_reader *reader,
 archsim_status archsim_machine_xml_topology(archsim_machine_reader *reader,
                                             const archsim_xml *element, archsim_part *around);
 
+/* collectives.c */
+
+archsim_status archsim_machine_xml_collectives(const archsim_machine_reader *reader,
+                                               const archsim_xml *element);
+
+/** Give a machine of any format the parameter `collectives`, once its file has been read. */
+archsim_status archsim_offer_libraries(archsim_machine *machine, archsim_error *err);
+
 #endif

@@ -156,18 +156,34 @@ static archsim_status read_link(const archsim_machine_reader *reader, const arch
     return archsim_part_add_link(reader->machine, part, &link, reader->err);
 }
 
+static archsim_status read_routing(const archsim_machine_reader *reader, const archsim_xml *element,
+                                   archsim_topology *topology)
+{
+    int routing = ARCHSIM_STATIC;
+    ARCHSIM_TRY(archsim_xml_choice(element, "routing", "destination static adaptive", &routing,
+                                   reader->err));
+    topology->routing = (__typeof__(topology->routing))routing;
+    if (routing == ARCHSIM_ADAPTIVE && !topology->kind->pool)
+        return archsim_bad_input(reader->err, element->location,
+                                 "only a fat-tree or a dragonfly routes adaptively, not a %s",
+                                 topology->kind->name);
+    return ARCHSIM_OK;
+}
+
 archsim_status archsim_machine_xml_topology(archsim_machine_reader *reader,
                                             const archsim_xml *element, archsim_part *around)
 {
     archsim_topology topology = {.location = element->location};
     archsim_member use = {.location = element->location};
     archsim_part *part;
-    ARCHSIM_TRY(archsim_machine_xml_check(reader, element, "kind name shape up per_switch port",
+    ARCHSIM_TRY(archsim_machine_xml_check(reader, element,
+                                          "kind name shape up per_switch port routing",
                                           "use part memory arithmetic link"));
     if (archsim_xml_get(element, "name"))
         ARCHSIM_TRY(archsim_machine_xml_name(reader, element, "name", &use.name));
     ARCHSIM_TRY(read_kind(reader, element, &topology));
     ARCHSIM_TRY(read_shape(reader, element, &topology));
+    ARCHSIM_TRY(read_routing(reader, element, &topology));
     ARCHSIM_TRY(archsim_machine_add_part(reader->machine, use.name ? use.name : topology.kind->name,
                                          element->location, &part, reader->err));
     part->about = archsim_xml_get(element, "about");

@@ -13,6 +13,7 @@ typedef struct {
 
 /* One table a folder, sorted by file, and ended by a row whose name is NULL. */
 extern const archsim_builtin archsim_builtin_machines[];     /* arch/machines */
+extern const archsim_builtin archsim_builtin_collectives[];  /* arch/collectives */
 extern const archsim_builtin archsim_builtin_algorithms[];   /* algo/algorithms */
 extern const archsim_builtin archsim_builtin_calibrations[]; /* algo/calibrations */
 extern const archsim_builtin archsim_builtin_assets[];       /* viz/assets */

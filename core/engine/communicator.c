@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/engine/accounting.h"
+#include "core/engine/methods_used.h"
 
 static archsim_element slot_of(const archsim_engine *engine, const archsim_comm *comm,
                                int32_t member)
@@ -21,14 +22,18 @@ archsim_comm *archsim_comm_create(archsim_engine *engine, const int32_t *lanes, 
                            .size = size,
                            .context = 2 * (int32_t)engine->comms.count - 1,
                            .entered = entered};
-    for (int32_t i = 0; i < size; i++)
-        comm->slots_hash = archsim_hash(comm->slots_hash, (uint64_t)slot_of(engine, comm, i));
     const archsim_hardware *hardware = engine->run->hardware;
-    archsim_element node = archsim_hardware_node_of(hardware, slot_of(engine, comm, 0));
-    while (comm->per_node < size &&
-           archsim_hardware_node_of(hardware, slot_of(engine, comm, comm->per_node)) == node)
-        comm->per_node++;
-    return comm;
+    int32_t *nodes = archsim_arena_alloc(arena, (size_t)size, sizeof *nodes);
+    if (!nodes)
+        return NULL;
+    for (int32_t i = 0; i < size; i++) {
+        comm->slots_hash = archsim_hash(comm->slots_hash, (uint64_t)slot_of(engine, comm, i));
+        nodes[i] = archsim_hardware_node_of(hardware, slot_of(engine, comm, i));
+    }
+    comm->group.library = archsim_hardware_library(hardware, &comm->group.globals);
+    comm->group.accelerated =
+        strcmp(engine->lanes[archsim_comm_lane(comm, 0)].cores[0]->spec->kind, "cpu") != 0;
+    return archsim_members_arrange(&comm->group, nodes, size, arena) ? comm : NULL;
 }
 
 int32_t archsim_comm_context(const archsim_comm *comm)
@@ -48,6 +53,17 @@ archsim_status archsim_pair_bytes(const archsim_collective *collective, int32_t 
     *bytes = collective->bytes;
     const archsim_pair_sizes *pairs = &collective->pairs;
     return pairs->bytes ? pairs->bytes(pairs->context, peer, bytes) : ARCHSIM_OK;
+}
+
+double archsim_own_time_s(const archsim_engine *engine, const archsim_comm *comm,
+                          const archsim_round *round)
+{
+    if (comm->group.accelerated || engine->run->options->ideal_network)
+        return 0;
+    const archsim_timing *timing = archsim_hardware_timing(engine->run->hardware);
+    return (round->send_count + round->receive_count) * timing->overhead_s +
+           round->copied_bytes / timing->copy_bytes_s +
+           round->reduced_bytes / timing->reduction_bytes_s;
 }
 
 static archsim_status leave(archsim_engine *engine, archsim_activity *member)
@@ -80,11 +96,12 @@ static archsim_status issue_round(archsim_engine *engine, archsim_activity *memb
 
     member->parts = round->send_count + round->receive_count;
     for (int32_t i = 0; i < round->receive_count; i++) {
-        envelope.peer = archsim_comm_lane(comm, (round->from + i + collective->root) % comm->size);
+        envelope.peer =
+            archsim_comm_lane(comm, archsim_schedule_peer(&participant->schedule, round->from + i));
         ARCHSIM_TRY(engine->rules->receive(engine, &request, envelope));
     }
     for (int32_t i = 0; i < round->send_count; i++) {
-        int32_t peer = (round->to + i + collective->root) % comm->size;
+        int32_t peer = archsim_schedule_peer(&participant->schedule, round->to + i);
         double bytes = round->bytes;
         if (collective->pairs.bytes)
             ARCHSIM_TRY(archsim_pair_bytes(collective, peer, &bytes));
@@ -96,17 +113,31 @@ static archsim_status issue_round(archsim_engine *engine, archsim_activity *memb
     return ARCHSIM_OK;
 }
 
+/* The round's messages have ended, and the member does its own part of it: one timer. */
+static archsim_status do_own_work(archsim_engine *engine, archsim_activity *member)
+{
+    archsim_participant *participant = member->member.participant;
+    archsim_work work = {
+        .time_s = participant->own_s, .working_set = -1, .serial = true, .alone = true};
+    archsim_request request = member->request;
+    request.waiter = &member->member.waiter;
+    participant->own_s = 0;
+    member->parts = 1;
+    return engine->rules->compute(engine, &request, &work);
+}
+
 static archsim_status next_round(archsim_engine *engine, archsim_activity *member)
 {
     archsim_participant *participant = member->member.participant;
-    const archsim_collective *collective = &participant->collective;
-    int32_t size = collective->comm->size;
-    archsim_collective_view view = {(collective->member - collective->root + size) % size, size,
-                                    collective->bytes, collective->comm->per_node};
     while (member->parts == 0) {
-        archsim_round round = {0};
-        if (!collective->method->round(&view, participant->round++, &round))
+        if (participant->own_s > 0)
+            return do_own_work(engine, member);
+        archsim_round round;
+        bool ended;
+        ARCHSIM_TRY(archsim_schedule_next(&participant->schedule, &round, &ended, engine->err));
+        if (ended)
             return leave(engine, member);
+        participant->own_s = archsim_own_time_s(engine, participant->collective.comm, &round);
         ARCHSIM_TRY(issue_round(engine, member, &round));
     }
     return ARCHSIM_OK;
@@ -122,11 +153,12 @@ static archsim_status message_done(archsim_engine *engine, archsim_waiter *waite
 static archsim_status choose_method(archsim_engine *engine, const archsim_request *request,
                                     archsim_collective *collective)
 {
+    collective->by_default = !collective->method;
     if (!collective->method && (collective->uneven || collective->pairs.bytes))
         collective->method = archsim_collective_uneven(collective->kind);
     if (!collective->method)
-        collective->method =
-            archsim_collective_default(collective->kind, collective->comm->size, collective->bytes);
+        ARCHSIM_TRY(archsim_members_choose(&collective->comm->group, collective->kind,
+                                           collective->bytes, &collective->method, engine->err));
     /* Messages that move together are solved apart from their requests. */
     if (request->repeats > 0 && collective->method->delivery == ARCHSIM_TOGETHER)
         ARCHSIM_TRY(archsim_collective_find(collective->kind, "linear", (archsim_location){0},
@@ -175,6 +207,8 @@ static archsim_status open_call(archsim_engine *engine, const archsim_request *r
     if (!call || !archsim_array_push(&comm->calls, call))
         return archsim_no_memory(engine->err);
     *call = (archsim_collective_call){.first = *request, .agreed = *collective};
+    if (engine->keeps_totals)
+        ARCHSIM_TRY(archsim_method_note(engine, request->operation, collective));
     if (!archsim_moves_together(engine, collective))
         return ARCHSIM_OK;
     call->members = archsim_free_list_take(&comm->free_member_lists, arena,
@@ -209,6 +243,8 @@ archsim_status archsim_issue_collective(archsim_engine *engine, const archsim_re
     *participant = (archsim_participant){.collective = *collective,
                                          .tag = comm->entered[collective->member]++};
     ARCHSIM_TRY(choose_method(engine, request, &participant->collective));
+    archsim_schedule_begin(&participant->schedule, &comm->group, participant->collective.method,
+                           collective->member, collective->root, collective->bytes);
     engine->operations[request->operation].calls += archsim_times(request);
 
     size_t position = comm->first_open + (size_t)(participant->tag - comm->closed);

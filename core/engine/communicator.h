@@ -3,13 +3,15 @@
 #define ARCHSIM_ENGINE_COMMUNICATOR_H
 
 #include "core/base/free_list.h"
+#include "core/collective/schedule.h"
 #include "core/engine/activity.h"
 
 /** A member's arguments and progress in a collective. */
 typedef struct archsim_participant {
     archsim_collective collective;
     int64_t tag;
-    int32_t round;
+    archsim_schedule schedule;
+    double own_s; /* its own work, which follows the messages of this round */
 } archsim_participant;
 
 /** A collective that some members of a communicator have entered. */
@@ -25,7 +27,7 @@ typedef struct archsim_collective_call {
 struct archsim_comm {
     const int32_t *lanes;
     int32_t size, context; /* its collectives use the context after this one */
-    int32_t per_node;      /* members in a row, from the first, that are on one node */
+    archsim_members group;
     uint64_t slots_hash;
     int64_t *entered;                               /* collectives, by member */
     int64_t closed;                                 /* collectives that all members have entered */
@@ -41,6 +43,10 @@ static inline int32_t archsim_comm_lane(const archsim_comm *comm, int32_t member
 
 archsim_status archsim_pair_bytes(const archsim_collective *collective, int32_t peer,
                                   double *bytes);
+
+/** What a round takes of a member's own core, beside its messages' time on the links. */
+double archsim_own_time_s(const archsim_engine *engine, const archsim_comm *comm,
+                          const archsim_round *round);
 
 /** All members of a call that move together leave it now. */
 archsim_status archsim_collective_call_end(archsim_engine *engine, archsim_collective_call *call);

@@ -132,6 +132,7 @@ typedef struct archsim_collective {
                            const archsim_request *, archsim_envelope, double bytes);
     const struct archsim_deferral *deferral;
     double delay_s;
+    bool by_default; /* the engine has chosen the method */
 } archsim_collective;
 
 archsim_run_context *archsim_run_of(const archsim_engine *engine);

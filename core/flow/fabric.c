@@ -293,8 +293,14 @@ void archsim_fabric_carry_in_turn(archsim_fabric *fabric, const archsim_route *r
     double weight = 0;
     for (size_t i = 0, count = route->channels.count; i < count; i++) {
         archsim_channel *channel = route->channels.items[i];
-        if (!link || channel->link != link)
+        if (!link || channel->link != link) {
             weight = weight_on(link = channel->link, type, bytes);
+            /* Pooled links share the load, but one message is no faster than one of them. */
+            if (link->pooled > 0) {
+                draft.slowness = archsim_greater(weight * channel->slowdown, draft.slowness);
+                weight /= link->pooled;
+            }
+        }
         if (weight > 0)
             cross(&draft, channel, weight, bytes > 0, !link->unshared);
     }

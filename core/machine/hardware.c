@@ -159,10 +159,16 @@ static archsim_status evaluate_timing(archsim_hardware *hardware, archsim_error 
         {machine->timing.G, 0, &timing->G_s},
         {machine->timing.O, 0, &timing->O_s},
         {machine->timing.S, 0, &timing->S_bytes},
+        {machine->timing.overhead, 0, &timing->overhead_s},
+        {machine->timing.copy, INFINITY, &timing->copy_bytes_s},
+        {machine->timing.reduction, INFINITY, &timing->reduction_bytes_s},
     };
     for (size_t i = 0; i < ARCHSIM_COUNT(rows); i++)
         ARCHSIM_TRY(archsim_hardware_amount(hardware, rows[i].expr, rows[i].otherwise,
                                             rows[i].amount, err));
+    if (timing->copy_bytes_s == 0 || timing->reduction_bytes_s == 0)
+        return archsim_bad_input(err, machine->root->location,
+                                 "the copy and reduction rates of <collectives> must be above 0");
     return ARCHSIM_OK;
 }
 
@@ -270,6 +276,14 @@ void archsim_hardware_destroy(archsim_hardware *hardware)
 const archsim_timing *archsim_hardware_timing(const archsim_hardware *hardware)
 {
     return &hardware->timing;
+}
+
+const struct archsim_library *archsim_hardware_library(const archsim_hardware *hardware,
+                                                       const archsim_value **globals)
+{
+    const archsim_machine *machine = hardware->machine;
+    *globals = hardware->env.globals;
+    return machine->libraries[hardware->env.globals[machine->library_slot].integer];
 }
 
 const archsim_batch *archsim_hardware_batch(const archsim_hardware *hardware)

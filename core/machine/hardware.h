@@ -49,6 +49,8 @@ typedef struct {
     double bandwidth_bytes_s;                 /* infinite if not stated */
     bool unshared;                            /* it limits each transfer, and they do not compete */
     const struct archsim_link_speeds *speeds; /* by type and block size; may be NULL */
+    /* Above 0, a channel stands for so many such links, which carry even shares of its traffic. */
+    double pooled;
 } archsim_link_spec;
 
 /** bandwidth(type, bytes), from the measured speeds where there are some. */
@@ -68,6 +70,8 @@ typedef struct {
     double buffered_bytes; /* a message under this does not hold its sender */
     double eager_bytes;    /* a message under this leaves before its receive is posted */
     double L_s, o_s, g_s, G_s, O_s, S_bytes; /* LogGOPS only */
+    /* A rank's own work in a collective: for each message, in packing, and in combining. */
+    double overhead_s, copy_bytes_s, reduction_bytes_s;
 } archsim_timing;
 
 /** Global slot 0 of every machine is given: the cores that the run asks for. */
@@ -114,6 +118,11 @@ typedef struct {
 const archsim_batch *archsim_hardware_batch(const archsim_hardware *hardware);
 
 const archsim_timing *archsim_hardware_timing(const archsim_hardware *hardware);
+
+/** The rules for collectives, and the values of the parameters that they may read. */
+const struct archsim_library *archsim_hardware_library(const archsim_hardware *hardware,
+                                                       const archsim_value **globals);
+
 const archsim_element_spec *archsim_hardware_element(const archsim_hardware *hardware,
                                                      archsim_element element);
 
@@ -123,6 +132,15 @@ const archsim_element_spec *archsim_hardware_element(const archsim_hardware *har
  */
 archsim_status archsim_hardware_route(archsim_hardware *hardware, archsim_element from,
                                       archsim_element to, archsim_hops *hops, archsim_error *err);
+
+/** A message between two ranks' memories. Each end takes the card that is nearest to its slot. */
+archsim_status archsim_hardware_route_ranks(archsim_hardware *hardware,
+                                            const archsim_element memories[2],
+                                            const archsim_element slots[2], archsim_hops *hops,
+                                            archsim_error *err);
+
+/** Slots of one node with equal numbers here use the same network cards. */
+int64_t archsim_hardware_card(const archsim_hardware *hardware, archsim_element slot);
 
 enum {
     ARCHSIM_MAX_CACHE_LEVELS = 6

@@ -122,6 +122,25 @@ static archsim_status check_levels(const archsim_layout *layout, archsim_error *
     return ARCHSIM_OK;
 }
 
+static void pool_links(archsim_interconnect *interconnect, int level)
+{
+    const archsim_network *network = &interconnect->network;
+    const archsim_topology *topology = network->topology;
+    archsim_link_group *links = &interconnect->levels[level];
+    if (topology->routing == ARCHSIM_BY_DESTINATION)
+        return;
+    if (level == 0) {
+        interconnect->has_cards = links->cables > 1 || network->up[0] > 1;
+        return;
+    }
+    double count = (double)links->cables;
+    if (topology->routing == ARCHSIM_ADAPTIVE)
+        count *= (double)topology->kind->pool(network, level);
+    links->spec.pooled = count > 1 ? count : 0;
+    interconnect->far_ends[level] = links->spec;
+    interconnect->far_ends[level].latency_s = 0;
+}
+
 archsim_status archsim_interconnect_wire(archsim_hardware *hardware, archsim_layout *layout,
                                          archsim_error *err)
 {
@@ -138,6 +157,7 @@ archsim_status archsim_interconnect_wire(archsim_hardware *hardware, archsim_lay
         if (bundle)
             *level = *bundle;
         interconnect->network.cables[i] = level->cables;
+        pool_links(interconnect, i);
         level->copies = level->link ? network->links[i] : 0;
         ARCHSIM_TRY(archsim_layout_take_channels(layout, level, err));
     }

@@ -66,7 +66,9 @@ typedef struct {
     archsim_network network;
     /* Level i's copies are numbered as the kind numbers them, and each has room for `cables`. */
     archsim_link_group levels[ARCHSIM_MAX_DIMENSIONS + 1];
-    archsim_link_group backplane; /* its link is NULL if there is none */
+    archsim_link_group backplane;                           /* its link is NULL if there is none */
+    archsim_link_spec far_ends[ARCHSIM_MAX_DIMENSIONS + 1]; /* the levels' links, with no latency */
+    bool has_cards; /* its nodes have several links, of which ranks take the nearest */
 } archsim_interconnect;
 
 /** A part, or one element. Elements and channels are numbered from its start, own channels first.

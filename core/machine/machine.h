@@ -124,6 +124,11 @@ typedef struct {
     /* As in SimGrid: a fat tree's cable down goes by the source, and a message from a memory to
      * itself goes out to the switch and back. */
     bool down_by_source, loops_at_switch;
+    enum {
+        ARCHSIM_BY_DESTINATION, /* as in SimGrid, it picks among all parallel links */
+        ARCHSIM_STATIC,         /* ranks take their nearest card, and trunks carry even shares */
+        ARCHSIM_ADAPTIVE        /* the same, and traffic spreads over all ways that are alike */
+    } routing;
     bool loop_counts_once; /* such a loop crosses a half-duplex link once, not twice */
 } archsim_topology;
 
@@ -210,9 +215,15 @@ struct archsim_machine {
     struct {
         const char *name;
         const archsim_expr *buffered, *eager, *L, *o, *g, *G, *O, *S; /* each may be NULL */
+        const archsim_expr *overhead, *copy, *reduction;              /* and so may these */
     } timing;
-    const char *scheduler;      /* "pbs", "slurm" or NULL */
-    const archsim_expr *charge; /* for a core-hour; may be NULL */
+    /* The rules that choose collectives' methods: one for each choice of a parameter. */
+    const struct archsim_library *const *libraries;
+    size_t library_slot;
+    const struct archsim_library *own_library; /* the file's; may be NULL */
+    const char *usual_library;                 /* the parameter's default, if the file has none */
+    const char *scheduler;                     /* "pbs", "slurm" or NULL */
+    const archsim_expr *charge;                /* for a core-hour; may be NULL */
     bool whole_nodes;
     ARCHSIM_ARRAY(archsim_queue_rule) queues;
     const archsim_expr *pue; /* may be NULL */

@@ -118,7 +118,9 @@ static archsim_status cross_spoke(archsim_trip *trip, int64_t base, archsim_spot
     bool backward = to_hub == spot.group->leaves_hub;
     if (backward && bundle->link->duplex == ARCHSIM_ONE_WAY)
         return ARCHSIM_ERR_INPUT;
-    int64_t cable = bundle->cables > 1 ? archsim_trip_spread(trip) % bundle->cables : 0;
+    int64_t cable = bundle->cables > 1 ? archsim_trip_card(trip, spot, !to_hub, bundle->cables) : 0;
+    if (cable < 0)
+        cable = archsim_trip_spread(trip) % bundle->cables;
     return archsim_trip_add(
         trip, base + archsim_link_group_channel(bundle, spot.copy, cable, backward), &bundle->spec);
 }
@@ -284,12 +286,13 @@ archsim_status archsim_route_within(archsim_trip *trip, archsim_layout *layout, 
         return ARCHSIM_OK;
     }
     size_t first_hop = hops->count;
-    bool tied = trip->tied;
-    trip->tied = false;
+    bool tied = trip->tied, by_card = trip->by_card;
+    trip->tied = trip->by_card = false;
     archsim_status status = route_uncached(trip, layout, base, from, to);
-    if (status == ARCHSIM_OK)
+    if (status == ARCHSIM_OK && !trip->by_card)
         status = remember(trip, layout, base, ends, first_hop);
     trip->tied |= tied;
+    trip->by_card |= by_card;
     return status;
 }
 
@@ -358,10 +361,21 @@ static archsim_status route_from_top(archsim_trip *trip, int64_t from, int64_t t
 archsim_status archsim_hardware_route(archsim_hardware *hardware, archsim_element from,
                                       archsim_element to, archsim_hops *hops, archsim_error *err)
 {
+    const archsim_element ends[2] = {from, to};
+    return archsim_hardware_route_ranks(hardware, ends, ends, hops, err);
+}
+
+archsim_status archsim_hardware_route_ranks(archsim_hardware *hardware,
+                                            const archsim_element memories[2],
+                                            const archsim_element slots[2], archsim_hops *hops,
+                                            archsim_error *err)
+{
+    archsim_element from = memories[0], to = memories[1];
     archsim_trip trip = {.hardware = hardware,
                          .hops = hops,
                          .scope = hardware->root,
                          .destination = to,
+                         .slots = slots,
                          .spread = -1};
     size_t before = hops->count;
     archsim_status status = route_from_top(&trip, from, to);

@@ -11,8 +11,10 @@ typedef struct {
     /* The destination, in the node that holds both ends, or else in the machine. */
     const archsim_layout *scope;
     archsim_element destination;
-    int64_t spread; /* the destination's number there; -1 until it is needed */
-    bool tied;      /* the hops so far depend on the spread */
+    int64_t spread;               /* the destination's number there; -1 until it is needed */
+    const archsim_element *slots; /* at its two ends, in the machine; may be NULL */
+    bool by_card;                 /* the hops so far depend on those */
+    bool tied;                    /* the hops so far depend on the spread */
 } archsim_trip;
 
 /** A trip whose ties all go the first way, to measure the distance between two elements. */
@@ -23,6 +25,12 @@ static inline archsim_trip archsim_trip_probe(archsim_hardware *hardware, archsi
 
 /** The number that breaks ties. Asking for it marks the trip as tied. */
 int64_t archsim_trip_spread(archsim_trip *trip);
+
+/**
+ * Which of its `cards` the node at a spot uses for one end of the trip, 0 or 1; or -1 if the
+ * destination is to decide, as where the spot is no node.
+ */
+int64_t archsim_trip_card(archsim_trip *trip, archsim_spot spot, int end, int64_t cards);
 
 static inline archsim_status archsim_trip_add(archsim_trip *trip, int64_t channel,
                                               const archsim_link_spec *link)

@@ -32,6 +32,12 @@ typedef struct archsim_walk archsim_walk;
 void archsim_walk_cross(archsim_walk *walk, int level, int64_t link, bool backward, int64_t cable,
                         int64_t vertex);
 
+/**
+ * Where routing is adaptive: use one end of a pool of links, whose number is that of no single
+ * link. A hop loads the pools at both its ends, and `crosses` one of them, which adds the latency.
+ */
+void archsim_walk_pool(archsim_walk *walk, int level, int64_t link, bool arriving, bool crosses);
+
 /** Say that there is no route. */
 void archsim_walk_give_up(archsim_walk *walk);
 
@@ -52,6 +58,9 @@ typedef struct archsim_topology_kind {
     /** The vertices that a link joins, going forward. Link i of level 0 leaves endpoint i / up[0].
      */
     void (*ends)(const archsim_network *network, int level, int64_t link, int64_t ends[2]);
+
+    /** The links of a level that adaptive routing uses as one; NULL if it has no such routing. */
+    int64_t (*pool)(const archsim_network *network, int level);
 } archsim_topology_kind;
 
 /** The product of two counts, or INT64_MAX if that is less. */

@@ -112,6 +112,14 @@ typedef struct {
     double critical_s; /* its part of the critical path */
 } archsim_operation_total;
 
+/** How a collective was carried out. One whose size or group varies may have several of these. */
+typedef struct {
+    size_t operation;      /* its index in the result's operations */
+    const char *algorithm; /* "bruck" */
+    const char *phases;    /* of one that works node by node: "binomial reduce, ..."; else NULL */
+    const char *library;   /* whose rules chose it; NULL if the algorithm named it */
+} archsim_method_used;
+
 /** One direction of a link that carried traffic. */
 typedef struct {
     const char *name;        /* "node[0]/nic -> switch[0]" */
@@ -200,6 +208,9 @@ typedef struct {
     size_t log_count;
 
     double sampling_error_s; /* the standard error that sampling adds to the makespan */
+
+    archsim_method_used *methods; /* in order of first use; listed where the operations are */
+    size_t method_count;
 } archsim_result;
 
 /** Reruns one algorithm on one machine, and keeps what it can between runs. For one thread. */

@@ -207,8 +207,9 @@ static void topologies_follow_their_rules(void **state)
     assert_string_equal(route_text(h, "n[4]", "n[3]"),
                         "switch[4] -> switch[0]; switch[0] -> switch[1]; switch[1] -> switch[3]");
 
-    h = hardware_holding("<topology kind='fat-tree' shape='4,4' up='1,2'><memory name='n' "
-                         "count='16'/><link level='1' count='2'/><link/></topology>");
+    h = hardware_holding(
+        "<topology kind='fat-tree' shape='4,4' up='1,2' routing='destination'><memory name='n' "
+        "count='16'/><link level='1' count='2'/><link/></topology>");
     assert_string_equal(route_text(h, "n[0]", "n[7]"), "n[0] -> leaf[0]; leaf[0] -> spine[1] #2; "
                                                        "spine[1] -> leaf[1] #2; leaf[1] -> n[7]");
 

@@ -29,6 +29,25 @@ static void times_follow_the_formulas(void **state)
         {ARCHSIM_BARRIER, "dissemination", 3 * a},
         {ARCHSIM_BARRIER, "tree", 6 * a},
         {ARCHSIM_BARRIER, "linear", 2 * a},
+        {ARCHSIM_BARRIER, "recursive_doubling", 3 * a},
+        {ARCHSIM_BARRIER, "two_level", 3 * a},
+        /* The root sends to 4 first, and then both send to three more in turn. */
+        {ARCHSIM_BROADCAST, "knomial", 4 * (a + b)},
+        /* Member 7 is three levels down, and is its parent's only child. */
+        {ARCHSIM_BROADCAST, "binary", 3 * a + 5 * b},
+        {ARCHSIM_BROADCAST, "scatter_doubling", 6 * a + 2 * b * 7 / 8},
+        {ARCHSIM_BROADCAST, "two_level", 3 * (a + b)},
+        /* 7 to 3 to 1, and 5 and 6 to 2, end at 2a + 2b and a + 2b; then 1 and 2 share the root's
+           link. */
+        {ARCHSIM_REDUCE, "binary", 2 * a + 4 * b},
+        {ARCHSIM_REDUCE, "rabenseifner", 6 * a + 2 * b * 7 / 8},
+        {ARCHSIM_REDUCE, "two_level", 6 * a + 2 * b * 7 / 8},
+        {ARCHSIM_ALLREDUCE, "two_level", 6 * a + 2 * b * 7 / 8},
+        {ARCHSIM_ALLREDUCE, "multi_leader", 6 * a + 2 * b * 7 / 8},
+        {ARCHSIM_GATHER, "two_level", 3 * a + 7 * b},
+        {ARCHSIM_SCATTER, "two_level", 3 * a + 7 * b},
+        {ARCHSIM_ALLGATHER, "two_level", 3 * a + 7 * b},
+        {ARCHSIM_REDUCE_SCATTER, "recursive_halving", 3 * a + 7 * b},
         {ARCHSIM_BROADCAST, "binomial", 3 * (a + b)},
         {ARCHSIM_BROADCAST, "scatter_allgather", (3 + 7) * a + 2 * b * 7 / 8},
         {ARCHSIM_BROADCAST, "linear", a + 7 * b},

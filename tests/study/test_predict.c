@@ -1,4 +1,6 @@
 /* Intervals, against Student's t from a printed table. */
+#include <string.h>
+
 #include <math.h>
 
 #include "tests/support/studies.h"
@@ -280,7 +282,10 @@ static void a_carried_value_stays_within_its_limits(void **state)
     archsim_prediction *run =
         predicted(other, algorithm_holding("<process><compute time='1s'/></process>"),
                   (archsim_study_options){.calibration = calibration});
-    assert_close(run->subject.values[run->subject.value_count - 1].number, 1, 0);
+    size_t share = 0;
+    while (strcmp(run->subject.values[share].name, "share") != 0)
+        assert_that(++share < run->subject.value_count);
+    assert_close(run->subject.values[share].number, 1, 0);
     assert_contains(run->measure_next, "Time a few runs on other");
     archsim_prediction_destroy(run);
     archsim_machine_destroy(other);

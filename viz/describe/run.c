@@ -9,6 +9,7 @@
 
 enum {
     GLANCE_LANES = 4,
+    GLANCE_METHODS = 6,
     GLANCE_TREE_LINES = 20,
     PAGE_OPERATIONS = 500
 };
@@ -192,6 +193,20 @@ static void add_operations(archsim_document *document, const archsim_result *run
     }
 }
 
+static void add_methods(archsim_document *document, const archsim_result *run)
+{
+    if (run->method_count == 0)
+        return;
+    archsim_section *table = archsim_add_table(document, "collectives", "Collectives",
+                                               run->method_count, GLANCE_METHODS);
+    for (const archsim_method_used *used = run->methods; archsim_add_row(table); used++) {
+        archsim_put_text(table, "operation", "Operation", run->operations[used->operation].name);
+        archsim_put_text(table, "algorithm", "Algorithm", used->algorithm);
+        archsim_put_text(table, "library", "Rules", used->library);
+        archsim_put_text(table, "phases", "Phases", used->phases);
+    }
+}
+
 static archsim_status write_tree(archsim_document *document, FILE *file, archsim_error *err)
 {
     return archsim_algorithm_write_tree(document->report->algorithm, document->run, file, err);
@@ -227,6 +242,7 @@ void archsim_describe_run(archsim_document *document)
     archsim_add_distribution(document, prediction->result);
     archsim_add_explanations(document, &(archsim_explained){NULL, &prediction->explanation}, 1);
     add_uncertainty(document, prediction);
+    add_methods(document, prediction->result);
     add_lanes(document, prediction->result);
     add_operations(document, prediction->result);
     archsim_add_log(document, prediction->result);

@@ -1,5 +1,6 @@
 /* The default all-to-all. Alike senders and receivers in one memory are handled as one, and an
  * exchange that has the machine to itself is solved once. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/rules/sharing/rules.h"
@@ -14,10 +15,10 @@ struct archsim_load {
     double busy_s, bytes;
 };
 
-/* The members that have one likeness and one home memory. */
+/* The members that have one likeness, one home memory and one network card. */
 typedef struct {
     archsim_element memory;
-    int32_t likeness, member, count; /* member is the first of them */
+    int32_t card, likeness, member, count; /* member is the first of them */
 } cluster;
 
 /* Members, as senders or as receivers, and which of them send or are sent the same. */
@@ -97,11 +98,13 @@ static archsim_status load_row(exchange *x, int32_t likeness)
     return ARCHSIM_OK;
 }
 
-static int by_memory_then_likeness(const void *a, const void *b)
+static int by_place_then_likeness(const void *a, const void *b)
 {
     const cluster *first = a, *second = b;
     if (first->memory != second->memory)
         return first->memory < second->memory ? -1 : 1;
+    if (first->card != second->card)
+        return first->card - second->card;
     return first->likeness != second->likeness ? first->likeness - second->likeness
                                                : first->member - second->member;
 }
@@ -113,15 +116,18 @@ static archsim_status form_clusters(exchange *x, side *of, bool first_only)
         return archsim_no_memory(x->rules->run->err);
     cluster *all = of->clusters.items;
     for (int32_t i = 0; i < x->comm->size; i++) {
-        all[i] = (cluster){.likeness = of->likeness_of.items[i], .member = i};
+        archsim_element slot = x->rules->lanes[archsim_comm_lane(x->comm, i)].cores[0]->element;
+        all[i] = (cluster){.card = (int32_t)archsim_hardware_card(x->rules->run->hardware, slot),
+                           .likeness = of->likeness_of.items[i],
+                           .member = i};
         ARCHSIM_TRY(
             archsim_lane_memory(x->rules->engine, archsim_comm_lane(x->comm, i), &all[i].memory));
     }
-    qsort(all, (size_t)x->comm->size, sizeof *all, by_memory_then_likeness);
+    qsort(all, (size_t)x->comm->size, sizeof *all, by_place_then_likeness);
     size_t head = 0;
     for (int32_t i = 0; i < x->comm->size; i++) {
-        bool begins =
-            i == 0 || all[i].memory != all[head].memory || all[i].likeness != all[head].likeness;
+        bool begins = i == 0 || all[i].memory != all[head].memory ||
+                      all[i].card != all[head].card || all[i].likeness != all[head].likeness;
         if (begins)
             head = of->clusters.count;
         if (begins || !first_only)
@@ -162,7 +168,8 @@ static archsim_status send_from_cluster(exchange *x, const cluster *from)
         }
         /* A copy crosses the sender's own link. */
         for (const cluster *sender = from; sender < from + from->count; sender++) {
-            bool among_them = x->receivers.likeness_of.items[sender->member] == to->likeness;
+            bool among_them = to->card == from->card &&
+                              x->receivers.likeness_of.items[sender->member] == to->likeness;
             ARCHSIM_TRY(carry(x, sender->member, to->member, bytes, to->count - among_them));
         }
     }
@@ -273,9 +280,13 @@ static archsim_status launch(exchange *x, bool alone)
     ARCHSIM_TRY(classify(x, &x->senders, true));
     ARCHSIM_TRY(classify(x, &x->receivers, false));
     ARCHSIM_TRY(alone ? replay_alone(x) : send_all(x, &rules->fabric));
-    if (x->activity->parts == 0) {
-        x->activity->parts = 1;
-        archsim_fabric_timer(&rules->fabric, x->duration_s,
+    /* The members post their messages while others flow. */
+    int32_t each = (int32_t)(x->transfers / x->comm->size);
+    double own_s = archsim_own_time_s(rules->engine, x->comm,
+                                      &(archsim_round){.send_count = each, .receive_count = each});
+    if (x->activity->parts == 0 || own_s > 0) {
+        x->activity->parts++;
+        archsim_fabric_timer(&rules->fabric, fmax(x->duration_s, own_s),
                              (archsim_event){.activity = x->activity});
     }
     x->call->bytes = x->bytes;

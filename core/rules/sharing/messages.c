@@ -4,14 +4,21 @@
 
 #include "core/rules/sharing/state.h"
 
+/* A graph's lane may be a memory alone. */
+static archsim_element slot_of(const archsim_lane_state *lane)
+{
+    return lane->core_count > 0 ? lane->cores[0]->element : lane->memory;
+}
+
 static archsim_status find_hops(archsim_link_sharing *rules, int32_t from, int32_t to)
 {
     archsim_hardware *hardware = rules->run->hardware;
     archsim_element source, destination;
     ARCHSIM_TRY(archsim_lane_memory(rules->engine, from, &source));
     ARCHSIM_TRY(archsim_lane_memory(rules->engine, to, &destination));
-    ARCHSIM_TRY(
-        archsim_hardware_route(hardware, source, destination, &rules->hops, rules->run->err));
+    const archsim_element slots[2] = {slot_of(&rules->lanes[from]), slot_of(&rules->lanes[to])};
+    ARCHSIM_TRY(archsim_hardware_route_ranks(hardware, (archsim_element[]){source, destination},
+                                             slots, &rules->hops, rules->run->err));
     /* A memory may have a loopback; otherwise a message within it is a copy. */
     if (source != destination || rules->hops.count)
         return ARCHSIM_OK;
