@@ -61,6 +61,17 @@ archsim_status archsim_program_sleep(archsim_program_reader *program, const arch
     return archsim_program_add_operation(program, element, ARCHSIM_WAIT, step);
 }
 
+archsim_status archsim_program_io(archsim_program_reader *program, const archsim_xml *element,
+                                  archsim_step *step)
+{
+    archsim_reader *reader = program->reader;
+    ARCHSIM_TRY(archsim_reader_check(reader, element,
+                                     "name " ARCHSIM_AMOUNT_ATTRIBUTES " stripes about", ""));
+    ARCHSIM_TRY(archsim_reader_expr(reader, element, "stripes", &ARCHSIM_NUMBER, &step->value));
+    ARCHSIM_TRY(archsim_reader_amount(reader, element, true, &step->amount));
+    return archsim_program_add_operation(program, element, ARCHSIM_IO, step);
+}
+
 archsim_status archsim_program_group(archsim_program_reader *program, const archsim_xml *element,
                                      archsim_step *step)
 {

@@ -370,6 +370,8 @@ static const struct {
 } statements[] = {
     {"compute", ARCHSIM_STEP_COMPUTE, archsim_program_compute},
     {"sleep", ARCHSIM_STEP_SLEEP, archsim_program_sleep},
+    {"read", ARCHSIM_STEP_READ, archsim_program_io},
+    {"write", ARCHSIM_STEP_WRITE, archsim_program_io},
     {"send", ARCHSIM_STEP_SEND, archsim_program_send},
     {"receive", ARCHSIM_STEP_RECEIVE, archsim_program_receive},
     {ARCHSIM_COLLECTIVE_ELEMENTS, ARCHSIM_STEP_COLLECTIVE, archsim_program_collective},

@@ -8,7 +8,7 @@
 #define ARCHSIM_COLLECTIVE_ELEMENTS                                                                \
     "barrier broadcast reduce allreduce gather scatter allgather alltoall reducescatter scan"
 #define ARCHSIM_STATEMENT_ELEMENTS                                                                 \
-    "compute sleep send receive repeat if else parallel sequence let clock pool "                  \
+    "compute sleep read write send receive repeat if else parallel sequence let clock pool "       \
     "call " ARCHSIM_COLLECTIVE_ELEMENTS
 
 /** The procedure being inserted; zeroed outside any. */
@@ -73,6 +73,8 @@ archsim_status archsim_program_compute(archsim_program_reader *program, const ar
                                        archsim_step *step);
 archsim_status archsim_program_sleep(archsim_program_reader *program, const archsim_xml *element,
                                      archsim_step *step);
+archsim_status archsim_program_io(archsim_program_reader *program, const archsim_xml *element,
+                                  archsim_step *step);
 archsim_status archsim_program_send(archsim_program_reader *program, const archsim_xml *element,
                                     archsim_step *step);
 archsim_status archsim_program_receive(archsim_program_reader *program, const archsim_xml *element,

@@ -14,6 +14,10 @@
   <param name="memory_efficiency" default="0.8" max="1" fit="1.2" about="Share of the peak memory bandwidth that programs reach"/>
   <param name="core_bandwidth" default="11GB/s" fit="1.5" about="The most that one core draws from memory"/>
   <param name="cache_bandwidth" default="22GB/s" fit="1.5" about="What one core draws from the L3 cache"/>
+  <param name="storage_bandwidth" default="6GB/s" fit="2" about="Of the scratch file system, for all nodes together"/>
+  <param name="storage_node_bandwidth" default="0.6GB/s" fit="2" about="The most that one node reads and writes"/>
+  <param name="storage_stripe_bandwidth" default="0.6GB/s" fit="2" about="Of one of its targets"/>
+  <param name="storage_latency" default="0.2ms" about="Of each read or write"/>
   <param name="idle_power" default="103W" about="Of a node of two sockets that does nothing"/>
   <param name="full_power" default="378W" about="Of one whose cores are all busy"/>
 
@@ -127,6 +131,9 @@
     <link name="node link" level="node" bandwidth="net_bandwidth" latency="net_latency / 2" cost="message_cost"/>
     <link name="switch link" bandwidth="net_bandwidth" latency="0.1us"/>
   </topology>
+
+  <storage at="spine[*]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth"
+           stripe_bandwidth="storage_stripe_bandwidth" latency="storage_latency"/>
 
   <batch scheduler="pbs" whole_nodes="true">
     <queue name="qprod" nodes="178" time="48h"/>

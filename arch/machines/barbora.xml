@@ -13,6 +13,10 @@
   <param name="memory_efficiency" default="0.8" max="1" fit="1.2" about="Share of the peak memory bandwidth that programs reach"/>
   <param name="core_bandwidth" default="13GB/s" fit="1.5" about="The most that one core draws from memory"/>
   <param name="cache_bandwidth" default="22GB/s" fit="1.5" about="What one core draws from the L3 cache"/>
+  <param name="storage_bandwidth" default="5GB/s" fit="2" about="Of the scratch file system, for all nodes together"/>
+  <param name="storage_node_bandwidth" default="2GB/s" fit="2" about="The most that one node reads and writes"/>
+  <param name="storage_stripe_bandwidth" default="1GB/s" fit="2" about="Of one of its targets"/>
+  <param name="storage_latency" default="0.2ms" about="Of each read or write"/>
   <param name="idle_power" default="55W" about="Of a node of two sockets that does nothing"/>
   <param name="full_power" default="342W" about="Of one whose cores are all busy"/>
 
@@ -106,6 +110,9 @@
     <link name="GPU node link" for="gpu_node" count="2" bandwidth="net_bandwidth" latency="net_latency / 2" cost="message_cost"/>
     <link name="switch link" count="5" bandwidth="2 * net_bandwidth" latency="0.13us"/>
   </topology>
+
+  <storage at="spine[*]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth"
+           stripe_bandwidth="storage_stripe_bandwidth" latency="storage_latency"/>
 
   <batch scheduler="slurm" charge="1.4" whole_nodes="true">
     <queue name="qexp" nodes="8" time="1h" restricted="true" about="For short tests"/>

@@ -25,6 +25,10 @@
   <param name="pcie_bandwidth" default="24GB/s"/>
   <param name="pcie_latency" default="5us"/>
   <param name="eager_limit" default="64KiB" about="A shorter message leaves at once, and does not hold its sender"/>
+  <param name="storage_bandwidth" default="20GB/s" fit="2" about="Of the scratch file system, for all nodes together"/>
+  <param name="storage_node_bandwidth" default="1GB/s" fit="2" about="The most that one node reads and writes"/>
+  <param name="storage_stripe_bandwidth" default="1GB/s" fit="2" about="Of one of its targets"/>
+  <param name="storage_latency" default="0.2ms" about="Of each read or write"/>
   <param name="idle_power" default="100W" about="Of a node that does nothing, its GPUs included"/>
   <param name="full_power" default="400W" about="Of a node whose cores are all busy"/>
   <param name="gpu_power" default="250W" about="What a busy GPU adds"/>
@@ -72,6 +76,9 @@
     <use part="node" count="nodes"/>
     <link name="node link" level="node" bandwidth="net_bandwidth" latency="net_latency / 2" cost="message_cost"/>
   </topology>
+
+  <storage at="switch[0]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth"
+           stripe_bandwidth="storage_stripe_bandwidth" latency="storage_latency"/>
 
   <messages eager="eager_limit" buffered="eager_limit"/>
   <power pue="pue"/>

@@ -13,6 +13,10 @@
   <param name="memory_efficiency" default="0.8" max="1" fit="1.2" about="Share of the peak memory bandwidth that programs reach"/>
   <param name="core_bandwidth" default="20GB/s" fit="1.5" about="The most that one core draws from memory"/>
   <param name="cache_bandwidth" default="50GB/s" fit="1.5" about="What one core draws from the L3 cache"/>
+  <param name="storage_bandwidth" default="700GB/s" fit="2" about="Of the scratch file system, for all nodes together"/>
+  <param name="storage_node_bandwidth" default="3GB/s" fit="2" about="The most that one node reads and writes"/>
+  <param name="storage_stripe_bandwidth" default="3GB/s" fit="2" about="Of one of its targets"/>
+  <param name="storage_latency" default="0.2ms" about="Of each read or write"/>
   <param name="idle_power" default="102W" about="Of a node of two sockets that does nothing"/>
   <param name="full_power" default="455W" about="Of one whose cores are all busy"/>
 
@@ -116,6 +120,9 @@
     <link name="GPU node link" for="gpu_node" count="4" bandwidth="2 * net_bandwidth" latency="net_latency / 2" cost="message_cost"/>
     <link name="switch link" bandwidth="2 * net_bandwidth" latency="0.13us"/>
   </topology>
+
+  <storage at="spine[*]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth"
+           stripe_bandwidth="storage_stripe_bandwidth" latency="storage_latency"/>
 
   <batch scheduler="slurm" charge="1" whole_nodes="true">
     <queue name="qexp" nodes="2" time="1h" restricted="true" about="For short tests"/>

@@ -13,6 +13,10 @@
   <param name="memory_efficiency" default="0.8" max="1" fit="1.2" about="Share of the peak memory bandwidth that programs reach"/>
   <param name="core_bandwidth" default="13GB/s" fit="1.5" about="The most that one core draws from memory"/>
   <param name="cache_bandwidth" default="25GB/s" fit="1.5" about="What one core draws from the L3 cache"/>
+  <param name="storage_bandwidth" default="30GB/s" fit="2" about="Of the scratch file system, for all nodes together"/>
+  <param name="storage_node_bandwidth" default="0.6GB/s" fit="2" about="The most that one node reads and writes"/>
+  <param name="storage_stripe_bandwidth" default="0.6GB/s" fit="2" about="Of one of its targets"/>
+  <param name="storage_latency" default="0.2ms" about="Of each read or write"/>
   <param name="idle_power" default="47W" about="Of a node of two sockets that does nothing"/>
   <param name="full_power" default="272W" about="Of one whose cores are all busy"/>
 
@@ -67,6 +71,9 @@
     <link name="blade link" level="1" count="3" bandwidth="net_bandwidth" latency="0.2us"/>
     <link name="switch link" count="4" bandwidth="net_bandwidth" latency="0.2us"/>
   </topology>
+
+  <storage at="switch[*]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth"
+           stripe_bandwidth="storage_stripe_bandwidth" latency="storage_latency"/>
 
   <batch scheduler="pbs" charge="1" whole_nodes="true">
     <queue name="qexp" nodes="8" time="1h" restricted="true" about="For short tests"/>

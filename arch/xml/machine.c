@@ -1,4 +1,4 @@
-/* <machine>: its parameters, includes, message rules and batch system. */
+/* <machine>: its parameters, includes, message rules, storage and batch system. */
 #include <stdlib.h>
 
 #include "arch/xml/reader.h"
@@ -232,22 +232,48 @@ static archsim_status read_batch(const archsim_machine_reader *reader, const arc
     return ARCHSIM_OK;
 }
 
+static archsim_status read_storage(const archsim_machine_reader *reader, const archsim_xml *element)
+{
+    archsim_storage_rule *rule = archsim_arena_alloc(reader->arena, 1, sizeof *rule);
+    if (!(reader->machine->storage = rule))
+        return archsim_no_memory(reader->err);
+    rule->location = element->location;
+    ARCHSIM_TRY(archsim_machine_xml_check(
+        reader, element, "at bandwidth read_bandwidth node_bandwidth stripe_bandwidth latency",
+        ""));
+    const struct {
+        const char *name;
+        const archsim_expr **expr;
+    } limits[] = {{"bandwidth", &rule->bandwidth},
+                  {"read_bandwidth", &rule->read_bandwidth},
+                  {"node_bandwidth", &rule->node_bandwidth},
+                  {"stripe_bandwidth", &rule->stripe_bandwidth}};
+    for (size_t i = 0; i < ARCHSIM_COUNT(limits); i++)
+        ARCHSIM_TRY(archsim_machine_xml_expr(reader, element, limits[i].name, ARCHSIM_BANDWIDTH,
+                                             limits[i].expr));
+    ARCHSIM_TRY(archsim_machine_xml_expr(reader, element, "latency", ARCHSIM_TIME, &rule->latency));
+    const char *at = archsim_xml_get(element, "at");
+    return at ? archsim_part_endpoint(reader->input->whole, at, reader->machine->params.scope,
+                                      element->location, reader->arena, &rule->at, reader->err)
+              : ARCHSIM_OK;
+}
+
 /* These speak for the whole machine, so an included file's do not count. */
 static archsim_status read_rules(const archsim_machine_reader *reader)
 {
-    bool seen[3] = {false};
+    static archsim_status (*const read[])(const archsim_machine_reader *, const archsim_xml *) = {
+        read_messages, read_batch, read_storage, archsim_machine_xml_collectives};
+    bool seen[ARCHSIM_COUNT(read)] = {false};
     reader->machine->about = archsim_xml_get(reader->input->xml, "about");
     for (const archsim_xml *child = reader->input->xml->children; child; child = child->next) {
-        int which = archsim_words_find("messages batch collectives", child->name);
+        int which = archsim_words_find("messages batch storage collectives", child->name);
         if (which < 0)
             continue;
         if (seen[which])
             return archsim_bad_input(reader->err, child->location,
                                      "a second <%s>; a machine has one", child->name);
         seen[which] = true;
-        ARCHSIM_TRY(which == 2 ? archsim_machine_xml_collectives(reader, child)
-                    : which    ? read_batch(reader, child)
-                               : read_messages(reader, child));
+        ARCHSIM_TRY(read[which](reader, child));
     }
     return ARCHSIM_OK;
 }
@@ -285,7 +311,7 @@ static archsim_status read_machine(archsim_machine_reader *reader)
     ARCHSIM_TRY(archsim_machine_xml_check(reader, root, "name version node",
                                           "param let function include part use memory cache "
                                           "arithmetic switch topology link repeat route messages "
-                                          "batch power collectives"));
+                                          "batch power storage collectives"));
     ARCHSIM_TRY(open_scope(reader));
     ARCHSIM_TRY(archsim_machine_xml_list_parts(reader, root));
     for (const archsim_xml *child = root->children; child; child = child->next) {

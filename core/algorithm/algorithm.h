@@ -57,6 +57,8 @@ typedef enum {
     ARCHSIM_STEP_LET,
     ARCHSIM_STEP_COMPUTE,
     ARCHSIM_STEP_SLEEP,
+    ARCHSIM_STEP_READ, /* of both, the value is the number of stripes, or NULL */
+    ARCHSIM_STEP_WRITE,
     ARCHSIM_STEP_SEND,
     ARCHSIM_STEP_RECEIVE,
     ARCHSIM_STEP_COLLECTIVE,
@@ -90,7 +92,8 @@ typedef struct archsim_step {
     bool concurrent;   /* repeat: all iterations start together */
     int32_t operation; /* in the algorithm's operations; -1 for a step that is none */
     archsim_cost cost; /* compute */
-    archsim_amount amount;   /* send; collective: for each member, in an all-to-all for each pair */
+    archsim_amount
+        amount; /* send, read, write; collective: for each member, in an all-to-all for each pair */
     const archsim_expr *tag; /* NULL: a send's is 0, and a receive takes any */
     int group;               /* in the algorithm's groups; -1 for all processes */
     archsim_collective_kind collective;

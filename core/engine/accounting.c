@@ -104,7 +104,7 @@ archsim_status archsim_log_append(archsim_engine *engine, archsim_log_row row)
 archsim_status archsim_log_idle(archsim_engine *engine, int32_t lane)
 {
     const archsim_lane_state *state = &engine->lanes[lane];
-    if (state->arithmetic || state->traffic || state->transfers)
+    if (state->arithmetic || state->traffic || state->transfers || state->io)
         return ARCHSIM_OK;
     archsim_request idle = {.lane = lane, .operation = -1};
     return archsim_record(engine, ARCHSIM_WAIT, &idle, state->finish_s);

@@ -68,6 +68,8 @@ static inline void archsim_lane_book(const archsim_engine *engine, archsim_lane_
         lane->split.memory_s += span_s;
     else if (lane->transfers)
         lane->split.transfer_s += span_s;
+    else if (lane->io)
+        lane->split.io_s += span_s;
 }
 
 static inline void archsim_lane_transfers(archsim_engine *engine, int32_t lane, int32_t change)

@@ -18,9 +18,10 @@ typedef enum {
     ARCHSIM_SLEEPING,
     ARCHSIM_MESSAGE,
     ARCHSIM_RECEIVING,
-    ARCHSIM_PUT,     /* a message that needs no receive */
-    ARCHSIM_MEMBER,  /* one lane's part in a collective */
-    ARCHSIM_EXCHANGE /* all the transfers of a collective whose members move together */
+    ARCHSIM_PUT,         /* a message that needs no receive */
+    ARCHSIM_FILE_ACCESS, /* a read or a write, whose size is in `message` */
+    ARCHSIM_MEMBER,      /* one lane's part in a collective */
+    ARCHSIM_EXCHANGE     /* all the transfers of a collective whose members move together */
 } archsim_activity_kind;
 
 /** An operation's place in a queue of the LogGOPS rules. */

@@ -20,8 +20,8 @@ typedef struct {
 typedef struct {
     archsim_core **cores;
     int32_t core_count;
-    archsim_element memory;                 /* where its messages start and end; -1 until needed */
-    int32_t arithmetic, traffic, transfers; /* under way */
+    archsim_element memory; /* where its messages start and end; -1 until needed */
+    int32_t arithmetic, traffic, transfers, io; /* under way */
     int32_t open_sends;
     double since_s; /* when those counts last changed */
     archsim_split split;

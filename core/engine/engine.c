@@ -200,6 +200,17 @@ archsim_status archsim_issue_stoppable(archsim_engine *engine, const archsim_req
     return engine->rules->preemption->start(engine, request, work, portion, running);
 }
 
+archsim_status archsim_issue_io(archsim_engine *engine, const archsim_request *request,
+                                archsim_io io)
+{
+    engine->operations[request->operation].calls++;
+    engine->result->io_bytes += io.bytes;
+    if (engine->rules->io && archsim_hardware_storage(engine->run->hardware))
+        return engine->rules->io(engine, request, io);
+    engine->result->io_untimed = true;
+    return engine->rules->sleep(engine, request, 0);
+}
+
 archsim_status archsim_issue_nothing(archsim_engine *engine, const archsim_request *request)
 {
     return archsim_request_wake(engine, request);

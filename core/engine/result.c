@@ -43,7 +43,7 @@ static void sum_lanes(archsim_engine *engine)
     for (size_t i = 0; i < engine->lane_count; i++) {
         archsim_split *split = &engine->lanes[i].split;
         double work_s = split->compute_s + split->memory_s;
-        double rest_s = result->makespan_s - work_s - split->transfer_s;
+        double rest_s = result->makespan_s - work_s - split->transfer_s - split->io_s;
         split->wait_s = rest_s > ARCHSIM_SAME_INSTANT * result->makespan_s ? rest_s : 0;
         if (i >= counted)
             continue;
@@ -54,6 +54,7 @@ static void sum_lanes(archsim_engine *engine)
         result->mean.compute_s += split->compute_s / (double)counted;
         result->mean.memory_s += split->memory_s / (double)counted;
         result->mean.transfer_s += split->transfer_s / (double)counted;
+        result->mean.io_s += split->io_s / (double)counted;
         result->mean.wait_s += split->wait_s / (double)counted;
     }
 }
@@ -68,7 +69,7 @@ static void sum_distribution(const archsim_engine *engine)
         return;
     double wasted_s = (totals->lost_s + totals->slowed_s) / fmax((double)result->process_count, 1);
     totals->efficiency = fmax(mean->compute_s + mean->memory_s - wasted_s, 0) / result->makespan_s;
-    totals->waiting_share = (mean->transfer_s + mean->wait_s) / result->makespan_s;
+    totals->waiting_share = (mean->transfer_s + mean->io_s + mean->wait_s) / result->makespan_s;
 }
 
 static bool list_lanes(const archsim_engine *engine, archsim_arena *arena)

@@ -55,6 +55,7 @@ typedef struct {
     archsim_status (*idle_transfer)(archsim_engine *, int32_t from, int32_t to, archsim_type,
                                     double bytes, double *seconds, double *latency_s);
     const archsim_preemption *preemption;
+    archsim_status (*io)(archsim_engine *, const archsim_request *, archsim_io);
 } archsim_rules;
 
 const archsim_rules *archsim_rules_of(const archsim_engine *engine);

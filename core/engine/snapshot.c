@@ -68,7 +68,8 @@ static int64_t describe_activity(const archsim_engine *engine, const archsim_act
     /* A buffered message's waiter may be gone by now. */
     if (activity->kind != ARCHSIM_MESSAGE || activity->message.holds_sender)
         archsim_snapshot_word(snapshot, lane, pair(request->waiter->mark, request->token));
-    if (activity->kind == ARCHSIM_MESSAGE || activity->kind == ARCHSIM_RECEIVING)
+    if (activity->kind == ARCHSIM_MESSAGE || activity->kind == ARCHSIM_RECEIVING ||
+        activity->kind == ARCHSIM_FILE_ACCESS)
         archsim_snapshot_word(snapshot, lane, message_word(engine, &activity->message));
     if (archsim_has_taker(activity)) {
         const archsim_taker *taker = &activity->message.taker;
@@ -122,11 +123,13 @@ static inline void each_total(archsim_engine *engine, archsim_total_visitor *vis
 {
     visit(&engine->result->transfers, context);
     visit(&engine->result->transfer_bytes, context);
+    visit(&engine->result->io_bytes, context);
     for (size_t i = 0; i < engine->lane_count; i++) {
         archsim_lane_book(engine, &engine->lanes[i]);
         visit(&engine->lanes[i].split.compute_s, context);
         visit(&engine->lanes[i].split.memory_s, context);
         visit(&engine->lanes[i].split.transfer_s, context);
+        visit(&engine->lanes[i].split.io_s, context);
     }
     for (int64_t i = -1;
          engine->keeps_totals && i < (int64_t)engine->run->algorithm->operations.count; i++) {

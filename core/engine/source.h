@@ -9,6 +9,7 @@
 
 #include "core/algorithm/algorithm.h"
 #include "core/base/map.h"
+#include "core/machine/storage.h"
 #include "core/placement/mapping_result.h"
 
 #define ARCHSIM_MAX_OPERATIONS 1e11
@@ -195,6 +196,10 @@ archsim_status archsim_issue_nothing(archsim_engine *engine, const archsim_reque
 archsim_status archsim_issue_transfer(archsim_engine *engine, const archsim_request *request,
                                       archsim_element from, archsim_element to, archsim_type type,
                                       double bytes);
+
+/** Read or write. On a machine with no storage that takes no time, and the result says so. */
+archsim_status archsim_issue_io(archsim_engine *engine, const archsim_request *request,
+                                archsim_io io);
 
 /** Whether operations wait their turn for a cpu, so that the order of their issue matters. */
 bool archsim_operations_queue(const archsim_engine *engine);

@@ -220,6 +220,7 @@ static archsim_status evaluate(archsim_hardware *hardware, const archsim_value *
     if (hardware->root->total[ARCHSIM_TALLY_ELEMENTS] == 0)
         return archsim_bad_input(err, machine->root->location,
                                  "the machine is empty; add elements to it, or <use> a part");
+    ARCHSIM_TRY(archsim_hardware_evaluate_storage(hardware, err));
     return machine->may_be_apart ? ARCHSIM_OK : archsim_layout_check_joined(hardware->root, err);
 }
 

@@ -3,6 +3,7 @@
 #define ARCHSIM_MACHINE_HARDWARE_LAYOUT_H
 
 #include "core/machine/power.h"
+#include "core/machine/storage.h"
 #include "core/machine/topology.h"
 
 /** What a layout counts. Each kind of arithmetic element adds the two tallies below. */
@@ -112,6 +113,7 @@ struct archsim_hardware {
     archsim_layout *root;
     archsim_timing timing;
     archsim_batch batch;
+    archsim_storage storage;
     int64_t listed_links;
     double pue;
 };
@@ -176,6 +178,14 @@ archsim_status archsim_hardware_amount(const archsim_hardware *hardware, const a
 archsim_status archsim_layout_evaluate_power(archsim_hardware *hardware, archsim_layout *layout,
                                              archsim_error *err);
 archsim_status archsim_hardware_evaluate_pue(archsim_hardware *hardware, archsim_error *err);
+
+/* storage.c */
+
+/** Once the root is laid out. */
+archsim_status archsim_hardware_evaluate_storage(archsim_hardware *hardware, archsim_error *err);
+
+/** Of the channel that is `number` past the root's. */
+archsim_path archsim_storage_channel_path(const archsim_hardware *hardware, int64_t number);
 
 /* hardware_nodes.c */
 

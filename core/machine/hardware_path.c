@@ -247,6 +247,9 @@ archsim_channel_owner archsim_layout_channel(const archsim_layout *layout, int64
 
 archsim_path archsim_hardware_channel_path(const archsim_hardware *hardware, int64_t channel)
 {
+    int64_t past = channel - hardware->root->total[ARCHSIM_TALLY_CHANNELS];
+    if (past >= 0)
+        return archsim_storage_channel_path(hardware, past);
     archsim_channel_owner found = archsim_layout_channel(hardware->root, channel);
     const archsim_link *link = found.bundle->link;
     bool half = link->duplex == ARCHSIM_HALF_DUPLEX;

@@ -194,6 +194,13 @@ typedef struct {
     bool restricted;                  /* by permission, or for special cases only */
 } archsim_queue_rule;
 
+typedef struct {
+    archsim_location location;
+    archsim_endpoint at; /* of no steps if it is reached over no network */
+    /* Each may be NULL. */
+    const archsim_expr *bandwidth, *read_bandwidth, *node_bandwidth, *stripe_bandwidth, *latency;
+} archsim_storage_rule;
+
 struct archsim_machine {
     archsim_arena arena;
     const char *name, *about;
@@ -226,7 +233,8 @@ struct archsim_machine {
     const archsim_expr *charge;                /* for a core-hour; may be NULL */
     bool whole_nodes;
     ARCHSIM_ARRAY(archsim_queue_rule) queues;
-    const archsim_expr *pue; /* may be NULL */
+    const archsim_storage_rule *storage; /* may be NULL */
+    const archsim_expr *pue;             /* may be NULL */
     archsim_location pue_location;
 
     ARCHSIM_ARRAY(const char *) warnings; /* "file:line: what is not modelled" */

@@ -117,7 +117,8 @@ archsim_outcome archsim_outcome_of(const archsim_result *result)
                                .block_stretch = result->block_stretch,
                                .block_repeats = result->block_repeats,
                                .distribution = result->distribution,
-                               .sampled = result->sampled};
+                               .sampled = result->sampled,
+                               .io_untimed = result->io_untimed};
     for (size_t i = 0; i < result->operation_count; i++)
         outcome.calls += result->operations[i].calls;
     return outcome;

@@ -33,7 +33,7 @@ typedef struct {
     double calls; /* of all operations; only at ARCHSIM_TOTALS */
     double block_stretch, block_repeats;
     archsim_distribution distribution;
-    bool sampled;
+    bool sampled, io_untimed;
     char problem[600]; /* why it does not fit; "" if it does */
 } archsim_outcome;
 

@@ -52,7 +52,8 @@ typedef struct {
     double compute_s;  /* arithmetic or a measured block was running */
     double memory_s;   /* only an operation's memory traffic was left */
     double transfer_s; /* a transfer that it needs was under way */
-    double wait_s;     /* anything else, up to the makespan */
+    double wait_s;     /* anything but these and io_s, up to the makespan */
+    double io_s;       /* a read or a write was under way */
 } archsim_split;
 
 /** What a run draws, from its start to its makespan. All NaN unless its nodes state their power. */
@@ -100,13 +101,14 @@ typedef enum {
     ARCHSIM_COMPUTE,
     ARCHSIM_TRANSFER,
     ARCHSIM_WAIT,
-    ARCHSIM_FOLD
+    ARCHSIM_FOLD,
+    ARCHSIM_IO
 } archsim_kind;
 
 /** An operation as the algorithm writes it, summed over processes and iterations. */
 typedef struct {
     const char *name;
-    archsim_kind kind; /* compute or transfer */
+    archsim_kind kind; /* compute, transfer or I/O */
     double calls;
     double busy_s, wait_s;
     double critical_s; /* its part of the critical path */
@@ -211,6 +213,8 @@ typedef struct {
 
     archsim_method_used *methods; /* in order of first use; listed where the operations are */
     size_t method_count;
+    double io_bytes; /* read and written */
+    bool io_untimed; /* the machine has no storage, so that took no time */
 } archsim_result;
 
 /** Reruns one algorithm on one machine, and keeps what it can between runs. For one thread. */

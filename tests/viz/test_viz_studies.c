@@ -21,7 +21,7 @@ static const archsim_point points[] = {
      1,
      1,
      0.25,
-     {100, 0, 0, 0},
+     {100, 0, 0, 0, 0},
      .load_balance = 1,
      .energy_j = 7},
     {4,
@@ -33,7 +33,7 @@ static const archsim_point points[] = {
      2.5,
      0.625,
      0.5,
-     {25, 0, 10, 5},
+     {25, 0, 10, 5, 0},
      .load_balance = 1},
     {1, &large, .problem = "ram is too small"},
     {4,
@@ -45,7 +45,7 @@ static const archsim_point points[] = {
      1,
      1,
      1,
-     {60, 0, 10, 10},
+     {60, 0, 10, 10, 0},
      .load_balance = 1},
 };
 
@@ -89,12 +89,13 @@ static void a_sweep_lists_every_point(void **state)
     assert_string_equal(
         written(&report, ARCHSIM_FORMAT_CSV),
         "parameter.nodes,cores,makespan_s,interval_low_s,interval_high_s,basis,speedup,efficiency,"
-        "core_hours,energy_j,nodes,processes,compute_s,memory_s,transfer_s,wait_s,load_balance,"
+        "core_hours,energy_j,nodes,processes,compute_s,memory_s,transfer_s,wait_s,io_s,load_"
+        "balance,"
         "problem\n"
-        "2,1,100,90,110,calibrated,1,1,0.25,7,1,1,100,0,0,0,1,\n"
-        "2,4,40,32,50,extrapolated,2.5,0.625,0.5,0,1,4,25,0,10,5,1,\n"
-        "4,1,,,,,,,,,,,,,,,,ram is too small\n"
-        "4,4,80,70,90,calibrated,1,1,1,0,1,4,60,0,10,10,1,\n");
+        "2,1,100,90,110,calibrated,1,1,0.25,7,1,1,100,0,0,0,0,1,\n"
+        "2,4,40,32,50,extrapolated,2.5,0.625,0.5,0,1,4,25,0,10,5,0,1,\n"
+        "4,1,,,,,,,,,,,,,,,,,ram is too small\n"
+        "4,4,80,70,90,calibrated,1,1,1,0,1,4,60,0,10,10,0,1,\n");
     const char *text = written(&report, ARCHSIM_FORMAT_TEXT);
     assert_contains(text, "nodes=2: The wire is full.");
     assert_contains(text, "ram is too small");

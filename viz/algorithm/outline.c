@@ -213,7 +213,10 @@ static void say_message(outliner *o, archsim_item *item, const archsim_step *ste
 
 static void say_step(outliner *o, archsim_item *item, const archsim_step *step)
 {
-    if (item->kind == ARCHSIM_ITEM_TRANSFER || step->kind == ARCHSIM_STEP_STATE) {
+    if (step->kind == ARCHSIM_STEP_READ || step->kind == ARCHSIM_STEP_WRITE) {
+        say_amount(o, item, step->amount);
+        say_expr(o, item, "stripes: ", step->value);
+    } else if (item->kind == ARCHSIM_ITEM_TRANSFER || step->kind == ARCHSIM_STEP_STATE) {
         say_message(o, item, step);
     } else if (step->kind == ARCHSIM_STEP_COMPUTE) {
         say_cost(o, item, &step->cost);
@@ -243,6 +246,8 @@ static void add_steps(outliner *o, archsim_item ***link, const archsim_step *ste
                  [ARCHSIM_STEP_LET] = {ARCHSIM_ITEM_NOTE, "let"},
                  [ARCHSIM_STEP_COMPUTE] = {ARCHSIM_ITEM_COMPUTE, "compute"},
                  [ARCHSIM_STEP_SLEEP] = {ARCHSIM_ITEM_WAIT, "sleep"},
+                 [ARCHSIM_STEP_READ] = {ARCHSIM_ITEM_TRANSFER, "read"},
+                 [ARCHSIM_STEP_WRITE] = {ARCHSIM_ITEM_TRANSFER, "write"},
                  [ARCHSIM_STEP_SEND] = {ARCHSIM_ITEM_TRANSFER, "send"},
                  [ARCHSIM_STEP_RECEIVE] = {ARCHSIM_ITEM_TRANSFER, "receive"},
                  [ARCHSIM_STEP_COLLECTIVE] = {ARCHSIM_ITEM_TRANSFER, NULL},

@@ -2,7 +2,7 @@
 (() => {
   "use strict";
   const data = JSON.parse(document.getElementById("log").textContent);
-  const [COMPUTE, TRANSFER, WAIT] = [0, 1, 2];
+  const [COMPUTE, WAIT] = [0, 2];
   const [TOP, AXIS, TALLEST] = [8, 26, 580];
   const [INK, MUTED, RULE, FOLD, FOLD_EDGE] = ["#1f2933", "#5f6b7a", "#9aa5b1", "#f6f1e4", "#b9a878"];
 
@@ -178,7 +178,7 @@
       row.kind !== WAIT ? row.name : row.name ? `wait for ${row.name}` : "wait",
       row.kind === COMPUTE || !row.peer ? row.lane.name : `${row.lane.name} to ${row.peer}`,
       `${timeText(took)}, from ${timeText(row.start, took / 100)} to ${timeText(row.end, took / 100)}`,
-      ...(row.kind === TRANSFER && row.bytes > 0 ? [`${sizeText(row.bytes)} at ${sizeText(row.bytes / took)}/s`] : []),
+      ...(row.bytes > 0 ? [`${sizeText(row.bytes)} at ${sizeText(row.bytes / took)}/s`] : []),
     ].join("\n");
   }
 

@@ -163,12 +163,15 @@ void archsim_put_forecast(archsim_section *section, const char *key, const char 
 
 void archsim_put_split(archsim_section *section, const archsim_split *split, bool labelled)
 {
-    archsim_split parts = split ? *split : (archsim_split){NAN, NAN, NAN, NAN};
+    archsim_split parts = split ? *split : (archsim_split){NAN, NAN, NAN, NAN, NAN};
     const archsim_cell_type type = ARCHSIM_CELL_SECONDS;
     archsim_put(section, "compute_s", labelled ? "Compute" : NULL, type, parts.compute_s);
     archsim_put(section, "memory_s", labelled ? "Memory" : NULL, type, parts.memory_s);
     archsim_put(section, "transfer_s", labelled ? "Transfer" : NULL, type, parts.transfer_s);
     archsim_put(section, "wait_s", labelled ? "Wait" : NULL, type, parts.wait_s);
+    const archsim_result *run = section ? section->document->run : NULL;
+    archsim_put(section, "io_s", labelled && run && run->mean.io_s > 0 ? "I/O" : NULL, type,
+                parts.io_s);
 }
 
 archsim_plot *archsim_add_plot(archsim_document *document, const char *title, archsim_plot_axis x,

@@ -52,7 +52,7 @@ void archsim_put_forecast(archsim_section *section, const char *key, const char 
 
 static inline double archsim_split_total(const archsim_split *split)
 {
-    return split->compute_s + split->memory_s + split->transfer_s + split->wait_s;
+    return split->compute_s + split->memory_s + split->transfer_s + split->io_s + split->wait_s;
 }
 
 /** In seconds; NULL for none. People get it only if it is labelled. */

@@ -50,7 +50,7 @@ static size_t join_rows(const archsim_document *document, const archsim_result *
         for (end = start + 1; end < run->log_count && !compare_action(rows[start], rows[end]);
              end++)
             distinct &= rows[end]->lane != rows[end - 1]->lane;
-        bool lossless = end - start == run->lane_count && rows[start]->kind != ARCHSIM_TRANSFER;
+        bool lossless = end - start == run->lane_count && !archsim_moves_data(rows[start]->kind);
         if (distinct && (lossless || document->audience != ARCHSIM_FOR_READING)) {
             lines[count++] = (log_line){rows[start], end - start};
             continue;
@@ -98,7 +98,7 @@ static void put_line(archsim_section *table, const archsim_result *run, log_line
 {
     const archsim_log_row *row = line.row;
     double took_s = row->end_s - row->start_s;
-    bool sends = row->kind == ARCHSIM_TRANSFER && line.lanes == 1;
+    bool sends = archsim_moves_data(row->kind) && line.lanes == 1;
     archsim_put_text(table, NULL, "Element", name_elements(table->document, run, line));
     archsim_put_text(table, NULL, "Operation", name_action(table->document, run, row));
     put_moment(table, "Start", row->start_s);

@@ -60,6 +60,7 @@ static void add_answer(archsim_document *document, const archsim_prediction *pre
     archsim_put(top, "data_bytes", NULL, ARCHSIM_CELL_BYTES, run->data_bytes);
     archsim_put(top, "transfers", NULL, ARCHSIM_CELL_COUNT, run->transfers);
     archsim_put(top, "transfer_bytes", NULL, ARCHSIM_CELL_BYTES, run->transfer_bytes);
+    archsim_put(top, "io_bytes", NULL, ARCHSIM_CELL_BYTES, run->io_bytes);
     archsim_put_text(top, "why", NULL, prediction->explanation.summary);
     archsim_put_text(top, "measure_next", NULL, prediction->measure_next);
 }
@@ -73,13 +74,15 @@ static void add_split(archsim_document *document, const archsim_prediction *pred
     } parts[] = {{"compute", split->compute_s},
                  {"memory", split->memory_s},
                  {"transfer", split->transfer_s},
-                 {"wait", split->wait_s}};
+                 {"wait", split->wait_s},
+                 {"I/O", split->io_s}};
+    size_t count = ARCHSIM_COUNT(parts) - (split->io_s == 0);
     bool several = prediction->result->process_count > 1;
     archsim_put_split(archsim_add_record(document, "split", NULL), split, false);
     archsim_section *table = archsim_add_table(
         document, NULL, several ? "Where the mean process's time goes" : "Where the time goes",
-        ARCHSIM_COUNT(parts), ARCHSIM_COUNT(parts));
-    for (size_t i = 0; i < ARCHSIM_COUNT(parts) && archsim_add_row(table); i++) {
+        count, count);
+    for (size_t i = 0; i < count && archsim_add_row(table); i++) {
         archsim_put_text(table, NULL, "Part", parts[i].name);
         archsim_put(table, NULL, "Time", ARCHSIM_CELL_SECONDS, parts[i].seconds);
         archsim_put(table, NULL, "Share", ARCHSIM_CELL_SHARE,

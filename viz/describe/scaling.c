@@ -161,6 +161,9 @@ static void put_point(archsim_section *table, const archsim_series *series,
         archsim_put(table, "load_balance", NULL, ARCHSIM_CELL_SHARE, known * point->load_balance);
         archsim_put(table, NULL, "Transfer", ARCHSIM_CELL_SHARE,
                     known * point->split.transfer_s / archsim_split_total(&point->split));
+        archsim_put(table, NULL, "I/O", ARCHSIM_CELL_SHARE,
+                    point->split.io_s > 0 ? point->split.io_s / archsim_split_total(&point->split)
+                                          : NAN);
         archsim_put(table, NULL, "Wait", ARCHSIM_CELL_SHARE,
                     known * point->split.wait_s / archsim_split_total(&point->split));
         archsim_put_text(table, "problem", NULL, point->problem);

@@ -139,21 +139,30 @@ static void add_measured(const sheet *s, archsim_plot *plot)
 
 static void plot_split(const sheet *s)
 {
+    enum {
+        IO_PART = 3
+    };
     static const archsim_key keys[] = {{"compute", ARCHSIM_BLUE, ARCHSIM_AREA},
                                        {"memory", ARCHSIM_TEAL, ARCHSIM_AREA},
                                        {"transfer", ARCHSIM_ORANGE, ARCHSIM_AREA},
+                                       {"I/O", ARCHSIM_PLUM, ARCHSIM_AREA},
                                        {"wait", ARCHSIM_IDLE, ARCHSIM_AREA}};
     const archsim_series *series = s->scaling->series;
     archsim_plot *plot = archsim_add_plot(s->document, "Share of time", s->cores,
                                           (archsim_plot_axis){.unit = ARCHSIM_OF_SHARES});
     const archsim_plot_point *under = NULL;
+    bool has_io = false;
+    for (size_t i = 0; i < series->point_count; i++)
+        has_io |= series->points[i].split.io_s > 0;
     for (size_t part = 0; part < ARCHSIM_COUNT(keys); part++) {
+        if (part == IO_PART && !has_io)
+            continue;
         archsim_plot_point *dots =
             archsim_add_series(s->document, plot, keys[part], series->point_count);
         for (size_t i = 0; dots && i < series->point_count; i++) {
             const archsim_split *split = &series->points[i].split;
             const double parts[] = {split->compute_s, split->memory_s, split->transfer_s,
-                                    split->wait_s};
+                                    split->io_s, split->wait_s};
             double low = under ? under[i].high : 0;
             double high = low + parts[part] / archsim_split_total(split);
             dots[i] =

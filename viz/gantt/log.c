@@ -5,7 +5,7 @@
 
 const char *archsim_kind_text(archsim_kind kind)
 {
-    static const char *const names[] = {"compute", "transfer", "wait", "fold"};
+    static const char *const names[] = {"compute", "transfer", "wait", "fold", "io"};
     return names[kind];
 }
 
@@ -42,7 +42,7 @@ static double freed_at(const archsim_log_row *row)
 /* Rows are packed in groups: two for each lane. */
 static size_t group_of(const archsim_log_row *row)
 {
-    return 2 * (size_t)row->lane + (row->kind == ARCHSIM_TRANSFER);
+    return 2 * (size_t)row->lane + archsim_moves_data(row->kind);
 }
 
 /*

@@ -8,6 +8,11 @@
 /** "compute", "transfer", "wait" or "fold". */
 const char *archsim_kind_text(archsim_kind kind);
 
+static inline bool archsim_moves_data(archsim_kind kind)
+{
+    return kind == ARCHSIM_TRANSFER || kind == ARCHSIM_IO;
+}
+
 /** Of a row that is no fold: its operation's name, or "wait". */
 const char *archsim_row_operation(const archsim_result *run, const archsim_log_row *row);
 

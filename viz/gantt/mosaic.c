@@ -54,12 +54,13 @@ static void measure_cover(const mosaic *m)
     }
 }
 
-/* Shares of a tile that add up to 1. Computing hides transfers, and what is left is waiting. */
+/* Shares of a tile that add up to 1. Computing hides transfers, they hide I/O, and the rest waits.
+ */
 static void tile_shares(const mosaic *m, size_t band, size_t column, size_t width, double *shares)
 {
     const archsim_paint *paints = m->timeline->paints;
     size_t waiting = m->timeline->paint_count - 1;
-    double sums[2] = {0, 0};
+    double sums[ARCHSIM_IO + 1] = {0};
     for (size_t paint = 0; paint < waiting; paint++) {
         const double *cover = cover_of(m, band, paint) + column;
         shares[paint] = 0;
@@ -67,13 +68,15 @@ static void tile_shares(const mosaic *m, size_t band, size_t column, size_t widt
             shares[paint] += cover[i] / (double)width;
         sums[paints[paint].kind] += shares[paint];
     }
-    double shown[2] = {[ARCHSIM_COMPUTE] = fmin(sums[ARCHSIM_COMPUTE], 1)};
+    double shown[ARCHSIM_IO + 1] = {[ARCHSIM_COMPUTE] = fmin(sums[ARCHSIM_COMPUTE], 1)};
     shown[ARCHSIM_TRANSFER] = fmin(sums[ARCHSIM_TRANSFER], 1 - shown[ARCHSIM_COMPUTE]);
+    double free_share = 1 - shown[ARCHSIM_COMPUTE] - shown[ARCHSIM_TRANSFER];
+    shown[ARCHSIM_IO] = fmin(sums[ARCHSIM_IO], free_share);
     for (size_t paint = 0; paint < waiting; paint++) {
         archsim_kind kind = paints[paint].kind;
         shares[paint] *= sums[kind] > 0 ? shown[kind] / sums[kind] : 0;
     }
-    shares[waiting] = 1 - shown[ARCHSIM_COMPUTE] - shown[ARCHSIM_TRANSFER];
+    shares[waiting] = free_share - shown[ARCHSIM_IO];
 }
 
 /* A paint that loses a tile is owed its share in the next, so that a short operation which recurs

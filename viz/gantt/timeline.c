@@ -14,7 +14,7 @@ typedef struct {
     bool dark;
 } shade;
 
-/* Computing is cool and transfers are warm. The last of each is for all the other operations. */
+/* Computing is cool, transfers are warm and I/O is plum. The last of each is for all the rest. */
 static const shade cool[] = {{ARCHSIM_BLUE, true}, {ARCHSIM_TEAL, true}, {"#8fc1e9", false},
                              {"#7a68b8", true},    {"#8cc56e", false},   {"#1d3f6e", true},
                              {"#c3b5e6", false},   {"#6f8799", true}};
@@ -23,6 +23,15 @@ static const shade warm[] = {{ARCHSIM_ORANGE, false},
                              {"#f3c74f", false},
                              {"#e58fb1", false},
                              {"#9c6b45", true}};
+
+static const shade plum[] = {{ARCHSIM_PLUM, true}, {"#5e1f54", true}, {"#d873c6", false}};
+static const struct {
+    const shade *shades;
+    size_t count;
+    const char *rest;
+} palettes[] = {[ARCHSIM_COMPUTE] = {cool, ARCHSIM_COUNT(cool), "other computing"},
+                [ARCHSIM_TRANSFER] = {warm, ARCHSIM_COUNT(warm), "other transfers"},
+                [ARCHSIM_IO] = {plum, ARCHSIM_COUNT(plum), "other I/O"}};
 
 static int by_start(const void *a, const void *b)
 {
@@ -81,15 +90,15 @@ static size_t busiest(const painter *p)
 
 static void choose_paints(archsim_timeline *timeline, painter *p, archsim_kind kind)
 {
-    const shade *shades = kind == ARCHSIM_COMPUTE ? cool : warm;
-    size_t most = kind == ARCHSIM_COMPUTE ? ARCHSIM_COUNT(cool) : ARCHSIM_COUNT(warm), left = 0;
+    const shade *shades = palettes[kind].shades;
+    size_t most = palettes[kind].count, left = 0;
     for (size_t i = 0; i < p->names.list.count; i++)
         left += p->busy_s[i] > 0;
     for (size_t i = 0; i < most && left > 0; i++) {
         const char *label = p->names.list.items[busiest(p)];
         size_t takers = i + 1 < most ? 1 : left;
         if (takers > 1)
-            label = kind == ARCHSIM_COMPUTE ? "other computing" : "other transfers";
+            label = palettes[kind].rest;
         for (size_t name = takers > 1 ? 0 : busiest(p); takers > 0; name++) {
             if (p->busy_s[name] <= 0)
                 continue;
@@ -138,7 +147,8 @@ bool archsim_timeline_build(const archsim_result *run, archsim_arena *arena,
     *timeline = (archsim_timeline){
         .run = run, .folds = folds, .fold_count = fold_count, .operation_paints = paints};
     if (!folds || !paints || !paint_kind(timeline, ARCHSIM_COMPUTE, paints) ||
-        !paint_kind(timeline, ARCHSIM_TRANSFER, paints))
+        !paint_kind(timeline, ARCHSIM_TRANSFER, paints) ||
+        !paint_kind(timeline, ARCHSIM_IO, paints))
         return false;
     timeline->paints[timeline->paint_count++] =
         (archsim_paint){{"waiting", ARCHSIM_IDLE, ARCHSIM_AREA}, ARCHSIM_WAIT, false};

@@ -15,7 +15,7 @@ typedef struct {
 } archsim_fold;
 
 enum {
-    ARCHSIM_MAX_PAINTS = 14
+    ARCHSIM_MAX_PAINTS = 17
 };
 
 typedef struct {

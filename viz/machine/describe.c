@@ -235,6 +235,27 @@ static void add_params(archsim_document *document, const archsim_hardware *hardw
     }
 }
 
+static void add_storage(archsim_document *document, const archsim_storage *storage)
+{
+    if (!storage)
+        return;
+    archsim_section *record = archsim_add_record(document, "storage", "Storage");
+    const struct {
+        const char *key, *label;
+        double bytes_s;
+    } limits[] = {
+        {"bandwidth_bytes_s", "All nodes", storage->servers.bandwidth_bytes_s},
+        {"read_bandwidth_bytes_s", "All nodes, reading", storage->reading.bandwidth_bytes_s},
+        {"node_bandwidth_bytes_s", "One node", storage->client.bandwidth_bytes_s},
+        {"stripe_bandwidth_bytes_s", "One stripe", storage->stripe.bandwidth_bytes_s}};
+    for (size_t i = 0; i < ARCHSIM_COUNT(limits); i++) {
+        bool stated = limits[i].bytes_s > 0 && isfinite(limits[i].bytes_s);
+        archsim_put(record, limits[i].key, stated ? limits[i].label : NULL, ARCHSIM_CELL_BANDWIDTH,
+                    stated ? limits[i].bytes_s : NAN);
+    }
+    archsim_put(record, "latency_s", "Latency", ARCHSIM_CELL_SECONDS, storage->servers.latency_s);
+}
+
 static void add_queues(archsim_document *document, const archsim_batch *batch)
 {
     archsim_section *table =
@@ -267,6 +288,7 @@ archsim_status archsim_describe_machine(archsim_document *document, archsim_hard
     size_t links = list_links(document, hardware, NULL);
     list_links(document, hardware,
                archsim_add_table(document, "links", "Links", links, GLANCE_ROWS));
+    add_storage(document, archsim_hardware_storage(hardware));
     add_params(document, hardware);
     add_queues(document, &hardware->batch);
     return document->failed ? archsim_no_memory(err) : ARCHSIM_OK;

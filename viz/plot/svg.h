@@ -19,6 +19,7 @@ enum {
 #define ARCHSIM_TEAL "#3aa6a0"
 #define ARCHSIM_ORANGE "#e8892b"
 #define ARCHSIM_RED "#c8452f"
+#define ARCHSIM_PLUM "#a23b8f"
 #define ARCHSIM_IDLE "#d5dae0"
 
 /** A picture that grows downwards. It is held in memory until its height is known. */

@@ -148,7 +148,7 @@ static void log_value(const archsim_log_row *row, log_column column, void *room,
 static void write_log(hdf5_writer *writer, const archsim_result *run)
 {
     hid_t kind = H5Tenum_create(H5T_NATIVE_INT8);
-    for (int8_t i = 0; i <= (int8_t)ARCHSIM_FOLD; i++)
+    for (int8_t i = 0; i <= (int8_t)ARCHSIM_IO; i++)
         H5Tenum_insert(kind, archsim_kind_text((archsim_kind)i), &i);
     const struct {
         const char *name;

@@ -76,7 +76,7 @@ static void write_row(const archsim_log_row *row, size_t thread, const archsim_l
     const char *name = names->operations[row->operation];
     if (row->kind == ARCHSIM_WAIT && row->operation >= 0)
         WRITE_TEXTS(file, "\"wait\",\"args\":{\"for\":", name, "}}");
-    else if (row->kind == ARCHSIM_TRANSFER)
+    else if (archsim_moves_data(row->kind))
         WRITE_TEXTS(file, name, ",\"args\":{\"bytes\":", archsim_exact_text(row->bytes).text,
                     ",\"to\":", row->peer >= 0 ? names->elements[row->peer] : "null", "}}");
     else

@@ -48,6 +48,8 @@ static archsim_status handle(archsim_link_sharing *rules, const archsim_event *e
     case ARCHSIM_MESSAGE:
     case ARCHSIM_PUT:
         return archsim_message_arrive(rules, event->activity);
+    case ARCHSIM_FILE_ACCESS:
+        return archsim_io_end(rules, event->activity);
     case ARCHSIM_EXCHANGE:
         return archsim_exchange_event(rules, event->activity);
     default:
@@ -211,4 +213,5 @@ const archsim_rules archsim_sharing_rules = {
     .await = archsim_lane_transfers,
     .idle_transfer = archsim_idle_transfer,
     .preemption = &archsim_sharing_preemption,
+    .io = archsim_io_start,
 };

@@ -90,6 +90,12 @@ archsim_status archsim_transfer_start(archsim_engine *engine, const archsim_requ
                                       double bytes);
 archsim_status archsim_message_arrive(archsim_link_sharing *rules, archsim_activity *message);
 
+/* io.c */
+
+archsim_status archsim_io_start(archsim_engine *engine, const archsim_request *request,
+                                archsim_io io);
+archsim_status archsim_io_end(archsim_link_sharing *rules, archsim_activity *access);
+
 /* exchange.c */
 
 /** Start the exchanges whose last member entered in this instant. */

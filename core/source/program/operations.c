@@ -43,6 +43,24 @@ static archsim_status issue_sleep(const operation *o)
     return archsim_issue_sleep(o->engine, &o->request, archsim_times(&o->request) * delay_s);
 }
 
+static archsim_status issue_io(const operation *o)
+{
+    archsim_io io = {.writes = o->step->kind == ARCHSIM_STEP_WRITE};
+    ARCHSIM_TRY(archsim_amount_bytes(&o->step->amount, &o->env, &io.bytes, o->err));
+    if (io.bytes == 0)
+        return ARCHSIM_OK;
+    int64_t stripes = 0;
+    if (o->step->value)
+        ARCHSIM_TRY(archsim_expr_whole(o->step->value, &o->env, &stripes, o->err));
+    if (stripes < -1 || stripes > ARCHSIM_MAX_STRIPES)
+        return archsim_bad_input(o->err, o->step->location,
+                                 "the file has %" PRId64 " stripes; give 1 to %d, or -1 for all",
+                                 stripes, ARCHSIM_MAX_STRIPES);
+    io.stripes = stripes > 0 ? (int32_t)stripes : 0;
+    count_pending(o);
+    return archsim_issue_io(o->engine, &o->request, io);
+}
+
 static archsim_status evaluate_member(const operation *o, const archsim_membership *group,
                                       const char *attribute, int32_t *member)
 {
@@ -212,6 +230,8 @@ archsim_status archsim_strand_issue(archsim_strand *strand, archsim_instruction 
         return issue_compute(&o);
     if (step->kind == ARCHSIM_STEP_SLEEP)
         return issue_sleep(&o);
+    if (step->kind == ARCHSIM_STEP_READ || step->kind == ARCHSIM_STEP_WRITE)
+        return issue_io(&o);
 
     archsim_membership group = {program->world, NULL, strand->rank, program->process_count};
     if (step->group >= 0)

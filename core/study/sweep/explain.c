@@ -204,8 +204,8 @@ static const char *summarise(archsim_workspace *space, const archsim_explanation
     if (seconds == 0)
         return "The run takes no time.";
     const archsim_split *split = &explanation->split;
-    double most_s =
-        fmax(fmax(split->compute_s, split->memory_s), fmax(split->transfer_s, split->wait_s));
+    double most_s = fmax(fmax(split->compute_s, split->memory_s),
+                         fmax(split->transfer_s, fmax(split->io_s, split->wait_s)));
     const char *bound = "Compute-bound: arithmetic takes";
     const char *detail = "";
     if (most_s == split->compute_s) {
@@ -218,7 +218,9 @@ static const char *summarise(archsim_workspace *space, const archsim_explanation
         detail = waiting_clause(space, &explanation->efficiency, delay);
     } else {
         bool is_memory = most_s == split->memory_s;
-        bound = is_memory ? "Memory-bound: memory traffic takes" : "Transfer-bound: transfers take";
+        bound = is_memory               ? "Memory-bound: memory traffic takes"
+                : most_s == split->io_s ? "I/O-bound: reading and writing take"
+                                        : "Transfer-bound: transfers take";
         detail = busiest_clause(space, explanation, is_memory);
     }
     return archsim_workspace_printf(space, "%s %.0f%% of the time%s.", bound,

@@ -57,6 +57,7 @@ enum {
     ARITHMETIC,
     MEMORY,
     TRANSFERS,
+    IO,
     IMBALANCE,
     DEPENDENCIES,
     CAUSES
@@ -70,6 +71,7 @@ static void divide_time(const archsim_point *point, double *seconds)
     seconds[ARITHMETIC] = split->compute_s;
     seconds[MEMORY] = split->memory_s;
     seconds[TRANSFERS] = split->transfer_s;
+    seconds[IO] = split->io_s;
     seconds[IMBALANCE] = fmin(uneven_s, split->wait_s);
     seconds[DEPENDENCIES] = split->wait_s - seconds[IMBALANCE];
 }
@@ -93,6 +95,9 @@ static const char *describe(int cause, const archsim_point *base, const archsim_
     case TRANSFERS:
         return archsim_workspace_printf(space, "transfers take %.0f%% of the time (from %.0f%%)",
                                         to->transfer_s * to_pct, from->transfer_s * from_pct);
+    case IO:
+        return archsim_workspace_printf(space, "I/O takes %.0f%% of the time (from %.0f%%)",
+                                        to->io_s * to_pct, from->io_s * from_pct);
     case IMBALANCE:
         return archsim_workspace_printf(
             space, "the work divides unevenly (load balance %.0f%%, from %.0f%%)",

@@ -145,12 +145,13 @@ static archsim_spread model_spread(archsim_study_context *study, const archsim_c
     const archsim_outcome *outcome = &simulated->outcome;
     if (!ran_blocks(simulated))
         return (archsim_spread){0};
-    double unmeasured_s = outcome->split.transfer_s + outcome->split.memory_s;
+    double unmeasured_s = outcome->split.transfer_s + outcome->split.memory_s + outcome->split.io_s;
     if (unmeasured_s > UNMEASURED_SHARE * outcome->makespan_s)
         archsim_workspace_note(
-            study->space, "The interval covers the measured blocks only. Much of the time is "
-                          "transfers or memory traffic at the machine's stated speeds; archsim "
-                          "fit on a few whole runs would cover those too.");
+            study->space,
+            "The interval covers the measured blocks only. Much of the time is "
+            "transfers, I/O or memory traffic at the machine's stated speeds; archsim "
+            "fit on a few whole runs would cover those too.");
     if (outcome->block_repeats >= 2)
         return (archsim_spread){0};
     archsim_workspace_note(study->space,
@@ -206,6 +207,10 @@ archsim_status archsim_cases_assess(archsim_study_context *study, archsim_case *
 {
     ARCHSIM_TRY(rerun_blocks(study, cases, count, err));
     for (size_t i = 0; i < count; i++) {
+        if (cases[i].outcome.io_untimed)
+            archsim_workspace_note(
+                study->space,
+                "Reading and writing are not in the time, since the machine has no <storage>.");
         if (!*cases[i].outcome.problem)
             ARCHSIM_TRY(assess(study, &cases[i], err));
     }
@@ -263,5 +268,5 @@ archsim_split archsim_case_split(const archsim_case *assessed)
     }
     double scale = seconds / plain_s;
     return (archsim_split){split.compute_s * scale, split.memory_s * scale,
-                           split.transfer_s * scale, split.wait_s * scale};
+                           split.transfer_s * scale, split.wait_s * scale, split.io_s * scale};
 }
