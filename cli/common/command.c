@@ -270,19 +270,20 @@ archsim_status cli_study_options(cli_call *call, archsim_study_options *options,
     ARCHSIM_TRY(cli_settings(call, &settings, &setting_count, err));
     if (cli_flag(arguments, "no-fold") && cli_whole(arguments, "sample-loops"))
         return archsim_fail(err, ARCHSIM_ERR_USAGE, "give --no-fold or --sample-loops, not both");
-    *options =
-        (archsim_study_options){.run = {.threads = cli_whole(arguments, "threads"),
-                                        .per_node = cli_whole(arguments, "per-node"),
-                                        .mapping = cli_text(arguments, "mapping"),
-                                        .hostfile = cli_text(arguments, "hostfile"),
-                                        .settings = settings,
-                                        .setting_count = setting_count,
-                                        .seed = (uint64_t)cli_whole(arguments, "seed"),
-                                        .no_fold = cli_flag(arguments, "no-fold"),
-                                        .sample_iterations = cli_whole(arguments, "sample-loops"),
-                                        .slow_loop = cli_warn_of_slow_loop},
-                                .samples = cli_whole(arguments, "samples"),
-                                .explain = cli_flag(arguments, "explain"),
-                                .workers = &call->workers};
+    *options = (archsim_study_options){
+        .run = {.threads = cli_whole(arguments, "threads"),
+                .per_node = cli_whole(arguments, "per-node"),
+                .mapping = cli_text(arguments, "mapping"),
+                .hostfile = cli_text(arguments, "hostfile"),
+                .settings = settings,
+                .setting_count = setting_count,
+                .seed = (uint64_t)cli_whole(arguments, "seed"),
+                .no_fold = cli_flag(arguments, "no-fold"),
+                .sample_iterations = cli_whole(arguments, "sample-loops"),
+                .slow_loop = cli_warn_of_slow_loop,
+                .progress = call->workers.progress ? cli_progress_of_run : NULL},
+        .samples = cli_whole(arguments, "samples"),
+        .explain = cli_flag(arguments, "explain"),
+        .workers = &call->workers};
     return ARCHSIM_OK;
 }

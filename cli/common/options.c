@@ -48,9 +48,7 @@ static const cli_option shared_options[] = {
     {"explain", NULL, "Show what doubling each resource would gain, and\none transfer worked out",
      .kind = CLI_TEXT},
     {"no-fold", NULL, "Simulate every iteration of every loop", .kind = CLI_TEXT},
-    {"sample-loops", "N",
-     "Of a loop that has not folded after N iterations,\nsimulate N more and scale them to the "
-     "rest",
+    {"sample-loops", "N", "Sample N iterations of a long loop, not as many as its mean needs",
      WHOLE(1, 1000000000)},
     {"jobs", "N", "Simulations to run at once; one on each core by default", .letter = 'j',
      WHOLE(1, ARCHSIM_MAX_JOBS)},

@@ -7,7 +7,10 @@
 /** Let the workers draw the bar. It does not use their context. */
 void cli_progress_attach(archsim_workers *workers);
 
-/** Say, once, why the wait will be long and how to shorten it. For a run's `slow_loop`. */
+/** For a run's `progress`, where the workers have theirs. */
+void cli_progress_of_run(void *context, double share);
+
+/** Say, once, why the wait will be long. For a run's `slow_loop`. */
 void cli_warn_of_slow_loop(void *context, const char *file, int line, double operations);
 
 /** Wipe the bar, if it shows. Safe in a signal handler. */

@@ -35,11 +35,14 @@ static archsim_cause *merge_run(archsim_engine *engine, archsim_cause *first, ui
     archsim_cause *kept[MOST_MERGED_OPERATIONS], *cause = first->before;
     if (!cause || cause->holders > 1)
         return cause;
+    /* A fold repeats the chain from a moment on, so nothing merges across that. */
+    double mark_s = archsim_fold_mark_s(engine, cause->end_s);
     double spans_s[MOST_MERGED_OPERATIONS];
     kept[0] = first;
     spans_s[0] = 0; /* its end stays */
     size_t count = 1;
-    for (; cause->holders == 1 && cause->before && count<MOST_MERGED_OPERATIONS && * budget> 1;
+    for (; cause->holders == 1 && cause->before && cause->before->end_s >= mark_s &&
+           MOST_MERGED_OPERATIONS > count && *budget > 1;
          --*budget) {
         archsim_cause *before = cause->before;
         size_t same = 0;
@@ -65,9 +68,7 @@ static archsim_cause *merge_run(archsim_engine *engine, archsim_cause *first, ui
 
 void archsim_cause_shorten(archsim_engine *engine, archsim_cause *last)
 {
-    /* Folding credits the chain by the moment, and timing rules may look at its latest links. */
-    if (engine->folding)
-        return;
+    /* Timing rules may look at the latest links. */
     archsim_cause *cause = last;
     for (int i = 0; cause && i < RECENT_CAUSES; i++)
         cause = cause->before;

@@ -21,6 +21,28 @@ void *archsim_extension_join(archsim_engine *engine, const archsim_extension *ex
     return joined.state && archsim_array_push(&engine->extensions, joined) ? joined.state : NULL;
 }
 
+static archsim_status name_what_grew(const archsim_engine *engine, archsim_status status)
+{
+    if (status != ARCHSIM_ERR_MEMORY)
+        return status;
+    size_t log_bytes = engine->log.count * sizeof *engine->log.items;
+    size_t open_bytes = engine->open_count * sizeof(archsim_activity);
+    size_t processes = engine->run->placement.process_count;
+    if (log_bytes > open_bytes && engine->log.count > 16 * processes)
+        archsim_error_append(engine->err,
+                             ": the log has grown to %zu rows; log a shorter or smaller run",
+                             engine->log.count);
+    else if (engine->open_count > 16 * processes)
+        archsim_error_append(
+            engine->err,
+            ": %zu operations are under way at once; check that the messages are received",
+            engine->open_count);
+    else
+        archsim_error_append(engine->err, " for %zu processes; simulate fewer, or lower -j",
+                             processes);
+    return status;
+}
+
 archsim_status archsim_engine_create(archsim_run_context *run, const archsim_rules *rules,
                                      archsim_engine **out)
 {
@@ -37,15 +59,16 @@ archsim_status archsim_engine_create(archsim_run_context *run, const archsim_rul
         return archsim_no_memory(engine->err);
     engine->operations = totals + 1;
 
-    ARCHSIM_TRY(archsim_cores_bind(engine));
+    ARCHSIM_TRY(name_what_grew(engine, archsim_cores_bind(engine)));
     ARCHSIM_TRY(rules->open(engine, engine->rules_state));
-    ARCHSIM_TRY(run->algorithm->source->prepare(engine, run, &run->source_state));
+    ARCHSIM_TRY(
+        name_what_grew(engine, run->algorithm->source->prepare(engine, run, &run->source_state)));
     return archsim_check_capacity(engine);
 }
 
 archsim_status archsim_engine_run(archsim_engine *engine, archsim_result **out)
 {
-    ARCHSIM_TRY(engine->rules->run(engine, engine->rules_state));
+    ARCHSIM_TRY(name_what_grew(engine, engine->rules->run(engine, engine->rules_state)));
     for (size_t i = 0; i < engine->extensions.count; i++) {
         archsim_extension_state joined = engine->extensions.items[i];
         if (joined.hooks->check_ended)
@@ -145,6 +168,12 @@ archsim_status archsim_check_cancelled(const archsim_engine *engine)
     const archsim_run_options *options = engine->run->options;
     if (options->cancelled && options->cancelled(options->context))
         return archsim_fail(engine->err, ARCHSIM_ERR_CANCELLED, "stopped");
+    if (options->progress) {
+        const archsim_source_kind *source = engine->run->algorithm->source;
+        options->progress(options->context, source->progress
+                                                ? source->progress(engine->run->source_state)
+                                                : archsim_loops_progress(engine));
+    }
     if ((double)engine->serial > ARCHSIM_MAX_OPERATIONS)
         return archsim_fail_at(engine->err, ARCHSIM_ERR_LIMIT, engine->run->algorithm->location,
                                "the run takes more than %g operations, which is the limit",

@@ -1,4 +1,7 @@
-/* Folding: once the whole state repeats, the rest of a loop is added and not simulated. */
+/*
+ * Long loops. Once the whole state repeats, the rest of a loop is folded: added and not simulated.
+ * A long one that does not repeat is sampled.
+ */
 #ifndef ARCHSIM_ENGINE_FOLD_H
 #define ARCHSIM_ENGINE_FOLD_H
 
@@ -10,27 +13,42 @@ typedef struct archsim_watch archsim_watch;
 /** One process's passage through a loop. */
 typedef struct {
     archsim_watch *watch;
+    struct archsim_sampler *sampler; /* NULL unless it is being sampled */
     uint64_t serial;
     int64_t total;
-    int64_t left; /* iterations that have not begun; folding lowers it */
+    int64_t left;  /* iterations that have not begun; folding and sampling lower it */
+    int64_t index; /* of the one that runs; a sample may take them in another order */
 } archsim_loop;
 
-/** NULL when memory runs out. A loop that reads its index is watched only for its length. */
-archsim_watch *archsim_watch_create(archsim_engine *engine, archsim_location location,
-                                    bool reads_index);
+/** Tells how the iterations of a loop differ, without simulating them. */
+typedef struct archsim_classifier {
+    /* All processes are in the loop. Set *allowed if so many iterations may run in another order.
+     */
+    archsim_status (*begin)(struct archsim_classifier *, int64_t iterations, bool *allowed);
+    /* Iterations with equal signatures do about the same work. */
+    archsim_status (*signature)(struct archsim_classifier *, int64_t index, uint64_t *signature);
+} archsim_classifier;
 
-/**
- * The loop holds an all-to-all of all processes. Just after one has begun, the state is at its
- * simplest and has forgotten how the run started, so a snapshot there folds an iteration sooner.
- */
-void archsim_watch_prefer_exchange(archsim_watch *watch);
+/** What a source knows of a loop beforehand. Zeroed, its iterations differ by chance alone. */
+typedef struct {
+    bool reads_index;               /* so it never folds */
+    bool is_whole;                  /* every iteration must be simulated, unless the loop folds */
+    archsim_classifier *classifier; /* if an index or a draw may pick unusual iterations */
+    /* It holds an all-to-all of all processes. Just after one has begun, the state is at its
+     * simplest and has forgotten how the run started, so a snapshot there folds sooner. */
+    bool prefers_exchange;
+} archsim_loop_traits;
+
+/** NULL when memory runs out. */
+archsim_watch *archsim_watch_create(archsim_engine *engine, archsim_location location,
+                                    archsim_loop_traits traits);
 
 void archsim_loop_enter(archsim_engine *engine, archsim_watch *watch, int64_t total,
                         archsim_loop *loop);
 
 /** Begin an iteration. Fails if the loop would take more operations than the limit. */
 archsim_status archsim_loop_turn(archsim_engine *engine, archsim_loop *loop);
-void archsim_loop_leave(archsim_loop *loop);
+void archsim_loop_leave(archsim_engine *engine, archsim_loop *loop);
 
 /** Something has happened that snapshots do not hold, so no stretch of time with it repeats. */
 void archsim_prevent_fold(archsim_engine *engine, const char *because);

@@ -20,7 +20,8 @@ void archsim_snapshot_loop(archsim_snapshot *snapshot, int32_t lane, archsim_loo
 {
     snapshot->hash = archsim_hash(snapshot->hash, (uint64_t)lane);
     snapshot->out_of_memory |=
-        !archsim_array_push(&snapshot->loops, (archsim_seen_loop){loop, *loop});
+        !archsim_array_push(&snapshot->loops, (archsim_seen_loop){loop, *loop, lane});
+    snapshot->lanes.items[lane].is_active = true;
 }
 
 static uint64_t pair(int64_t high, int64_t low)
@@ -104,6 +105,10 @@ static void describe_activities(archsim_engine *engine, uint64_t earlier_serial,
             lane->age_s +=
                 weight_of(~activity->mark) * (engine->now_s - activity->message.taker.start_s);
         lane->age_weight += weight;
+        lane->is_active |=
+            activity->kind == ARCHSIM_MESSAGE
+                ? activity->message.departed && !activity->message.arrived
+                : activity->kind != ARCHSIM_RECEIVING && activity->kind != ARCHSIM_MEMBER;
         lane->standing_weight += activity->serial < earlier_serial ? weight : 0;
     }
 }
@@ -121,6 +126,12 @@ void archsim_snapshot_event(archsim_snapshot *snapshot, const archsim_activity *
 
 static inline void each_total(archsim_engine *engine, archsim_total_visitor *visit, void *context)
 {
+    for (size_t i = 0; i < engine->extensions.count; i++) {
+        archsim_extension_state joined = engine->extensions.items[i];
+        if (joined.hooks->visit_totals)
+            joined.hooks->visit_totals(engine, joined.state, visit, context);
+    }
+    visit(&engine->result->sampling_error_s, context);
     visit(&engine->result->transfers, context);
     visit(&engine->result->transfer_bytes, context);
     visit(&engine->result->io_bytes, context);
@@ -138,11 +149,6 @@ static inline void each_total(archsim_engine *engine, archsim_total_visitor *vis
         visit(&engine->operations[i].wait_s, context);
         visit(&engine->operations[i].critical_s, context);
     }
-    for (size_t i = 0; i < engine->extensions.count; i++) {
-        archsim_extension_state joined = engine->extensions.items[i];
-        if (joined.hooks->visit_totals)
-            joined.hooks->visit_totals(engine, joined.state, visit, context);
-    }
 }
 
 static void keep_total(double *total, void *context)
@@ -152,6 +158,17 @@ static void keep_total(double *total, void *context)
         !archsim_array_push(&snapshot->totals, (archsim_seen_total){total, *total});
 }
 
+archsim_status archsim_totals_keep(archsim_engine *engine, archsim_snapshot *snapshot)
+{
+    snapshot->totals.count = 0;
+    snapshot->now_s = engine->now_s;
+    snapshot->clock_s = engine->clock_s;
+    snapshot->serial = engine->serial;
+    snapshot->log_count = engine->log.count;
+    each_total(engine, keep_total, snapshot);
+    return snapshot->out_of_memory ? archsim_no_memory(engine->err) : ARCHSIM_OK;
+}
+
 archsim_status archsim_snapshot_take(archsim_engine *engine, const archsim_snapshot *earlier,
                                      archsim_snapshot *snapshot)
 {
@@ -159,12 +176,8 @@ archsim_status archsim_snapshot_take(archsim_engine *engine, const archsim_snaps
         return archsim_no_memory(engine->err);
     memset(snapshot->lanes.items, 0, engine->lane_count * sizeof *snapshot->lanes.items);
     snapshot->lanes.count = engine->lane_count;
-    snapshot->loops.count = snapshot->totals.count = snapshot->event_count = 0;
+    snapshot->loops.count = snapshot->event_count = 0;
     snapshot->order_matters = engine->order_matters;
-    snapshot->now_s = engine->now_s;
-    snapshot->clock_s = engine->clock_s;
-    snapshot->serial = engine->serial;
-    snapshot->log_count = engine->log.count;
     snapshot->hash = engine->draws;
 
     engine->run->algorithm->source->describe(engine->run->source_state, snapshot);
@@ -185,8 +198,7 @@ archsim_status archsim_snapshot_take(archsim_engine *engine, const archsim_snaps
             archsim_snapshot_word(snapshot, archsim_comm_lane(comm, member),
                                   (uint64_t)(comm->entered[member] - comm->closed));
     }
-    each_total(engine, keep_total, snapshot);
-    return snapshot->out_of_memory ? archsim_no_memory(engine->err) : ARCHSIM_OK;
+    return archsim_totals_keep(engine, snapshot);
 }
 
 static bool same_sum(double difference_s, double weight, double period_s, double now_s)
@@ -194,8 +206,8 @@ static bool same_sum(double difference_s, double weight, double period_s, double
     return fabs(difference_s) <= weight * (SAME_PHASE * period_s + ROUNDING * now_s);
 }
 
-bool archsim_snapshot_ages_repeat(const archsim_snapshot *earlier, const archsim_snapshot *later,
-                                  int32_t lane)
+static bool ages_repeat(const archsim_snapshot *earlier, const archsim_snapshot *later,
+                        int32_t lane)
 {
     const archsim_seen_lane *before = &earlier->lanes.items[lane], *now = &later->lanes.items[lane];
     return same_sum(now->age_s - before->age_s, now->age_weight, later->now_s - earlier->now_s,
@@ -211,7 +223,7 @@ static bool lane_repeats(const archsim_snapshot *earlier, const archsim_snapshot
                                                later->clock_s - earlier->clock_s, later->clock_s))
         return false;
     /* Ages decide only the totals and the log. What has waited all along goes on waiting. */
-    return archsim_snapshot_ages_repeat(earlier, later, lane) ||
+    return ages_repeat(earlier, later, lane) ||
            same_sum(now->age_s - now->standing_weight * period_s - before->age_s, now->age_weight,
                     period_s, later->now_s);
 }
@@ -248,9 +260,32 @@ static void repeat_total(double *total, void *context)
     *total += r->times * (*total - before);
 }
 
-void archsim_totals_repeat(archsim_engine *engine, const archsim_snapshot *since, double times)
+archsim_status archsim_skip_time(archsim_engine *engine, const archsim_snapshot *since,
+                                 const archsim_snapshot *repeated, double times)
 {
+    double added_s = times * (engine->now_s - since->now_s);
     each_total(engine, repeat_total, &(repetition){.since = since, .times = times});
+    /* Rules that book an operation as it starts have a chain that reaches past now. */
+    double ahead_s = engine->cause ? fmax(0, engine->cause->end_s - engine->clock_s) : 0;
+    archsim_credit_chain(engine, engine->cause, since->clock_s + ahead_s, times);
+    ARCHSIM_TRY(archsim_log_append(engine, (archsim_log_row){.start_s = engine->now_s,
+                                                             .end_s = engine->now_s + added_s,
+                                                             .kind = ARCHSIM_FOLD,
+                                                             .first = since->log_count,
+                                                             .repeats = (int64_t)times}));
+    engine->folded_s += added_s;
+    archsim_clock_set(engine, engine->clock_s);
+    for (size_t i = 0; i < engine->lane_count; i++)
+        engine->lanes[i].since_s = engine->now_s;
+    for (archsim_ring *ring = engine->open; ring; ring = archsim_ring_next(engine->open, ring)) {
+        archsim_activity *activity = ARCHSIM_HOLDER(ring, archsim_activity, open);
+        if (activity->serial >= since->serial ||
+            (repeated && ages_repeat(since, repeated, activity->request.lane)))
+            activity->start_s += added_s;
+        if (archsim_has_taker(activity))
+            activity->message.taker.start_s += added_s;
+    }
+    return ARCHSIM_OK;
 }
 
 void archsim_snapshot_release(archsim_snapshot *snapshot)

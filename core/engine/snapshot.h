@@ -8,6 +8,7 @@
 typedef struct {
     archsim_loop *live; /* good only until the run goes on */
     archsim_loop copy;
+    int32_t lane;
 } archsim_seen_loop;
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     uint64_t hash; /* of all that is discrete */
     uint32_t words;
+    bool is_active; /* it is in a loop, or has something under way that will end by itself */
     double left_s, left_weight; /* over its events */
     double age_s, age_weight;   /* over its activities */
     double standing_weight;     /* of those that the earlier snapshot had too */
@@ -52,15 +54,18 @@ void archsim_snapshot_event(archsim_snapshot *snapshot, const archsim_activity *
 archsim_status archsim_snapshot_take(archsim_engine *engine, const archsim_snapshot *earlier,
                                      archsim_snapshot *snapshot);
 
-/** Whether a lane's activities are as old as those that stood in their places before. */
-bool archsim_snapshot_ages_repeat(const archsim_snapshot *earlier, const archsim_snapshot *later,
-                                  int32_t lane);
+/** Take only what archsim_skip_time needs. */
+archsim_status archsim_totals_keep(archsim_engine *engine, archsim_snapshot *snapshot);
 
 /** Whether the run does from `later` on what it did from `earlier` on, while its loops last. */
 bool archsim_snapshot_repeats(const archsim_snapshot *earlier, const archsim_snapshot *later);
 
-/** Add to every total `times` what it has gained since the snapshot. */
-void archsim_totals_repeat(archsim_engine *engine, const archsim_snapshot *since, double times);
+/**
+ * Add `times` the stretch since a snapshot to the run's time, its totals and its log. The clock
+ * stays, and so do all events. `repeated` is the snapshot of now that equals it, or NULL.
+ */
+archsim_status archsim_skip_time(archsim_engine *engine, const archsim_snapshot *since,
+                                 const archsim_snapshot *repeated, double times);
 
 void archsim_snapshot_release(archsim_snapshot *snapshot);
 

@@ -32,6 +32,7 @@ typedef struct {
     const archsim_mapping_result *mapped;  /* the mapping, if archsim searched for it; else NULL */
     struct archsim_exchange_cache *solved; /* what earlier runs of the model have solved */
     bool by_pairs;                         /* an all-to-all is plain messages, each in the log */
+    bool reordered, keeps_order;           /* a sample has run iterations out of order; none may */
     bool overflows;                        /* preparing failed because the data does not fit */
     void *source_state;
 } archsim_run_context;
@@ -69,6 +70,8 @@ typedef struct archsim_source_kind {
     archsim_status (*map)(archsim_run_context *run, void **state);
     /* Put all that decides the source's future into a snapshot; see fold.h. */
     void (*describe)(void *state, archsim_snapshot *snapshot);
+    /* The share of its operations that is done, if it has no loops to tell that. */
+    double (*progress)(const void *state);
     /* Release what is not in the run's arena. Called whenever `prepare` has set a state. */
     void (*finish)(void *state);
     /* An operation's end only lets others of its lane and cpu begin. Rules under which those queue

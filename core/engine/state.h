@@ -83,6 +83,12 @@ static inline archsim_comm *archsim_comm_of(const archsim_engine *engine, int32_
 }
 
 void archsim_comms_release(archsim_engine *engine);
+
+/** The latest time on the clock, up to limit_s, from which a fold may repeat the critical path. */
+double archsim_fold_mark_s(const archsim_engine *engine, double limit_s);
+
+/** The share of the outermost running loop that is done. */
+double archsim_loops_progress(const archsim_engine *engine);
 void archsim_folding_release(archsim_engine *engine);
 
 /** Once nothing is left to happen, report whatever has not ended. */

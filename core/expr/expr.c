@@ -166,6 +166,25 @@ bool archsim_expr_is_random(const archsim_expr *expr)
     return expr->root.is_random;
 }
 
+static bool jumps(const archsim_expr_node *node, uint64_t slots)
+{
+    if (node->opcode <= ARCHSIM_OP_LOCAL || !(node->is_random || node->locals & slots))
+        return false;
+    bool found = node->opcode > ARCHSIM_OP_DIVIDE && node->opcode != ARCHSIM_OP_DRAW &&
+                 node->opcode != ARCHSIM_OP_CHOOSE &&
+                 !(node->opcode == ARCHSIM_OP_APPLY && node->operation->chains);
+    if (node->opcode == ARCHSIM_OP_CHOOSE)
+        found = node->operands[0]->is_random || node->operands[0]->locals & slots;
+    for (int i = 0; i < 3 && node->operands[i] && !found; i++)
+        found = jumps(node->operands[i], slots);
+    return found;
+}
+
+bool archsim_expr_jumps(const archsim_expr *expr, uint64_t slots)
+{
+    return jumps(&expr->root, slots);
+}
+
 static uint64_t hash_value(uint64_t hash, archsim_value value)
 {
     return archsim_hash(hash + value.is_integer, (uint64_t)value.integer);

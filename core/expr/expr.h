@@ -97,6 +97,9 @@ bool archsim_expr_reads_global(const archsim_expr *expr, int slot);
 bool archsim_expr_reads_marked(const archsim_expr *expr, const bool *marks);
 bool archsim_expr_is_random(const archsim_expr *expr);
 
+/** Whether a draw, or one of those local slots, can make its value jump: in a test, say. */
+bool archsim_expr_jumps(const archsim_expr *expr, uint64_t slots);
+
 /**
  * Hash the values of the largest subexpressions that read some of the local slots in `slots` and no
  * other local slot. Two settings of those slots with equal fingerprints give expr the same value,

@@ -237,12 +237,12 @@ static archsim_status find_mapping(archsim_simulator *simulator, simulation *r)
 }
 
 static archsim_status prepare(archsim_simulator *simulator, const archsim_run_options *options,
-                              int64_t cores, simulation *r, archsim_error *err)
+                              bool keeps_order, int64_t cores, simulation *r, archsim_error *err)
 {
     const archsim_algorithm *algorithm = simulator->algorithm;
-    *r = (simulation){
-        .run = {algorithm, options, simulator->globals, .err = err, .solved = &simulator->solved},
-        .cores = cores};
+    *r = (simulation){.run = {algorithm, options, simulator->globals, .err = err,
+                              .keeps_order = keeps_order, .solved = &simulator->solved},
+                      .cores = cores};
     ARCHSIM_TRY(count_processes(simulator, r));
     if (r->request.processes * r->request.threads > ARCHSIM_MAX_THREADS)
         return archsim_fail(err, ARCHSIM_ERR_LIMIT,
@@ -282,7 +282,7 @@ static trial try_cores(archsim_simulator *simulator, const archsim_run_options *
     archsim_run_options quick = *options;
     if (archsim_needs_schedule(simulator->algorithm) || asks_for_search(options))
         quick.mapping = archsim_needs_schedule(simulator->algorithm) ? "heft" : NULL;
-    bool ready = prepare(simulator, &quick, cores, &r, &ignored) == ARCHSIM_OK;
+    bool ready = prepare(simulator, &quick, false, cores, &r, &ignored) == ARCHSIM_OK;
     trial outcome = ready ? FITS : r.run.overflows ? OVERFLOWS : CANNOT_RUN;
     release(&r);
     return outcome;
@@ -326,12 +326,12 @@ static int64_t cores_of_graph(const simulation *r)
     return count > r->cores ? count : r->cores;
 }
 
-archsim_status archsim_simulate(archsim_simulator *simulator, const archsim_run_options *options,
-                                archsim_result **out, archsim_error *err)
+static archsim_status simulate(archsim_simulator *simulator, const archsim_run_options *options,
+                               bool keeps_order, archsim_result **out, archsim_error *err)
 {
     simulation r;
     *out = NULL;
-    archsim_status status = prepare(simulator, options, options->cores, &r, err);
+    archsim_status status = prepare(simulator, options, keeps_order, options->cores, &r, err);
     archsim_result *tried = simulator->mapped.result;
     simulator->mapped.result = NULL;
     if (tried && status != ARCHSIM_OK) {
@@ -357,8 +357,18 @@ archsim_status archsim_simulate(archsim_simulator *simulator, const archsim_run_
         (*out)->threads = places_itself ? 1 : r.request.threads;
     }
     bool overflows = r.run.overflows;
+    /* Messages that pair across iterations may not do so once a sample has sorted those. */
+    bool retries =
+        r.run.reordered && (status == ARCHSIM_ERR_DEADLOCK || status == ARCHSIM_ERR_INPUT);
     release(&r);
+    if (retries)
+        return simulate(simulator, options, true, out, err);
     if (overflows && err)
         advise_cores(simulator, options, err);
     return status;
+}
+archsim_status archsim_simulate(archsim_simulator *simulator, const archsim_run_options *options,
+                                archsim_result **out, archsim_error *err)
+{
+    return simulate(simulator, options, false, out, err);
 }

@@ -29,12 +29,6 @@ archsim_status archsim_study_open(archsim_study_context *study, const archsim_ma
     if (study->options.samples < 0 || study->options.samples > ARCHSIM_MAX_SAMPLES)
         return archsim_fail(err, ARCHSIM_ERR_USAGE, "--samples must be from 0 to %d",
                             ARCHSIM_MAX_SAMPLES);
-    if (study->options.run.sample_iterations > 0)
-        archsim_workspace_note(
-            space,
-            "Long loops that do not fold are sampled: %lld iterations are scaled to "
-            "the rest, so their time is an estimate.",
-            (long long)study->options.run.sample_iterations);
     int count = archsim_worker_count(workers);
     study->simulators =
         archsim_workspace_alloc(&study->scratch, (size_t)count, sizeof *study->simulators);
@@ -96,10 +90,27 @@ static archsim_status simulate_on(archsim_study_context *study, int worker,
     return archsim_simulate(*simulator, run, out, err);
 }
 
+/* A study's own brief trials, which only guide a search, are not worth telling of. */
+static void note_sampling(archsim_study_context *study, const archsim_run_options *run,
+                          bool sampled)
+{
+    if (!sampled || run->sample_iterations != study->options.run.sample_iterations)
+        return;
+    if (run->sample_iterations)
+        archsim_workspace_note(study->space,
+                               "Long loops were sampled: %lld iterations were scaled to the rest.",
+                               (long long)run->sample_iterations);
+    else
+        archsim_workspace_note(study->space, "Long loops were sampled until their mean iteration "
+                                             "was known to 0.5%%; --no-fold simulates them whole.");
+}
+
 archsim_status archsim_study_simulate(archsim_study_context *study, const archsim_run_options *run,
                                       archsim_result **out, archsim_error *err)
 {
-    return simulate_on(study, 0, run, out, err);
+    ARCHSIM_TRY(simulate_on(study, 0, run, out, err));
+    note_sampling(study, run, (*out)->sampled);
+    return ARCHSIM_OK;
 }
 
 archsim_outcome archsim_outcome_of(const archsim_result *result)
@@ -196,5 +207,8 @@ archsim_status archsim_study_run(archsim_study_context *study, const char *label
                               .run = run_item,
                               .context = &all,
                               .label = label};
-    return archsim_parallel_run(study->options.workers, &work, err);
+    ARCHSIM_TRY(archsim_parallel_run(study->options.workers, &work, err));
+    for (size_t i = 0; i < count; i++)
+        note_sampling(study, &trials[i].run, outcomes[i].sampled);
+    return ARCHSIM_OK;
 }

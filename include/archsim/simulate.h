@@ -29,8 +29,9 @@ typedef struct {
     uint64_t seed;
     archsim_detail detail;
     bool no_fold, no_merge;
-    /* Of a loop that has not folded after so many iterations, or draws at random, simulate so many
-     * more and scale them to the rest. The result is then an estimate. 0 simulates them all. */
+    /* A long loop that does not fold is sampled until its mean iteration is known to 0.5%, unless
+     * no_fold is set. With this, so many iterations are run to settle it, and so many more scaled.
+     */
     int64_t sample_iterations;
 
     /* For studies, which rerun a model with something changed. */
@@ -42,9 +43,10 @@ typedef struct {
 
     /* These may be NULL, and a study calls them from any of its threads. */
     bool (*cancelled)(void *context); /* polled now and then */
-    /* Told of a loop that has not folded, has many operations left, and could be sampled. */
+    /* Told of a loop that neither folds nor can be sampled, and has many operations left. */
     void (*slow_loop)(void *context, const char *file, int line, double operations);
     void *context;
+    void (*progress)(void *context, double share); /* of the running loop or trace; 0 if unknown */
 } archsim_run_options;
 
 /** Where time went. Each moment counts once, under the first of these that applies. */
@@ -186,7 +188,7 @@ typedef struct {
     double transfers, transfer_bytes;
     archsim_energy energy;
     double folded_s; /* the part of the makespan that was added, not simulated */
-    bool sampled;    /* sample_iterations cut some loop short */
+    bool sampled;    /* some loop was sampled, so the result is an estimate */
     /* Over the blocks that ran, and 0 if none did: the largest factor by which a count lay outside
      * the measured ones, and the fewest repeats behind a mean. */
     double block_stretch, block_repeats;

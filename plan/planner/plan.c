@@ -12,9 +12,6 @@
 #define DEFAULT_IO_BYTES_PER_S 200e6
 #define SURPRISING_RATIO 1.5
 
-/* A plan tries many layouts of a long job, and a walltime's margin dwarfs the error of sampling. */
-#define SAMPLED_ITERATIONS 50
-
 typedef struct {
     const archsim_machine *machine;
     archsim_plan_options options;
@@ -86,8 +83,6 @@ static archsim_status consider(planning *job, const archsim_algorithm *algorithm
     solver->is_kwave = archsim_kwave_solver_named(algorithm->name) != NULL;
     ARCHSIM_TRY(
         archsim_study_open(&solver->study, job->machine, algorithm, &study, job->space, job->err));
-    if (!run->no_fold && !run->sample_iterations)
-        solver->study.options.run.sample_iterations = SAMPLED_ITERATIONS;
     ARCHSIM_TRY(archsim_plan_site_survey(&solver->study, &job->options, &solver->site, job->err));
     if (solver->is_kwave)
         ARCHSIM_TRY(archsim_kwave_problem_of(algorithm, run->settings, run->setting_count,
@@ -257,12 +252,6 @@ static void note_limits(const planning *job, const archsim_solver *leader,
     if (choice && chosen->furthest)
         archsim_workspace_note(job->space, "Extrapolated, so the walltime is longer: %s.",
                                chosen->furthest);
-    if (choice && chosen->outcome.sampled && !job->options.run.sample_iterations)
-        archsim_workspace_note(
-            job->space,
-            "A long loop does not fold, so %d iterations were scaled to the rest; "
-            "--sample-loops sets another number.",
-            SAMPLED_ITERATIONS);
     if (choice && choice->jobs > 1 && !leader->is_kwave)
         archsim_workspace_note(
             job->space, "No single job is long enough. To be chained, the program must stop "

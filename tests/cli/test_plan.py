@@ -42,7 +42,7 @@ class Choices(CommandTest):
         self.printed("runs add batch.xml noisy.xml a.csv")
         plan = self.result("plan batch.xml noisy.xml -n 2")
         self.assert_close(plan["choice"]["makespan_s"], 10001, 0.03)
-        self.assertIn("50 iterations were scaled", "".join(plan["notes"]))
+        self.assertIn("Long loops were sampled", "".join(plan["notes"]))
 
     def test_options_and_marks(self) -> None:
         plan = self.plan()

@@ -230,10 +230,10 @@ static void a_slow_loop_is_announced(void **state)
                                    .cancelled = has_been_told,
                                    .slow_loop = note_slow_loop,
                                    .context = &operations};
-    simulation_fault(simple_cluster(1),
-                     "<process>\n<repeat times='1e9'><compute time='uniform(0s, 1s)'/></repeat>"
-                     "</process>",
-                     options, ARCHSIM_ERR_CANCELLED);
+    simulation_fault(
+        simple_cluster(1),
+        "<process>\n<repeat times='1e9'><clock name='now'/><compute time='1s'/></repeat></process>",
+        options, ARCHSIM_ERR_CANCELLED);
     assert_close(operations, 2e9, 0.01); /* a turn and a computation in each iteration */
 }
 

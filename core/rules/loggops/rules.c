@@ -480,6 +480,14 @@ static archsim_status run_to_end(archsim_engine *engine, void *state)
     return archsim_log_sort(engine);
 }
 
+/* They are all the lanes' own, which the engine visits next. */
+static void settle_totals(archsim_engine *engine, void *state, archsim_total_visitor *visit,
+                          void *context)
+{
+    (void)engine, (void)visit, (void)context;
+    archsim_stations_settle(state);
+}
+
 static archsim_status open_rules(archsim_engine *engine, void *state)
 {
     archsim_run_context *run = archsim_run_of(engine);
@@ -504,7 +512,7 @@ static archsim_status open_rules(archsim_engine *engine, void *state)
 
 const archsim_rules archsim_loggops_rules = {
     .name = "loggops",
-    .extension = {sizeof(archsim_loggops), archsim_stations_describe,
+    .extension = {sizeof(archsim_loggops), archsim_stations_describe, settle_totals,
                   .release = archsim_stations_release},
     .open = open_rules,
     .run = run_to_end,

@@ -143,7 +143,6 @@ archsim_status archsim_stations_describe(archsim_engine *engine, void *state,
 {
     (void)engine;
     archsim_loggops *rules = state;
-    archsim_stations_settle(rules);
     uint64_t queues = 0;
     for (size_t i = 0; i < rules->stations.count; i++) {
         for (int kind = 0; kind < ARCHSIM_QUEUES; kind++)

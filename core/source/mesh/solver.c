@@ -106,7 +106,7 @@ static archsim_status go_on(archsim_engine *engine, process *p)
     if (p->steps_left > 0)
         return begin_step(engine, p);
     if (p->loop.left == 0) {
-        archsim_loop_leave(&p->loop);
+        archsim_loop_leave(engine, &p->loop);
         return ARCHSIM_OK;
     }
     if (!s->comm)
@@ -181,7 +181,7 @@ archsim_status archsim_mesh_solver_prepare(archsim_engine *engine, archsim_run_c
     solver made = {run,
                    job,
                    sums ? archsim_comm_create(engine, NULL, count) : NULL,
-                   archsim_watch_create(engine, run->algorithm->location, false),
+                   archsim_watch_create(engine, run->algorithm->location, (archsim_loop_traits){0}),
                    archsim_arena_alloc(&run->arena, (size_t)count, sizeof(process)),
                    0};
     *state = archsim_arena_copy(&run->arena, &made, 1, sizeof made);

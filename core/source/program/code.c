@@ -1,7 +1,6 @@
 #include "core/source/program/code.h"
 
 typedef struct {
-    archsim_engine *engine;
     archsim_code *code;
     archsim_error *err;
     int32_t depth;
@@ -91,24 +90,10 @@ static archsim_status compile_if(compiler *c, const archsim_step *step, bool ove
     return ARCHSIM_OK;
 }
 
-static bool holds_exchange(const compiler *c, int32_t from)
-{
-    for (int32_t at = from; at < here(c); at++) {
-        const archsim_step *step = c->code->list.items[at].step;
-        if (step && step->kind == ARCHSIM_STEP_COLLECTIVE && step->collective == ARCHSIM_ALLTOALL &&
-            step->group < 0 && !step->method)
-            return true;
-    }
-    return false;
-}
-
 static archsim_status compile_loop(compiler *c, const archsim_step *step)
 {
     ARCHSIM_TRY(emit(c, ARCHSIM_DO_ENTER, step));
-    last(c)->watch =
-        archsim_watch_create(c->engine, step->location, step->slot >= 0 || step->concurrent);
-    if (!last(c)->watch)
-        return archsim_no_memory(c->err);
+    last(c)->uneven_locals = c->uneven_locals;
     int32_t turn = here(c);
     ARCHSIM_TRY(emit(c, ARCHSIM_DO_TURN, step));
     set_uneven(c, step->slot, false);
@@ -118,8 +103,8 @@ static archsim_status compile_loop(compiler *c, const archsim_step *step)
     ARCHSIM_TRY(emit(c, ARCHSIM_DO_JUMP, NULL));
     last(c)->target = turn;
     c->depth--;
-    if (holds_exchange(c, turn))
-        archsim_watch_prefer_exchange(c->code->list.items[turn - 1].watch);
+    for (int32_t at = turn; at < here(c); at++)
+        c->code->list.items[turn - 1].body_draws |= c->code->list.items[at].draws;
     c->code->list.items[turn].target = here(c);
     return ARCHSIM_OK;
 }
@@ -166,11 +151,11 @@ static archsim_status compile_step(compiler *c, const archsim_step *step, bool o
     }
 }
 
-archsim_status archsim_code_compile(archsim_engine *engine, const archsim_run_context *run,
+archsim_status archsim_code_compile(const archsim_engine *engine, const archsim_run_context *run,
                                     archsim_code *code)
 {
     const archsim_algorithm *algorithm = run->algorithm;
-    compiler c = {.engine = engine, .code = code, .err = run->err};
+    compiler c = {.code = code, .err = run->err};
     c.merges = !run->options->no_fold && !archsim_operations_queue(engine) &&
                !(run->options->jitter && algorithm->blocks.count);
     set_uneven(&c, ARCHSIM_LOCAL_RANK, true);

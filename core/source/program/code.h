@@ -21,13 +21,15 @@ typedef struct {
     archsim_opcode opcode;
     int32_t target;
     const archsim_step *step;
-    int32_t depth;        /* of the loops around it; a loop's own instructions are outside it */
-    int merged_slot;      /* that of the innermost merged loop around it, or 0 */
-    bool blocks;          /* an operation that is waited for at once */
-    bool draws;           /* one of its expressions is random */
-    bool uneven;          /* its size may differ from rank to rank */
-    bool entered;         /* enter: some process has, and the loop's length was checked then */
-    archsim_watch *watch; /* enter */
+    int32_t depth;          /* of the loops around it; a loop's own instructions are outside it */
+    int merged_slot;        /* that of the innermost merged loop around it, or 0 */
+    bool blocks;            /* an operation that is waited for at once */
+    bool draws;             /* one of its expressions is random */
+    bool uneven;            /* its size may differ from rank to rank */
+    bool body_draws;        /* enter: an instruction within the loop does */
+    bool entered;           /* enter: some process has, and the loop's length was checked then */
+    archsim_watch *watch;   /* enter */
+    uint64_t uneven_locals; /* enter: those that may differ from rank to rank */
     const uint64_t *peer_keys; /* an all-to-all's, once it has run */
 } archsim_instruction;
 
@@ -38,8 +40,15 @@ typedef struct {
 } archsim_code;
 
 /** The caller frees code->list.items, also after a failure. */
-archsim_status archsim_code_compile(archsim_engine *engine, const archsim_run_context *run,
+archsim_status archsim_code_compile(const archsim_engine *engine, const archsim_run_context *run,
                                     archsim_code *code);
+
+/** Whether its step's value decides where a process goes on. */
+static inline bool archsim_is_decision(const archsim_instruction *instruction)
+{
+    return instruction->opcode == ARCHSIM_DO_JUMP_UNLESS ||
+           instruction->opcode == ARCHSIM_DO_ENTER || instruction->opcode == ARCHSIM_DO_MERGE;
+}
 
 static inline bool archsim_reads_peer(const archsim_step *step)
 {

@@ -10,11 +10,6 @@
 
 static archsim_status advance(archsim_strand *strand);
 
-static int64_t index_of(const archsim_frame *frame)
-{
-    return frame->loop.total - frame->loop.left - 1;
-}
-
 archsim_env archsim_strand_env(archsim_strand *strand, const archsim_instruction *instruction)
 {
     const archsim_run_context *run = strand->program->run;
@@ -28,7 +23,7 @@ archsim_env archsim_strand_env(archsim_strand *strand, const archsim_instruction
     env.random_key =
         archsim_hash(run->options->seed, (uint64_t)strand->rank << 32 | (uint64_t)strand->at);
     for (int32_t depth = 0; depth < instruction->depth; depth++)
-        env.random_key = archsim_hash(env.random_key, (uint64_t)index_of(&strand->frames[depth]));
+        env.random_key = archsim_hash(env.random_key, (uint64_t)strand->frames[depth].loop.index);
     return env;
 }
 
@@ -45,6 +40,12 @@ static archsim_status operation_done(archsim_engine *engine, archsim_waiter *wai
 {
     (void)engine, (void)token;
     return one_ended(ARCHSIM_HOLDER(waiter, archsim_strand, waiter));
+}
+
+void archsim_strand_copy(archsim_strand *to, const archsim_strand *from)
+{
+    memcpy(to, from, from->program->strand_bytes);
+    to->frames = (archsim_frame *)&to->locals[from->program->run->algorithm->program.local_count];
 }
 
 /* A copy of parent, or a new process if that is NULL. */
@@ -145,14 +146,14 @@ static archsim_status turn_loop(archsim_strand *strand, const archsim_instructio
     int slot = instruction->step->slot;
     /* An iteration that did nothing, and cannot tell itself from the next, stands for all. */
     if (frame->loop.left == 0 || (slot < 0 && frame->effects == strand->effects)) {
-        archsim_loop_leave(&frame->loop);
+        archsim_loop_leave(strand->program->engine, &frame->loop);
         *next = instruction->target;
         return ARCHSIM_OK;
     }
     frame->effects = strand->effects;
     ARCHSIM_TRY(archsim_loop_turn(strand->program->engine, &frame->loop));
     if (slot >= 0)
-        strand->locals[slot] = archsim_integer(index_of(frame));
+        strand->locals[slot] = archsim_integer(frame->loop.index);
     return ARCHSIM_OK;
 }
 
@@ -247,6 +248,7 @@ static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, 
     program->strand_bytes = sizeof(archsim_strand) +
                             (size_t)run->algorithm->program.local_count * sizeof(archsim_value) +
                             (size_t)program->code.deepest * sizeof(archsim_frame);
+    ARCHSIM_TRY(archsim_loops_watch(program));
     ARCHSIM_TRY(archsim_groups_form(program));
     for (int32_t rank = 0; rank < program->process_count; rank++)
         ARCHSIM_TRY(set_up_process(program, rank));
@@ -280,7 +282,7 @@ static void describe(void *state, archsim_snapshot *snapshot)
         for (int32_t depth = 0; depth < program->code.list.items[strand->at].depth; depth++) {
             archsim_frame *frame = &strand->frames[depth];
             if (frame->step->slot >= 0)
-                archsim_snapshot_word(snapshot, strand->rank, (uint64_t)index_of(frame));
+                archsim_snapshot_word(snapshot, strand->rank, (uint64_t)frame->loop.index);
             if (depth >= strand->own_depth)
                 archsim_snapshot_loop(snapshot, strand->rank, &frame->loop);
         }
@@ -289,6 +291,7 @@ static void describe(void *state, archsim_snapshot *snapshot)
 
 static void finish(void *state)
 {
+    archsim_loops_release(state);
     free(((archsim_program *)state)->code.list.items);
 }
 

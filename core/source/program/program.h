@@ -18,6 +18,7 @@ typedef struct {
     archsim_ring *strands;
     archsim_free_list free_strands;
     size_t strand_bytes;
+    struct archsim_loop_survey *surveys;
 } archsim_program;
 
 typedef struct {
@@ -47,6 +48,13 @@ archsim_env archsim_strand_env(archsim_strand *strand, const archsim_instruction
 
 /** Issue an operation, and count it as pending unless there is nothing to do. */
 archsim_status archsim_strand_issue(archsim_strand *strand, archsim_instruction *instruction);
+
+/** A strand apart from the run, with room for strand_bytes, for trying out instructions. */
+void archsim_strand_copy(archsim_strand *to, const archsim_strand *from);
+
+/** Tell the engine of each loop, and of how to classify its iterations. */
+archsim_status archsim_loops_watch(archsim_program *program);
+void archsim_loops_release(archsim_program *program);
 
 /** Make the world and the groups. */
 archsim_status archsim_groups_form(archsim_program *program);

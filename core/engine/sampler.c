@@ -1,0 +1,356 @@
+#include "core/engine/sampler.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/engine/accounting.h"
+#include "core/engine/strata.h"
+#include "core/engine/watch.h"
+
+#define TOLERANCE 0.005 /* of the mean's standard error, over the mean */
+
+/* Contention may take tens of iterations to settle, and a small run can afford them. */
+#define FEWEST_OPERATIONS 2e5
+
+enum {
+    FEWEST_BLOCKS = 3,
+    BATCHES = 12,
+    /* With so many, the log's whole number of repeats hardly shows that a fraction was added. */
+    REPEATS_FOR_FRACTION = 8,
+    NO_STRATUM = -1
+};
+
+/** An iteration as it was simulated. */
+typedef struct {
+    int64_t index;
+    int32_t stratum;
+    int32_t begun; /* by so many processes */
+    double at_s;   /* when the last of them did */
+} turn;
+
+/** Where a window of turns begins. */
+typedef struct {
+    archsim_snapshot totals;
+    size_t turn;
+    int64_t all_begun;
+} mark;
+
+struct archsim_sampler {
+    archsim_watch *watch;
+    ARCHSIM_ARRAY(archsim_loop *) loops;
+    size_t staying;
+    archsim_strata strata; /* if it has no list, all iterations are stratum 0, in their order */
+    ARCHSIM_ARRAY(turn) turns;
+    int64_t offset; /* a loop's iterations so far, skipped ones too, less its number in `turns` */
+    int64_t all_begun;
+    uint64_t first_serial;
+    bool stopped;
+
+    int32_t leader_stratum;
+    int64_t leader_turns; /* in that stratum, skipped ones too */
+
+    size_t lagging; /* the last turn that all have begun */
+    bool is_due;
+    int32_t stratum;
+    int64_t first_turn, next_mark, next_check; /* the last two in blocks from the first */
+    mark marks[2];                             /* the window is from the older */
+    int mark_count;
+};
+
+static int64_t position_of(const archsim_loop *loop)
+{
+    return loop->total - loop->left;
+}
+
+static bool is_plain(const archsim_watch *watch)
+{
+    return !watch->traits.reads_index && !watch->traits.classifier && !watch->traits.is_whole;
+}
+
+/* Ranks with different roles may be in different loops of the text, if those are as long. */
+static bool gather(archsim_sampler *s, const archsim_snapshot *now, const archsim_loop *anchor,
+                   archsim_loop **by_lane)
+{
+    for (size_t i = 0; i < now->loops.count; i++) {
+        archsim_loop *loop = now->loops.items[i].live, **own = &by_lane[now->loops.items[i].lane];
+        if (loop->total != anchor->total || loop->sampler)
+            continue;
+        if (loop->watch == anchor->watch && *own && (*own)->watch == anchor->watch)
+            return false; /* two branches of one process */
+        if (loop->watch == anchor->watch ||
+            (!*own && is_plain(loop->watch) && is_plain(anchor->watch) && !loop->watch->sampler))
+            *own = loop;
+    }
+    for (size_t lane = 0; lane < now->lanes.count; lane++) {
+        if (by_lane[lane])
+            s->loops.items[s->loops.count++] = by_lane[lane];
+        else if (now->lanes.items[lane].is_active)
+            return false;
+    }
+    return s->loops.count > 0;
+}
+
+static archsim_status list_begun_turns(archsim_engine *engine, archsim_sampler *s, int64_t least,
+                                       int64_t most)
+{
+    s->offset = least;
+    for (int64_t position = least; position <= most; position++) {
+        if (!archsim_array_push(
+                &s->turns,
+                (turn){position - 1, s->strata.list.count ? NO_STRATUM : 0, 0, engine->now_s}))
+            return archsim_no_memory(engine->err);
+    }
+    for (size_t i = 0; s->turns.items && i < s->loops.count; i++) {
+        s->loops.items[i]->sampler = s;
+        for (int64_t n = position_of(s->loops.items[i]) - least; n > 0; n--)
+            s->turns.items[n].begun++;
+    }
+    s->staying = s->loops.count;
+    s->leader_turns = s->strata.list.count ? 0 : most;
+    /* The iterations so far count as the warm-up of a loop without strata. */
+    s->stratum = s->strata.list.count ? NO_STRATUM : 0;
+    s->first_turn = 1 - least;
+    return ARCHSIM_OK;
+}
+
+static archsim_status open_sampler(archsim_engine *engine, archsim_sampler *s,
+                                   const archsim_snapshot *now, const archsim_loop *anchor,
+                                   bool *never)
+{
+    archsim_loop **by_lane = calloc(now->lanes.count, sizeof *by_lane);
+    bool has_room = by_lane && archsim_array_reserve(&s->loops, now->lanes.count);
+    bool gathered = has_room && gather(s, now, anchor, by_lane);
+    free(by_lane);
+    if (!gathered)
+        return has_room ? ARCHSIM_OK : archsim_no_memory(engine->err);
+    int64_t least = INT64_MAX, most = 0;
+    for (size_t i = 0; i < s->loops.count; i++) {
+        int64_t position = position_of(s->loops.items[i]);
+        least = position < least ? position : least;
+        most = position > most ? position : most;
+    }
+    if (most - least > anchor->total - most ||
+        most - least > (int64_t)(engine->serial - s->first_serial))
+        return ARCHSIM_OK;
+    archsim_classifier *classifier = anchor->watch->traits.classifier;
+    if (classifier) {
+        ARCHSIM_TRY(archsim_strata_find(engine, classifier, most, anchor->total, &s->strata));
+        if ((*never = s->strata.list.count == 0))
+            return ARCHSIM_OK;
+        engine->result->sampled = engine->run->reordered = true;
+    } else {
+        s->strata.block_length = 1;
+    }
+    s->is_due = least == most && !anchor->watch->traits.prefers_exchange;
+    return list_begun_turns(engine, s, least, most);
+}
+
+archsim_status archsim_sampler_create(archsim_engine *engine, const archsim_snapshot *now,
+                                      const archsim_loop *anchor, uint64_t first_serial,
+                                      archsim_sampler **out, bool *never)
+{
+    archsim_sampler *s = *out = calloc(1, sizeof *s);
+    if (!s)
+        return archsim_no_memory(engine->err);
+    s->first_serial = first_serial;
+    s->watch = anchor->watch;
+    archsim_status status = open_sampler(engine, s, now, anchor, never);
+    if (s->staying == 0) {
+        archsim_sampler_destroy(s);
+        *out = NULL;
+    }
+    return status;
+}
+
+void archsim_sampler_destroy(archsim_sampler *sampler)
+{
+    if (!sampler)
+        return;
+    archsim_strata_clear(&sampler->strata);
+    archsim_snapshot_release(&sampler->marks[0].totals);
+    archsim_snapshot_release(&sampler->marks[1].totals);
+    free(sampler->loops.items);
+    free(sampler->turns.items);
+    free(sampler);
+}
+
+/* The iterations of the leader's stratum, and so the turn that ends it. */
+static int64_t leader_end(const archsim_sampler *s, int64_t total)
+{
+    const archsim_strata *strata = &s->strata;
+    return strata->list.count ? strata->list.items[s->leader_stratum].blocks * strata->block_length
+                              : total;
+}
+
+static turn next_turn(archsim_sampler *s, const archsim_loop *leader)
+{
+    const archsim_strata *strata = &s->strata;
+    if (strata->list.count == 0)
+        return (turn){.index = s->leader_turns++};
+    if (leader->index >= strata->tail)
+        return (turn){leader->index, .stratum = NO_STRATUM};
+    if (s->leader_turns == leader_end(s, leader->total)) {
+        s->leader_stratum++;
+        s->leader_turns = 0;
+    }
+    int64_t n = s->leader_turns++, length = strata->block_length;
+    return (turn){archsim_stratum_pick(&strata->list.items[s->leader_stratum], n / length) +
+                      n % length,
+                  .stratum = s->leader_stratum};
+}
+
+archsim_status archsim_sampler_turn(archsim_engine *engine, archsim_loop *loop)
+{
+    archsim_sampler *s = loop->sampler;
+    if (s->stopped && s->strata.list.count == 0)
+        return ARCHSIM_OK;
+    size_t n = (size_t)(position_of(loop) - s->offset);
+    if (n == s->turns.count && !archsim_array_push(&s->turns, next_turn(s, loop)))
+        return archsim_no_memory(engine->err);
+    turn *begun = &s->turns.items[n];
+    loop->index = begun->index;
+    s->all_begun++;
+    if ((size_t)++begun->begun == s->loops.count && !s->stopped) {
+        begun->at_s = engine->now_s;
+        s->lagging = n;
+        s->is_due = engine->snapshot_wanted = true;
+    }
+    return ARCHSIM_OK;
+}
+
+/* The mean time of a turn from one block of the window up to another. */
+static double pace_s(const archsim_sampler *s, int64_t from, int64_t to)
+{
+    const turn *first = &s->turns.items[s->marks[0].turn];
+    int64_t length = s->strata.block_length;
+    return (first[to * length].at_s - first[from * length].at_s) / (double)((to - from) * length);
+}
+
+/** How well the window's mean is known. */
+typedef struct {
+    double mean_s;
+    double error_s; /* by chance; more than the standard error where that rests on few batches */
+    double trend_s; /* between its halves, beyond what chance explains */
+    double drift_s; /* by which the mean process is faster or slower than the last */
+} estimate;
+
+static estimate estimate_window(const archsim_sampler *s)
+{
+    int64_t turns = (int64_t)(s->lagging - s->marks[0].turn),
+            blocks = turns / s->strata.block_length;
+    int64_t batches = blocks < BATCHES ? blocks : BATCHES;
+    double mean_turns = (double)(s->all_begun - s->marks[0].all_begun) / (double)s->loops.count;
+    estimate e = {.mean_s = pace_s(s, 0, blocks)};
+    e.drift_s = (mean_turns / (double)turns - 1) * e.mean_s;
+    if (batches < 2)
+        return e;
+    /* Successive iterations are correlated, and the means of batches far less. */
+    double squares = 0, freedom = (double)batches - 1;
+    for (int64_t i = 0; i < batches; i++)
+        squares += pow(pace_s(s, i * blocks / batches, (i + 1) * blocks / batches) - e.mean_s, 2);
+    double standard_s = sqrt(squares / freedom / (double)batches);
+    e.error_s = standard_s * gsl_cdf_tdist_Pinv(0.975, freedom) / gsl_cdf_ugaussian_Pinv(0.975);
+    e.trend_s =
+        fmax(0, fabs(pace_s(s, 0, blocks / 2) - pace_s(s, blocks / 2, blocks)) - 2 * standard_s);
+    return e;
+}
+
+static archsim_status skip_if_known(archsim_engine *engine, archsim_sampler *s)
+{
+    int64_t length = s->strata.block_length, window = (int64_t)(s->lagging - s->marks[0].turn);
+    int64_t skipped = (leader_end(s, s->loops.items[0]->total) - s->leader_turns) / length * length;
+    if (skipped < REPEATS_FOR_FRACTION * window)
+        skipped -= skipped % window;
+    if (skipped == 0 || s->leader_stratum != s->stratum)
+        return ARCHSIM_OK;
+    estimate e = estimate_window(s);
+    double error_s = hypot(e.error_s, hypot(e.trend_s, e.drift_s / 2));
+    bool is_known = window >= FEWEST_BLOCKS * length && error_s <= TOLERANCE * e.mean_s &&
+                    (double)(engine->serial - s->first_serial) >= FEWEST_OPERATIONS;
+    if (!is_known && !engine->run->options->sample_iterations)
+        return ARCHSIM_OK;
+
+    for (size_t i = 0; i < s->loops.count; i++)
+        s->loops.items[i]->left -= skipped;
+    s->offset += skipped;
+    s->leader_turns += skipped;
+    s->mark_count = 0;
+    s->next_mark = INT64_MAX;
+    ARCHSIM_TRY(
+        archsim_skip_time(engine, &s->marks[0].totals, NULL, (double)skipped / (double)window));
+    engine->result->sampled = true;
+    engine->result->sampling_error_s += (double)skipped * error_s;
+    return ARCHSIM_OK;
+}
+
+/* While there is a trend, the window forgets the first half of what was simulated. */
+static archsim_status move_window(archsim_engine *engine, archsim_sampler *s, int64_t block)
+{
+    estimate e = s->mark_count == 2 ? estimate_window(s) : (estimate){0};
+    if (e.trend_s > 0 || fabs(e.drift_s) > e.error_s) {
+        mark oldest = s->marks[0];
+        s->marks[0] = s->marks[1];
+        s->marks[1] = oldest;
+    }
+    s->mark_count -= s->mark_count == 2;
+    mark *added = &s->marks[s->mark_count++];
+    added->turn = s->lagging;
+    added->all_begun = s->all_begun;
+    s->next_mark = block + (block > FEWEST_BLOCKS ? block : FEWEST_BLOCKS);
+    return archsim_totals_keep(engine, &added->totals);
+}
+
+archsim_status archsim_sampler_inspect(archsim_engine *engine, archsim_sampler *s)
+{
+    if (!s->is_due || s->stopped)
+        return ARCHSIM_OK;
+    s->is_due = false;
+    if (s->turns.items[s->lagging].stratum != s->stratum) {
+        s->stratum = s->turns.items[s->lagging].stratum;
+        for (s->first_turn = (int64_t)s->lagging;
+             s->first_turn > 0 && s->turns.items[s->first_turn - 1].stratum == s->stratum;)
+            s->first_turn--;
+        s->mark_count = 0;
+        s->next_mark = s->next_check = 0;
+    }
+    int64_t length = s->strata.block_length, done = (int64_t)s->lagging - s->first_turn;
+    int64_t asked = (engine->run->options->sample_iterations + length - 1) / length,
+            block = done / length;
+    if (s->stratum == NO_STRATUM || done % length != 0 || block < (asked ? asked : 1))
+        return ARCHSIM_OK;
+    if (engine->now_s < engine->steady_from_s) {
+        s->mark_count = 0;
+        return ARCHSIM_OK;
+    }
+    if (s->mark_count > 0 && block >= s->next_check) {
+        s->next_check = block + 1 + block / 8;
+        ARCHSIM_TRY(skip_if_known(engine, s));
+    }
+    if (block < s->next_mark)
+        return ARCHSIM_OK;
+    if (s->mark_count == 0)
+        s->next_check = block + asked;
+    return move_window(engine, s, block);
+}
+
+void archsim_sampler_stop(archsim_sampler *sampler)
+{
+    sampler->stopped = true;
+    sampler->mark_count = 0;
+}
+
+archsim_watch *archsim_sampler_leave(archsim_sampler *sampler)
+{
+    archsim_sampler_stop(sampler);
+    return --sampler->staying == 0 ? sampler->watch : NULL;
+}
+
+double archsim_sampler_mark_s(const archsim_sampler *sampler, double limit_s)
+{
+    for (int i = sampler->mark_count; i-- > 0;) {
+        if (sampler->marks[i].totals.clock_s <= limit_s)
+            return sampler->marks[i].totals.clock_s;
+    }
+    return 0;
+}
