@@ -6,6 +6,7 @@ install(TARGETS archsim archsim-shared EXPORT archsimTargets
 install(DIRECTORY include/archsim TYPE INCLUDE)
 file(GLOB_RECURSE schemas CONFIGURE_DEPENDS core/*.xsd arch/*.xsd algo/*.xsd)
 install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/archsim/schemas)
+install(DIRECTORY arch/collectives DESTINATION ${CMAKE_INSTALL_DATADIR}/archsim)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 # HDF5 is linked statically, so its notice must go with the programs. This is where Debian keeps it.
 install(FILES /usr/share/doc/libhdf5-dev/copyright TYPE DOC RENAME LICENSE.hdf5 OPTIONAL)

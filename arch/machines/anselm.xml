@@ -11,6 +11,9 @@
   <param name="net_bandwidth" default="3600MB/s" fit="1.5" about="Data rate of a node's link; QDR signals at 40 Gb/s"/>
   <param name="net_latency" default="1.7us" fit="2" about="Between two nodes on one switch"/>
   <param name="message_cost" default="0.4us" fit="3" about="Time that each message takes of a node's link"/>
+  <param name="rank_overhead" default="0.25us" about="A rank's own time for each message of a collective"/>
+  <param name="copy_bandwidth" default="5GB/s" about="Of a rank that packs a collective's data"/>
+  <param name="reduction_bandwidth" default="3GB/s" about="Of a rank that combines two vectors"/>
   <param name="memory_efficiency" default="0.8" max="1" fit="1.2" about="Share of the peak memory bandwidth that programs reach"/>
   <param name="core_bandwidth" default="11GB/s" fit="1.5" about="The most that one core draws from memory"/>
   <param name="cache_bandwidth" default="22GB/s" fit="1.5" about="What one core draws from the L3 cache"/>
@@ -134,6 +137,7 @@
 
   <storage at="spine[*]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth"
            stripe_bandwidth="storage_stripe_bandwidth" latency="storage_latency"/>
+  <collectives overhead="rank_overhead" copy="copy_bandwidth" reduction="reduction_bandwidth"/>
 
   <batch scheduler="pbs" whole_nodes="true">
     <queue name="qprod" nodes="178" time="48h"/>

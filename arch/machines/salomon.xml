@@ -10,6 +10,9 @@
   <param name="net_bandwidth" default="6GB/s" fit="2" about="Data rate of a node's link; FDR signals at 56 Gb/s"/>
   <param name="net_latency" default="1.5us" fit="2" about="Between two nodes on one switch"/>
   <param name="message_cost" default="0.3us" fit="3" about="Time that each message takes of a node's link"/>
+  <param name="rank_overhead" default="0.25us" about="A rank's own time for each message of a collective"/>
+  <param name="copy_bandwidth" default="5GB/s" about="Of a rank that packs a collective's data"/>
+  <param name="reduction_bandwidth" default="3GB/s" about="Of a rank that combines two vectors"/>
   <param name="memory_efficiency" default="0.8" max="1" fit="1.2" about="Share of the peak memory bandwidth that programs reach"/>
   <param name="core_bandwidth" default="13GB/s" fit="1.5" about="The most that one core draws from memory"/>
   <param name="cache_bandwidth" default="25GB/s" fit="1.5" about="What one core draws from the L3 cache"/>
@@ -74,6 +77,7 @@
 
   <storage at="switch[*]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth"
            stripe_bandwidth="storage_stripe_bandwidth" latency="storage_latency"/>
+  <collectives overhead="rank_overhead" copy="copy_bandwidth" reduction="reduction_bandwidth"/>
 
   <batch scheduler="pbs" charge="1" whole_nodes="true">
     <queue name="qexp" nodes="8" time="1h" restricted="true" about="For short tests"/>

@@ -26,17 +26,30 @@ static const struct benchmark {
     reading reading;
     double directions;
     int64_t ranks;
+    archsim_collective_kind collective;
 } benchmarks[] = {
-    {"Benchmarking PingPong", "t[usec]", ARCHSIM_PING_PONG, MICROSECONDS, 1, 2},
-    {"Benchmarking Sendrecv", "t_avg[usec]", ARCHSIM_RING, MICROSECONDS, 1, 0},
-    {"Benchmarking Uniband", "Msg/sec", ARCHSIM_PAIRS, MESSAGES_A_SECOND, 1, 0},
-    {"Benchmarking Alltoall", "t_avg[usec]", ARCHSIM_EACH_TO_ALL, MICROSECONDS, 1, 0},
-    {"MPI Latency Test", NULL, ARCHSIM_PING_PONG, MICROSECONDS, 1, 2},
-    {"MPI Bandwidth Test", NULL, ARCHSIM_PAIRS, MEGABYTES_A_SECOND, 1, 2},
-    {"MPI Bi-Directional Bandwidth Test", NULL, ARCHSIM_PAIRS, MEGABYTES_A_SECOND, 2, 2},
-    {"MPI Multiple Bandwidth / Message Rate Test", NULL, ARCHSIM_PAIRS, MEGABYTES_A_SECOND, 1, 2},
+    {"Benchmarking PingPong", "t[usec]", ARCHSIM_PING_PONG, MICROSECONDS, 1, .ranks = 2},
+    {"Benchmarking Sendrecv", "t_avg[usec]", ARCHSIM_RING, MICROSECONDS, 1, .ranks = 0},
+    {"Benchmarking Uniband", "Msg/sec", ARCHSIM_PAIRS, MESSAGES_A_SECOND, 1, .ranks = 0},
+    {"Benchmarking Alltoall", "t_avg[usec]", ARCHSIM_EACH_TO_ALL, MICROSECONDS, 1, 0,
+     ARCHSIM_ALLTOALL},
+    {"MPI Latency Test", NULL, ARCHSIM_PING_PONG, MICROSECONDS, 1, .ranks = 2},
+    {"MPI Bandwidth Test", NULL, ARCHSIM_PAIRS, MEGABYTES_A_SECOND, 1, .ranks = 2},
+    {"MPI Bi-Directional Bandwidth Test", NULL, ARCHSIM_PAIRS, MEGABYTES_A_SECOND, 2, .ranks = 2},
+    {"MPI Multiple Bandwidth / Message Rate Test", NULL, ARCHSIM_PAIRS, MEGABYTES_A_SECOND, 1,
+     .ranks = 2},
     {"MPI All-to-All Personalized Exchange Latency Test", NULL, ARCHSIM_EACH_TO_ALL, MICROSECONDS,
-     1, 0},
+     1, 0, ARCHSIM_ALLTOALL},
+    {"Benchmarking Allreduce", "t_avg[usec]", ARCHSIM_RELAYING, MICROSECONDS, 1, 0,
+     ARCHSIM_ALLREDUCE},
+    {"MPI Allreduce Latency Test", NULL, ARCHSIM_RELAYING, MICROSECONDS, 1, 0, ARCHSIM_ALLREDUCE},
+    {"Benchmarking Allgather", "t_avg[usec]", ARCHSIM_RELAYING, MICROSECONDS, 1, 0,
+     ARCHSIM_ALLGATHER},
+    {"MPI Allgather Latency Test", NULL, ARCHSIM_RELAYING, MICROSECONDS, 1, 0, ARCHSIM_ALLGATHER},
+    {"Benchmarking Barrier", "t_avg[usec]", ARCHSIM_RELAYING, MICROSECONDS, 1, 0, ARCHSIM_BARRIER},
+    {"MPI Barrier Latency Test", NULL, ARCHSIM_RELAYING, MICROSECONDS, 1, 0, ARCHSIM_BARRIER},
+    {"Benchmarking Bcast", "t_max[usec]", ARCHSIM_RELAYING, MICROSECONDS, 1, 0, ARCHSIM_BROADCAST},
+    {"MPI Broadcast Latency Test", NULL, ARCHSIM_RELAYING, MICROSECONDS, 1, 0, ARCHSIM_BROADCAST},
 };
 
 typedef struct {
@@ -75,8 +88,10 @@ static archsim_status open_table(reader *r, const char *title)
                    : archsim_probe_remark(r->probe, r->err, "%s:%d: not used: %.80s",
                                           r->location.file, r->location.line, title);
     }
-    r->table = (archsim_benchmark_table){r->benchmark->pattern, r->benchmark->ranks,
-                                         .line = r->location.line};
+    r->table =
+        (archsim_benchmark_table){r->benchmark->pattern, r->benchmark->ranks,
+                                  .line = r->location.line, .collective = r->benchmark->collective};
+    r->table.understates = r->table.collective == ARCHSIM_BROADCAST && !r->benchmark->column;
     r->column = r->columns = 0;
     return ARCHSIM_OK;
 }
@@ -141,11 +156,17 @@ static archsim_status read_number(const reader *r, const char *word, double *num
     return ARCHSIM_OK;
 }
 
+/* Its one row has no size. */
+static bool is_barrier(const reader *r)
+{
+    return r->table.pattern == ARCHSIM_RELAYING && r->table.collective == ARCHSIM_BARRIER;
+}
+
 static archsim_status add_row(reader *r, double bytes, double figure)
 {
     archsim_message_curve *curve = &r->table.curve;
     /* An empty collective sends nothing, and a figure may be rounded to zero. */
-    if (figure == 0 || (bytes == 0 && r->table.pattern != ARCHSIM_PING_PONG))
+    if (figure == 0 || (bytes == 0 && r->table.pattern != ARCHSIM_PING_PONG && !is_barrier(r)))
         return ARCHSIM_OK;
     if (curve->count > 0 && bytes <= curve->points[curve->count - 1].bytes)
         return archsim_bad_input(r->err, r->location,
@@ -165,7 +186,7 @@ static archsim_status add_row(reader *r, double bytes, double figure)
 
 static archsim_status read_row(reader *r, char *const *words, size_t count)
 {
-    size_t column = r->benchmark->column ? r->column : 1;
+    size_t column = r->benchmark->column ? r->column : !is_barrier(r);
     for (size_t i = 1; i < count && i <= column; i++) {
         if (after(words[i], "out-of-mem") || after(words[i], "time-out") ||
             after(words[i], "int-overflow"))
@@ -173,7 +194,7 @@ static archsim_status read_row(reader *r, char *const *words, size_t count)
                                         r->location.file, r->location.line, words[0],
                                         (int)strcspn(words[i], ".;"), words[i]);
     }
-    if (column == 0)
+    if (r->benchmark->column && column == 0)
         return archsim_bad_input(r->err, r->location,
                                  "the header, which starts with #bytes, must come before this row");
     if (count <= column || count < r->columns)
@@ -182,7 +203,8 @@ static archsim_status read_row(reader *r, char *const *words, size_t count)
     double bytes, figure;
     ARCHSIM_TRY(read_number(r, words[0], &bytes));
     ARCHSIM_TRY(read_number(r, words[column], &figure));
-    return add_row(r, bytes, figure);
+    ARCHSIM_TRY(add_row(r, is_barrier(r) ? 0 : bytes, figure));
+    return is_barrier(r) ? close_table(r) : ARCHSIM_OK;
 }
 
 /* A job's log may hold other text around the tables, and warnings within them. */
@@ -191,7 +213,7 @@ static archsim_status read_line(reader *r, char *line)
     line += strspn(line, BLANKS);
     for (size_t length = strlen(line); length > 0 && strchr(BLANKS, line[length - 1]); length--)
         line[length - 1] = '\0';
-    bool is_header = after(line, "#bytes");
+    bool is_header = after(line, "#bytes") || after(line, "#repetitions");
     if (*line == '#' && !is_header)
         return read_comment(r, line + 1 + strspn(line + 1, BLANKS));
     char *words[MOST_WORDS], *rest;

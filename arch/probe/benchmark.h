@@ -9,7 +9,8 @@ typedef enum {
     ARCHSIM_PING_PONG, /* one way, between ranks 0 and 1 */
     ARCHSIM_RING,      /* each rank sends one message to the next */
     ARCHSIM_PAIRS, /* the first half streams to the second; the time is for one of all messages */
-    ARCHSIM_EACH_TO_ALL
+    ARCHSIM_EACH_TO_ALL,
+    ARCHSIM_RELAYING /* any other collective */
 } archsim_pattern;
 
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
     int64_t idle_ranks; /* of the same job. A log may hold several jobs */
     archsim_message_curve curve;
     int line;
+    archsim_collective_kind collective; /* of the last two patterns */
+    bool understates;                   /* as in archsim_collective_table */
 } archsim_benchmark_table;
 
 typedef ARCHSIM_ARRAY(archsim_benchmark_table) archsim_benchmark_tables;

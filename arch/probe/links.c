@@ -1,16 +1,10 @@
-/* From benchmarks' tables to the times of messages within a node and between nodes. */
+/* Where each benchmark's ranks ran, and so what its table tells of. */
 #include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "arch/probe/benchmark.h"
-
-enum {
-    SHORT_BYTES = 1 << 10, /* a longer message says little of the latency, */
-    LONG_BYTES = 64 << 10  /* and a shorter one little of the bandwidth */
-};
 
 typedef struct {
     const char *path;
@@ -81,19 +75,36 @@ static archsim_status use_table(archsim_probe *probe, const job *run,
     curve->source = archsim_arena_printf(&probe->arena, "%s:%d", basename(run->path), table->line);
     if (!curve->source)
         return archsim_no_memory(err);
-    if (table->pattern == ARCHSIM_PING_PONG) {
-        offer(&path->alone, curve);
+    probe->spans_nodes |= ranks > per_node;
+    archsim_collective_table whole = {table->collective, ranks, table->understates, *curve};
+    if (table->pattern >= ARCHSIM_EACH_TO_ALL && ranks > 1 &&
+        !archsim_array_push(&probe->collectives, whole))
+        return archsim_no_memory(err);
+    if (table->pattern == ARCHSIM_RELAYING)
+        return ARCHSIM_OK;
+    if (table->pattern == ARCHSIM_PING_PONG || (table->pattern == ARCHSIM_PAIRS && ranks == 2)) {
+        offer(table->pattern == ARCHSIM_PAIRS ? &path->stream : &path->alone, curve);
         return ARCHSIM_OK;
     }
-    /* One pair cannot fill a node's memory, as it can a network's link. */
+    /* A few ranks cannot fill a node's memory, as they can a network's link. */
     double messages = sharing_messages(table, ranks, per_node);
     if (messages == 0 || (path == &probe->local && 2 * ranks <= per_node))
         return ARCHSIM_OK;
     for (size_t i = 0; i < curve->count; i++)
         curve->points[i].seconds /= messages;
-    offer(&path->loaded, curve);
-    bool kept = path == &probe->local || table->pattern != ARCHSIM_EACH_TO_ALL ||
-                archsim_array_push(&probe->all_to_alls, *curve);
+    if (table->pattern != ARCHSIM_EACH_TO_ALL) {
+        offer(&path->loaded, curve);
+        return ARCHSIM_OK;
+    }
+    size_t relayed = 0;
+    while (relayed < curve->count && curve->points[relayed].bytes < ARCHSIM_DIRECT_BYTES)
+        relayed++;
+    curve->count -= relayed;
+    memmove(curve->points, curve->points + relayed, curve->count * sizeof *curve->points);
+    if (curve->count == 0)
+        return ARCHSIM_OK;
+    offer(&path->direct, curve);
+    bool kept = path == &probe->local || archsim_array_push(&probe->all_to_alls, *curve);
     return kept ? ARCHSIM_OK : archsim_no_memory(err);
 }
 
@@ -118,6 +129,25 @@ static archsim_status use_job(archsim_probe *probe, job *run, int64_t stated, in
     return ARCHSIM_OK;
 }
 
+/* As in "openmpi-4.1/osu_latency.out". No benchmark prints its library. */
+static archsim_status library_in_path(archsim_probe *probe, const char *path, archsim_error *err)
+{
+    static const char *const spellings[] = {"openmpi", "open-mpi", "open_mpi"};
+    for (size_t i = 0; i < ARCHSIM_COUNT(spellings) && !probe->library; i++) {
+        const char *found = strcasestr(path, spellings[i]);
+        if (!found)
+            continue;
+        found += strlen(spellings[i]);
+        found += *found && strchr("-_/", *found);
+        probe->library = *found == '5' || *found == '6' ? "openmpi" : "openmpi4";
+        return archsim_probe_remark(probe, err,
+                                    "%s: by this name, the rules for collectives are "
+                                    "taken to be '%s'; if not, give --library",
+                                    path, probe->library);
+    }
+    return ARCHSIM_OK;
+}
+
 static archsim_status use_jobs(archsim_probe *probe, const archsim_probe_options *options,
                                job *jobs, int64_t *per_node, archsim_error *err)
 {
@@ -127,6 +157,7 @@ static archsim_status use_jobs(archsim_probe *probe, const archsim_probe_options
         job *run = &jobs[i];
         *run = (job){given->path,
                      .nodes = given->nodes > 0 ? given->nodes : nodes_in_name(given->path)};
+        ARCHSIM_TRY(library_in_path(probe, given->path, err));
         ARCHSIM_TRY(archsim_benchmark_read(probe, given->path, &run->tables, err));
         for (size_t j = 0; j < run->tables.count; j++) {
             int64_t own = own_per_node(run, &run->tables.items[j]);
@@ -148,57 +179,4 @@ archsim_status archsim_probe_benchmarks(archsim_probe *probe, const archsim_prob
     for (size_t i = 0; i < options->benchmark_count; i++)
         free(jobs[i].tables.items);
     return status;
-}
-
-static bool has_long_messages(const archsim_message_curve *curve)
-{
-    return curve->count > 0 && curve->points[curve->count - 1].bytes >= LONG_BYTES;
-}
-
-/* A link holds its last measured speed, which for short messages is far below its bandwidth. */
-static void extend(archsim_message_curve *curve, double bytes_s)
-{
-    if (curve->count == 0 || has_long_messages(curve))
-        return;
-    double bytes = curve->points[curve->count - 1].bytes;
-    double seconds = curve->points[curve->count - 1].seconds;
-    for (int64_t more = 4 * (int64_t)bytes + 4; more < 1 << 26 && curve->count < ARCHSIM_MOST_SIZES;
-         more *= 4) {
-        curve->points[curve->count].bytes = (double)more;
-        curve->points[curve->count++].seconds = seconds + ((double)more - bytes) / bytes_s;
-    }
-}
-
-static void settle_latency(archsim_probe *probe, archsim_message_curve *alone,
-                           archsim_probe_figure latency)
-{
-    double least_s = INFINITY;
-    for (size_t i = 0; i < alone->count; i++)
-        least_s = fmin(least_s, 0.9 * alone->points[i].seconds);
-    if (alone->count > 0 &&
-        (alone->points[0].bytes <= SHORT_BYTES || least_s < probe->figures[latency].value))
-        archsim_probe_set(probe, latency, least_s, alone->source);
-    for (size_t i = 0; i < alone->count; i++)
-        alone->points[i].seconds -= probe->figures[latency].value;
-}
-
-archsim_status archsim_probe_settle(archsim_probe *probe, archsim_message_path *path,
-                                    archsim_probe_figure latency, archsim_probe_figure bandwidth,
-                                    archsim_error *err)
-{
-    settle_latency(probe, &path->alone, latency);
-    const archsim_message_curve *telling =
-        has_long_messages(&path->loaded) || path->alone.count == 0 ? &path->loaded : &path->alone;
-    double best = 0;
-    for (size_t i = 0; i < telling->count; i++)
-        best = fmax(best, telling->points[i].bytes / telling->points[i].seconds);
-    if (has_long_messages(telling))
-        archsim_probe_set(probe, bandwidth, best, telling->source);
-    else if (telling->count > 0 && strcmp(telling->source, ARCHSIM_MEASURED) != 0)
-        ARCHSIM_TRY(archsim_probe_remark(
-            probe, err, "%s: no message has 64 KiB or more, so the speed of long ones is assumed",
-            telling->source));
-    extend(&path->alone, probe->figures[bandwidth].value);
-    extend(&path->loaded, probe->figures[bandwidth].value);
-    return ARCHSIM_OK;
 }

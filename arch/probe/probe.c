@@ -106,6 +106,8 @@ static archsim_status run(archsim_probe *probe, const archsim_probe_options *opt
     if (!(probe->name =
               archsim_arena_text(&probe->arena, options->name ? options->name : "probed")))
         return archsim_no_memory(err);
+    if (options->library && !(probe->library = archsim_arena_text(&probe->arena, options->library)))
+        return archsim_no_memory(err);
     archsim_probe_assume(probe);
     ARCHSIM_TRY(load_topology(probe, options->topology, 0, err));
     int64_t per_node;
@@ -115,6 +117,13 @@ static archsim_status run(archsim_probe *probe, const archsim_probe_options *opt
                                      ARCHSIM_LOCAL_BANDWIDTH, err));
     ARCHSIM_TRY(archsim_probe_settle(probe, &probe->network, ARCHSIM_NET_LATENCY,
                                      ARCHSIM_NET_BANDWIDTH, err));
+    ARCHSIM_TRY(archsim_probe_fit(probe, err));
+    if (probe->spans_nodes && !probe->figures[ARCHSIM_NET_LATENCY].source &&
+        !probe->figures[ARCHSIM_NET_BANDWIDTH].source)
+        return archsim_probe_remark(
+            probe, err,
+            "no benchmark tells the network's speed, so it is assumed; "
+            "run PingPong or osu_latency on two nodes, and Alltoall on several");
     if (options->benchmark_count > 0 && !archsim_probe_has_network(probe))
         return archsim_probe_remark(
             probe, err,
@@ -144,6 +153,7 @@ void archsim_probe_destroy(archsim_probe *probe)
         hwloc_topology_destroy(probe->topology);
     free(probe->notes.items);
     free(probe->all_to_alls.items);
+    free(probe->collectives.items);
     archsim_arena_clear(&probe->arena);
     free(probe);
 }

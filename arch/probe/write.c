@@ -5,6 +5,10 @@
 
 #include "arch/probe/probe.h"
 
+enum {
+    NODES_ON_A_SWITCH = 4 /* of a small job, which the scheduler keeps together */
+};
+
 static const struct figure {
     const char *name;
     const archsim_dimension *dimension;
@@ -22,8 +26,12 @@ static const struct figure {
     {"socket_latency", &ARCHSIM_TIME, 0.4e-6, NULL, "Between two NUMA nodes"},
     {"local_latency", &ARCHSIM_TIME, 0.3e-6, "2", "Of a message within a NUMA node"},
     {"local_bandwidth", &ARCHSIM_BANDWIDTH, 8e9, "1.5", "The best of messages within a node"},
+    {"rank_overhead", &ARCHSIM_TIME, 0.25e-6, "2", "For each message of a collective"},
+    {"copy_bandwidth", &ARCHSIM_BANDWIDTH, 5e9, NULL, "Of a rank that packs a collective's data"},
+    {"reduction_bandwidth", &ARCHSIM_BANDWIDTH, 3e9, NULL, "Of a rank that combines two vectors"},
     {"net_latency", &ARCHSIM_TIME, 1.2e-6, "2", "Between two nodes"},
     {"net_bandwidth", &ARCHSIM_BANDWIDTH, 12e9, "1.5", "The best of a node's link"},
+    {"message_cost", &ARCHSIM_TIME, 0.1e-6, "3", "What a message takes of a node's link"},
 };
 
 void archsim_probe_assume(archsim_probe *probe)
@@ -36,6 +44,8 @@ static bool applies(const archsim_probe *probe, size_t figure)
 {
     if (figure == ARCHSIM_SOCKET_BANDWIDTH || figure == ARCHSIM_SOCKET_LATENCY)
         return probe->domains > 1;
+    if (figure == ARCHSIM_MESSAGE_COST && probe->network.loaded.count > 0)
+        return false;
     return figure < ARCHSIM_NET_LATENCY || archsim_probe_has_network(probe);
 }
 
@@ -62,7 +72,7 @@ static archsim_quantity_text value_of(const archsim_probe *probe, size_t figure)
 static void write_parameters(const archsim_probe *probe, FILE *file)
 {
     for (size_t i = 0; i < ARCHSIM_PROBE_FIGURES; i++) {
-        if (i >= ARCHSIM_NET_LATENCY && !archsim_probe_has_network(probe))
+        if (i >= ARCHSIM_NET_LATENCY && !applies(probe, i))
             continue;
         char about[512];
         snprintf(about, sizeof about, "%s (%s)", figures[i].about, source_of(probe, i));
@@ -75,28 +85,12 @@ static void write_parameters(const archsim_probe *probe, FILE *file)
     }
 }
 
-/* The best evidence on the fewest nodes above `nodes`, short of the widest; NULL if there is none.
- */
-static const archsim_message_curve *next_all_to_all(const archsim_probe *probe, int64_t nodes)
-{
-    const archsim_message_curve *widest = &probe->network.loaded, *next = NULL;
-    for (size_t i = 0; i < probe->all_to_alls.count; i++) {
-        const archsim_message_curve *curve = &probe->all_to_alls.items[i];
-        if (curve->per_node == widest->per_node && curve->nodes > nodes &&
-            curve->nodes < widest->nodes &&
-            (!next || curve->nodes < next->nodes ||
-             (curve->nodes == next->nodes && curve->weight > next->weight)))
-            next = curve;
-    }
-    return next;
-}
-
 /* Start an expression that gives a smaller machine the speed that was measured on one. */
 static void write_smaller_speeds(const archsim_probe *probe, double bytes, FILE *file)
 {
     double whole = probe->figures[ARCHSIM_NET_BANDWIDTH].value;
-    for (const archsim_message_curve *curve = next_all_to_all(probe, 0); curve;
-         curve = next_all_to_all(probe, curve->nodes)) {
+    for (const archsim_message_curve *curve = archsim_next_all_to_all(probe, 0); curve;
+         curve = archsim_next_all_to_all(probe, curve->nodes)) {
         for (size_t i = 0; i < curve->count; i++) {
             if (curve->points[i].bytes == bytes)
                 fprintf(file, "nodes le %lld ? %.4g * net_bandwidth : ", (long long)curve->nodes,
@@ -110,21 +104,20 @@ static void write_smaller_speeds(const archsim_probe *probe, double bytes, FILE 
 static void write_speeds(const archsim_probe *probe, const archsim_message_curve *curve,
                          archsim_probe_figure figure, int parts, FILE *file)
 {
+    const char *scale =
+        curve == &probe->network.loaded ? "net_efficiency * net_bandwidth" : figures[figure].name;
     if (curve->count == 0) {
-        fprintf(file, " bandwidth=\"%s\"/>\n", figures[figure].name);
+        fprintf(file, " bandwidth=\"%s\"/>\n", scale);
         return;
     }
     fputs(">\n", file);
     for (size_t i = 0; i < curve->count; i++) {
-        if (curve->points[i].bytes == 0 && curve->count > 1)
-            continue;
         double bytes = fmax(curve->points[i].bytes, 1);
         fprintf(file, "      <speed size=\"%.0fB\" bandwidth=\"", bytes);
         if (curve == &probe->network.loaded)
             write_smaller_speeds(probe, bytes, file);
         fprintf(file, "%.4g * %s\"/>\n",
-                bytes / curve->points[i].seconds / probe->figures[figure].value / parts,
-                figures[figure].name);
+                bytes / curve->points[i].seconds / probe->figures[figure].value / parts, scale);
     }
     fputs("    </link>\n", file);
 }
@@ -139,6 +132,9 @@ static char *loopback_of(const archsim_probe *probe)
     fputs("    <link name=\"message\" latency=\"local_latency\" shared=\"false\"", file);
     write_speeds(probe, &probe->local.alone, ARCHSIM_LOCAL_BANDWIDTH, 1, file);
     fputs("    <link name=\"all messages\"", file);
+    /* An all-to-all, unlike the other benchmarks, has already gone through a large buffer. */
+    if (probe->local.loaded.count > 0 && probe->local.direct.count == 0)
+        fputs(" cached=\"true\"", file);
     if (probe->local.loaded.count > 0)
         write_speeds(probe, &probe->local.loaded, ARCHSIM_LOCAL_BANDWIDTH, probe->domains, file);
     else /* a copy reads and writes */
@@ -157,7 +153,6 @@ static char *loopback_of(const archsim_probe *probe)
 static void write_network(const archsim_probe *probe, const char *port, FILE *file)
 {
     const archsim_message_path *network = &probe->network;
-    bool both = network->alone.count > 0 && network->loaded.count > 0;
     fprintf(file,
             "\n  <topology kind=\"star\">\n    <use part=\"node\" count=\"nodes\" port=\"%s\"/>\n"
             "    <link name=\"node link\" level=\"node\"",
@@ -167,13 +162,37 @@ static void write_network(const archsim_probe *probe, const char *port, FILE *fi
         fprintf(file, " latency=\"max(0s, net_latency - %d * socket_latency) / 2\"", probe->hubs);
     else
         fputs(" latency=\"net_latency / 2\"", file);
-    write_speeds(probe, network->loaded.count > 0 ? &network->loaded : &network->alone,
-                 ARCHSIM_NET_BANDWIDTH, 1, file);
-    if (both) {
+    if (applies(probe, ARCHSIM_MESSAGE_COST))
+        fputs(" cost=\"message_cost\"", file);
+    write_speeds(probe, &network->loaded, ARCHSIM_NET_BANDWIDTH, 1, file);
+    if (network->alone.count > 0) {
         fputs("    <link name=\"limit of a message\" level=\"switch\" shared=\"false\"", file);
         write_speeds(probe, &network->alone, ARCHSIM_NET_BANDWIDTH, 1, file);
     }
     fputs("  </topology>\n", file);
+}
+
+/* A larger job spans more switches, and its routes collide on the links between them. */
+static void write_scale(const archsim_probe *probe, FILE *file)
+{
+    fprintf(file,
+            "  <param name=\"nodes\" default=\"max(1, ceil(cores / %d))\" type=\"whole\" min=\"1\" "
+            "about=\"As many as the run needs, unless it is set\"/>\n"
+            "  <param name=\"net_efficiency\" default=\"max(0.5, min(1, (%.0f / nodes) ^ 0.2))\" "
+            "max=\"1\" "
+            "about=\"The share of a link that collisions leave, on more nodes than were measured "
+            "(assumed)\"/>\n",
+            probe->cores, fmax((double)probe->most_nodes, NODES_ON_A_SWITCH));
+}
+
+static void write_collectives(const archsim_probe *probe, FILE *file)
+{
+    fputs("\n  <collectives", file);
+    if (probe->library)
+        archsim_hwloc_attribute(file, "library", probe->library);
+    fputs(" overhead=\"rank_overhead\" copy=\"copy_bandwidth\" "
+          "reduction=\"reduction_bandwidth\"/>\n",
+          file);
 }
 
 static archsim_status write_machine(const archsim_probe *probe, FILE *file, archsim_error *err)
@@ -186,11 +205,7 @@ static archsim_status write_machine(const archsim_probe *probe, FILE *file, arch
                                file);
     write_parameters(probe, file);
     if (archsim_probe_has_network(probe))
-        fprintf(
-            file,
-            "  <param name=\"nodes\" default=\"max(1, ceil(cores / %d))\" type=\"whole\" min=\"1\" "
-            "about=\"As many as the run needs, unless it is set\"/>\n",
-            probe->cores);
+        write_scale(probe, file);
     const char *port;
     archsim_hwloc_style style = {"float_ratio * core_flops", "cache_sharing", loopback,
                                  archsim_probe_has_network(probe)};
@@ -199,6 +214,7 @@ static archsim_status write_machine(const archsim_probe *probe, FILE *file, arch
     ARCHSIM_TRY(status);
     if (archsim_probe_has_network(probe))
         write_network(probe, port, file);
+    write_collectives(probe, file);
     fputs("</machine>\n", file);
     return ARCHSIM_OK;
 }
@@ -213,8 +229,16 @@ static void write_text(const archsim_probe *probe, FILE *file)
     fputs("\n\n", file);
     for (size_t i = 0; i < ARCHSIM_PROBE_FIGURES; i++) {
         if (applies(probe, i))
-            fprintf(file, "  %-18s %13s  %-40s %s\n", figures[i].name, value_of(probe, i).text,
+            fprintf(file, "  %-19s %13s  %-40s %s\n", figures[i].name, value_of(probe, i).text,
                     figures[i].about, source_of(probe, i));
+    }
+    if (probe->library)
+        fprintf(file, "\nCollectives follow the rules of '%s'.\n", probe->library);
+    for (int i = 0; i < 2; i++) {
+        if (probe->misfit[i] > 0)
+            fprintf(file,
+                    "The machine misses the %s collectives between nodes by a factor of %.2f.\n",
+                    i ? "long" : "short", probe->misfit[i]);
     }
 }
 
@@ -229,10 +253,12 @@ static archsim_status write_json(const archsim_probe *probe, FILE *file, archsim
             made &= json_object_set(parameters, figures[i].name, row) == 0;
         json_decref(row);
     }
-    json_t *all = json_pack("{sisiso?so}", "cores", probe->cores, "numa_nodes", probe->domains,
-                            "all_cores_flops",
-                            probe->all_cores_flops > 0 ? json_real(probe->all_cores_flops) : NULL,
-                            "parameters", parameters);
+    json_t *all = json_pack(
+        "{sisiso?soss?so?so?}", "cores", probe->cores, "numa_nodes", probe->domains,
+        "all_cores_flops", probe->all_cores_flops > 0 ? json_real(probe->all_cores_flops) : NULL,
+        "parameters", parameters, "library", probe->library, "short_misfit",
+        probe->misfit[0] > 0 ? json_real(probe->misfit[0]) : NULL, "long_misfit",
+        probe->misfit[1] > 0 ? json_real(probe->misfit[1]) : NULL);
     if ((made &= all != NULL)) {
         json_dumpf(all, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
         fputc('\n', file);

@@ -39,6 +39,7 @@ archsim_status archsim_machine_xml_link_speeds(const archsim_machine_reader *rea
     ARCHSIM_TRY(archsim_xml_choice(element, "duplex", "full half one-way", &duplex, reader->err));
     ARCHSIM_TRY(archsim_machine_xml_flag(reader, element, "shared", &shared));
     link->duplex = (__typeof__(link->duplex))duplex;
+    ARCHSIM_TRY(archsim_machine_xml_flag(reader, element, "cached", &link->cached));
     link->unshared = !shared;
     if ((link->speed_method = archsim_xml_get(element, "curve")))
         ARCHSIM_TRY(archsim_curve_method_check(link->speed_method, element->location, reader->err));
@@ -104,8 +105,8 @@ static archsim_status read_link(wirer *w, const archsim_xml *element, const arch
 {
     archsim_link link = {.loop = loop};
     ARCHSIM_TRY(archsim_machine_xml_check(
-        w->reader, element, "from to pairs name count bandwidth latency cost duplex shared curve",
-        "speed"));
+        w->reader, element,
+        "from to pairs name count bandwidth latency cost duplex shared cached curve", "speed"));
     ARCHSIM_TRY(archsim_machine_xml_link_speeds(w->reader, element, &link));
     if (archsim_xml_get(element, "from") || archsim_xml_get(element, "to")) {
         ARCHSIM_TRY(read_ends(w, element, scope, &link.from, &link.to));

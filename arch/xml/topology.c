@@ -133,7 +133,7 @@ static archsim_status read_link(const archsim_machine_reader *reader, const arch
 {
     archsim_link link = {0};
     ARCHSIM_TRY(archsim_machine_xml_check(
-        reader, element, "level for name count bandwidth latency cost duplex shared curve",
+        reader, element, "level for name count bandwidth latency cost duplex shared cached curve",
         "speed"));
     ARCHSIM_TRY(read_level(reader, element, part, &link));
     if (link.level == ARCHSIM_LEVEL_SWITCH)

@@ -55,13 +55,25 @@ static archsim_status list_benchmarks(cli_call *call, archsim_probe_options *opt
     return ARCHSIM_OK;
 }
 
+static archsim_status write_script(cli_call *call, int64_t per_node, archsim_error *err)
+{
+    const cli_arguments *arguments = &call->arguments;
+    if (arguments->operand_count > 0 || cli_text(arguments, "output"))
+        return cli_bad_usage(err, "--script reads and writes no file; add '> FILE' to keep it");
+    return archsim_probe_script(cli_text(arguments, "script"), cli_whole(arguments, "nodes"),
+                                per_node, stdout, err);
+}
+
 static archsim_status run(cli_call *call, archsim_error *err)
 {
     const cli_arguments *arguments = &call->arguments;
     archsim_probe *probe = NULL;
     archsim_probe_options options = {.per_node = cli_whole(arguments, "per-node"),
                                      .topology = cli_text(arguments, "topology"),
-                                     .seconds = cli_number(arguments, "seconds")};
+                                     .seconds = cli_number(arguments, "seconds"),
+                                     .library = cli_text(arguments, "library")};
+    if (cli_text(arguments, "script"))
+        return write_script(call, options.per_node, err);
     ARCHSIM_TRY(list_benchmarks(call, &options, err));
     ARCHSIM_TRY(cli_outputs_plan(&call->outputs, &writer, &probe, arguments, &call->arena, err));
     if (call->outputs.muted)
@@ -89,6 +101,9 @@ static const cli_option own_options[] = {
      .most = 4096},
     {"topology", "FILE", "lstopo's XML for another computer, in place of this one",
      .kind = CLI_TEXT},
+    {"library", "NAME", "The rules of the benchmarks' MPI: mpich, openmpi, openmpi4 or mixed",
+     .kind = CLI_TEXT},
+    {"script", "SCHEDULER", "Print a slurm or pbs job that runs the benchmarks", .kind = CLI_TEXT},
     {"seconds", "TIME", "How long to measure; 6 by default", .kind = CLI_TIME},
     {0},
 };

@@ -84,6 +84,13 @@ static inline bool archsim_works_by_node(const archsim_collective_method *method
     return method->phases && method->phases[0].among != ARCHSIM_AMONG_ALL;
 }
 
+/** The data that a member goes through in a call of that size. */
+static inline double archsim_buffer_bytes(archsim_collective_kind kind, int32_t members,
+                                          double bytes)
+{
+    return kind >= ARCHSIM_GATHER && kind <= ARCHSIM_REDUCE_SCATTER ? bytes * members : bytes;
+}
+
 /** The element name: "allreduce". */
 const char *archsim_collective_name(archsim_collective_kind kind);
 

@@ -1,5 +1,7 @@
 /* Collectives: checking that a communicator's members agree, and running a method's rounds of
  * messages. */
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/engine/accounting.h"
@@ -92,6 +94,8 @@ static archsim_status issue_round(archsim_engine *engine, archsim_activity *memb
     const archsim_comm *comm = collective->comm;
     archsim_request request = member->request;
     request.waiter = &member->member.waiter;
+    request.buffer_bytes =
+        (float)fmin(archsim_buffer_bytes(collective->kind, comm->size, collective->bytes), FLT_MAX);
     archsim_envelope envelope = {.context = comm->context + 1, .tag = participant->tag};
 
     member->parts = round->send_count + round->receive_count;

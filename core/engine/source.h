@@ -49,10 +49,11 @@ typedef struct {
     int32_t operation; /* in the algorithm's, or -1 */
     const char *file;  /* with line, where it was written; NULL for the operation's */
     int line;
-    uint8_t cpu, nic;  /* which of the lane's it queues for, under rules with such queues */
-    bool tells_start;  /* the waiter is also called when the operation starts, with ~token */
-    bool ends_exactly; /* whatever the source's `stays_on_lane` says */
-    double repeats;    /* in a merged loop, how many more times it is done, back to back */
+    float buffer_bytes; /* of the collective that a message is a part of; else 0 */
+    uint8_t cpu, nic;   /* which of the lane's it queues for, under rules with such queues */
+    bool tells_start;   /* the waiter is also called when the operation starts, with ~token */
+    bool ends_exactly;  /* whatever the source's `stays_on_lane` says */
+    double repeats;     /* in a merged loop, how many more times it is done, back to back */
 } archsim_request;
 
 static inline double archsim_times(const archsim_request *request)

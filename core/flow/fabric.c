@@ -266,17 +266,21 @@ bool archsim_fabric_route(archsim_fabric *fabric, const archsim_hops *hops, arch
             *end++ = archsim_fabric_channel(fabric, hop->channel, link);
     }
     route->latency_s = latency_s;
+    route->buffer_bytes = 0;
     route->channels.count = (size_t)(end - route->channels.items);
     return !fabric->sharing.out_of_memory;
 }
 
 /* A link's time for each byte. An empty message pays the cost, and competes as one byte would. */
-static inline double weight_on(const archsim_link_spec *link, archsim_type type, double bytes)
+static inline double weight_on(const archsim_link_spec *link, archsim_type type, double bytes,
+                               double buffer_bytes)
 {
     if (bytes == 0)
         return link->cost_s;
     double bandwidth =
         link->speeds ? archsim_link_bandwidth(link, type, bytes) : link->bandwidth_bytes_s;
+    if (link->speeds && link->cached && buffer_bytes > bytes)
+        bandwidth = archsim_lesser(bandwidth, archsim_link_bandwidth(link, type, buffer_bytes));
     return link->cost_s > 0 ? link->cost_s / bytes + 1 / bandwidth : 1 / bandwidth;
 }
 
@@ -294,7 +298,7 @@ void archsim_fabric_carry_in_turn(archsim_fabric *fabric, const archsim_route *r
     for (size_t i = 0, count = route->channels.count; i < count; i++) {
         archsim_channel *channel = route->channels.items[i];
         if (!link || channel->link != link) {
-            weight = weight_on(link = channel->link, type, bytes);
+            weight = weight_on(link = channel->link, type, bytes, route->buffer_bytes);
             /* Pooled links share the load, but one message is no faster than one of them. */
             if (link->pooled > 0) {
                 draft.slowness = archsim_greater(weight * channel->slowdown, draft.slowness);

@@ -24,6 +24,7 @@ typedef struct archsim_channel {
 typedef struct {
     double latency_s;
     ARCHSIM_ARRAY(archsim_channel *) channels;
+    double buffer_bytes; /* that the next message is a part of, in a collective; else 0 */
 } archsim_route;
 
 /** What the caller is told when a timer or a flow has ended. */

@@ -45,9 +45,10 @@ typedef struct {
     const char *declaration; /* unique in the machine, and readable: "socket/l3 - ram" */
     archsim_location location;
     double latency_s;
-    double cost_s;                            /* of the link's time, for each message */
-    double bandwidth_bytes_s;                 /* infinite if not stated */
-    bool unshared;                            /* it limits each transfer, and they do not compete */
+    double cost_s;            /* of the link's time, for each message */
+    double bandwidth_bytes_s; /* infinite if not stated */
+    bool unshared;            /* it limits each transfer, and they do not compete */
+    bool cached; /* its speeds were measured on one buffer, which the caches held if they could */
     const struct archsim_link_speeds *speeds; /* by type and block size; may be NULL */
     /* Above 0, a channel stands for so many such links, which carry even shares of its traffic. */
     double pooled;

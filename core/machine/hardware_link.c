@@ -91,7 +91,8 @@ archsim_status archsim_link_group_evaluate(archsim_hardware *hardware, const arc
                                    .spec = {.declaration = link->declaration,
                                             .location = link->location,
                                             .bandwidth_bytes_s = INFINITY,
-                                            .unshared = link->unshared}};
+                                            .unshared = link->unshared,
+                                            .cached = link->cached}};
     archsim_link_spec *spec = &bundle->spec;
     if (link->count)
         ARCHSIM_TRY(archsim_expr_whole(link->count, &hardware->env, &bundle->cables, err));

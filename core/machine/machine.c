@@ -14,7 +14,7 @@ archsim_status archsim_machine_create(archsim_machine **out, archsim_error *err)
     if (!machine)
         return archsim_no_memory(err);
     machine->timing.name = "sharing";
-    machine->usual_library = "mpich";
+    machine->usual_library = "mixed";
     archsim_param cores = {.name = "cores",
                            .about = "the cores that the run asks for",
                            .kind = ARCHSIM_PARAM_GIVEN,

@@ -91,7 +91,7 @@ typedef struct {
         ARCHSIM_HALF_DUPLEX,
         ARCHSIM_ONE_WAY
     } duplex;
-    bool unshared;
+    bool unshared, cached;
     const archsim_measured_speed *speeds;
     size_t speed_count;
     const char *speed_method;

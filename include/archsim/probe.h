@@ -24,6 +24,9 @@ typedef struct {
     int64_t per_node;     /* ranks on each node in the benchmarks */
     const char *topology; /* hwloc's XML for another computer, which is then not measured */
     double seconds;       /* to measure for, about; 6 by default */
+    /* The built-in rules that fit the benchmarks' MPI, such as "openmpi". If NULL, they are told
+     * from the files' paths, else from the collectives' times. */
+    const char *library;
 } archsim_probe_options;
 
 typedef struct archsim_probe archsim_probe;
@@ -46,6 +49,11 @@ typedef enum {
 
 archsim_status archsim_probe_write(const archsim_probe *probe, archsim_probe_format format,
                                    FILE *file, archsim_error *err);
+
+/** Write a "slurm" or "pbs" job that runs the benchmarks on up to so many nodes, and then probes.
+ */
+archsim_status archsim_probe_script(const char *scheduler, int64_t nodes, int64_t per_node,
+                                    FILE *file, archsim_error *err);
 
 ARCHSIM_END_DECLS
 

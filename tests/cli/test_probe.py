@@ -171,6 +171,63 @@ class Probe(CommandTest):
         self.assert_refused("probe -o m.svg", 2, ".xml")
         self.assert_refused("probe --seconds 1h", 2, "at most 600 s")
 
+    def test_one_pairs_stream_does_not_slow_a_ping_pong(self) -> None:
+        cases = self.shared("cases")
+        self.printed(f"probe -o m.xml {QUICK} --nodes 2 {cases}/osu-latency.out {cases}/osu-bw.out")
+        for size, one_way_us in ("8B", 1.5), ("1KiB", 2.3), ("1MiB", 178):
+            self.assert_time(f"{cases}/pingpong.xml -D s={size} --per-node 1", 2 * one_way_us)
+
+    def test_a_ranks_own_time_is_learnt_from_collectives(self) -> None:
+        """One rank a node doubles in log2(nodes) rounds, each of 2 us and two overheads of 1 us."""
+        self.write("sum.xml", '<algorithm><process><allreduce size="8B"/></process></algorithm>')
+        self.write("node.xml", TWO_SOCKETS)
+        imb = "# Benchmarking {}\n# #processes = 4\n{}#repetitions t_min[usec] t_avg[usec]\n"
+        sizes = [4, 8, 16, 32, 64]
+        for log in [imb.format("Barrier", "") + "1000 1.00 8.00\n" +
+                    imb.format("Allreduce", "#bytes ") + "".join(f"{s} 9 1 8\n" for s in sizes),
+                    "# OSU MPI Barrier Latency Test v7.4\n# Avg Latency(us)\n  8.00\n"
+                    "# OSU MPI Allreduce Latency Test v7.4\n" + "".join(f"{s} 8\n" for s in sizes)]:
+            self.write("a_4nodes.out", log)
+            found = self.result("probe -o m.xml --topology node.xml --per-node 1 ping.out "
+                                "a_4nodes.out")
+            self.assert_close(found["parameters"]["rank_overhead"]["value"], 1e-6, 0.15)
+            self.assertLess(found["short_misfit"], 1.1)
+            self.assert_close(self.result("run m.xml sum.xml -n 16 --per-node 1")["noiseless_s"],
+                              16e-6, 0.1)
+            self.assert_time("send.xml -n 2 --per-node 1 -D size=1000B", 3)
+        self.shell(f"xmllint --noout --schema '{SOURCE}/arch/machine.xsd' m.xml")
+
+    def test_the_library_is_stated_or_told_from_a_path(self) -> None:
+        self.write("node.xml", TWO_SOCKETS)
+        self.write("openmpi-5.0.out", PING_PONG)
+        for arguments, library in [("ping.out", None), ("openmpi-5.0.out", "openmpi"),
+                                   ("openmpi-5.0.out --library mpich", "mpich")]:
+            self.assertEqual(self.result(f"probe --topology node.xml {arguments}")["library"],
+                             library)
+        self.assert_refused("probe --topology node.xml --library mpi", 2, "there are mixed mpich")
+
+    def test_the_job_script_runs_the_benchmarks_and_probes(self) -> None:
+        self.write("IMB-MPI1", f"#!/bin/sh\ncat <<END\n{PING_PONG}END\n")
+        self.write("srun", '#!/bin/sh\necho "$1 $2" >>launched\nshift 3\nexec "$@"\n')
+        self.write("mpiexec", '#!/bin/sh\necho "--nodes=$(uniq "$4" | wc -l) --ntasks=$2" '
+                              '>>launched\nshift 4\nexec "$@"\n')
+        self.write("nodes", "a\na\nb\nb\nc\nc\n")
+        for scheduler in "slurm", "pbs":
+            self.write("job.sh", self.printed(f"probe --script {scheduler} --nodes 3 "
+                                              "--per-node 1000"))
+            done = self.shell("chmod +x IMB-MPI1 srun mpiexec; rm -f launched cluster.xml; "
+                              "PATH=$PWD:$PATH PBS_O_WORKDIR=. PBS_NODEFILE=nodes bash job.sh "
+                              ">/dev/null && test -s cluster.xml && cat launched")
+            self.assertEqual(done.stdout.splitlines(), [
+                f"--nodes={nodes} --ntasks={ranks}"
+                for nodes, ranks in [(1, 2), (2, 2), (1, 1000), (2, 2000), (3, 3000)]])
+        self.assert_refused("probe --script slurm", 2, "needs --per-node")
+
+    def test_the_accuracy_script_of_collectives_runs(self) -> None:
+        done = self.shell(f"/usr/bin/python3 -B '{SOURCE}/tests/bench/collectives.py' --shipped "
+                          f"--most-ranks 48 --stride 8 --data {self.shared('data')}")
+        self.assertRegex(done.stdout, r"\| tesseract \| \d+ \| 1\.\d\d \|")
+
     def test_the_accuracy_script_runs(self) -> None:
         done = self.shell(f"/usr/bin/python3 '{SOURCE}/tests/bench/measuring.py' imb --quick "
                           f"--data {self.shared('data')}")

@@ -198,7 +198,15 @@ static void fuzz_benchmark(const fuzz_input *input)
     int64_t per_node = 0;
     probe->cores = 4;
     archsim_probe_assume(probe);
-    archsim_probe_benchmarks(probe, &options, &per_node, &err);
+    probe->domains = 1;
+    if (archsim_probe_benchmarks(probe, &options, &per_node, &err) == ARCHSIM_OK &&
+        per_node <= 64) {
+        archsim_probe_settle(probe, &probe->local, ARCHSIM_LOCAL_LATENCY, ARCHSIM_LOCAL_BANDWIDTH,
+                             &err);
+        archsim_probe_settle(probe, &probe->network, ARCHSIM_NET_LATENCY, ARCHSIM_NET_BANDWIDTH,
+                             &err);
+        archsim_probe_fit(probe, &err);
+    }
     archsim_probe_destroy(probe);
 }
 

@@ -148,6 +148,7 @@ static archsim_status carry(exchange *x, int32_t from, int32_t to, double bytes,
         return ARCHSIM_OK;
     ARCHSIM_TRY(archsim_lane_route(rules, x->fabric, archsim_comm_lane(x->comm, from),
                                    archsim_comm_lane(x->comm, to), &rules->route));
+    rules->route.buffer_bytes = bytes * x->comm->size;
     for (double step = x->fabric->no_merge ? 1 : copies; copies > 0; x->activity->parts++) {
         archsim_fabric_carry(x->fabric, &rules->route, collective_of(x, from)->type, bytes, step,
                              (archsim_event){.activity = x->activity});

@@ -53,7 +53,7 @@ archsim_status archsim_lane_route(archsim_link_sharing *rules, archsim_fabric *f
 
 /* A new pair of lanes takes an old one's place in the cache. */
 static archsim_status cached_route(archsim_link_sharing *rules, int32_t from, int32_t to,
-                                   const archsim_route **route)
+                                   archsim_route **route)
 {
     if (!rules->routes && !(rules->routes = calloc(ARCHSIM_CACHED_ROUTES, sizeof *rules->routes)))
         return archsim_no_memory(rules->run->err);
@@ -112,8 +112,9 @@ static archsim_status depart(archsim_link_sharing *rules, archsim_activity *mess
             archsim_record(rules->engine, ARCHSIM_WAIT, &message->request, message->start_s));
     archsim_activity_restart(rules->engine, message);
     archsim_cause_keep(rules->engine, &message->cause);
-    const archsim_route *route;
+    archsim_route *route;
     ARCHSIM_TRY(cached_route(rules, message->request.lane, message->message.envelope.peer, &route));
+    route->buffer_bytes = message->request.buffer_bytes;
     carry(rules, message, route);
     return ARCHSIM_OK;
 }
