@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "algo/kwave/problem.h"
 #include "algo/reader/readers.h"
@@ -9,15 +10,17 @@
 #include "core/machine/hardware.h"
 
 #define SOURCES "sources"
+#define MANY_GPUS "kwave-multigpu"
 
-static archsim_status find_fact(const archsim_algorithm *solver, int fact, size_t *index,
-                                archsim_error *err)
+/* A user's copy from an earlier release lacks the newer names. */
+static double value_named(const archsim_algorithm *solver, const archsim_value *values,
+                          const char *name)
 {
-    archsim_param_ref ref;
-    ARCHSIM_TRY(
-        archsim_params_find(NULL, &solver->params, archsim_kwave_fact_name(fact), &ref, err));
-    *index = ref.index;
-    return ARCHSIM_OK;
+    for (size_t i = 0; i < solver->params.list.count; i++) {
+        if (strcmp(solver->params.list.items[i].name, name) == 0)
+            return archsim_value_real(values[i]);
+    }
+    return 0;
 }
 
 /* In the text too, so that a copy from `show -o` is the same problem. */
@@ -60,11 +63,15 @@ static archsim_status adopt(archsim_algorithm *solver, const archsim_kwave_probl
     if (!location.file ||
         !archsim_array_push(&solver->files, (archsim_algorithm_file){.path = location.file}))
         return archsim_no_memory(err);
-    for (int fact = 0; fact < ARCHSIM_KWAVE_FACTS; fact++) {
-        size_t index;
-        ARCHSIM_TRY(find_fact(solver, fact, &index, err));
-        archsim_param *param = &solver->params.list.items[index];
-        int64_t value = archsim_kwave_fact(problem, fact);
+    archsim_setting stated[ARCHSIM_KWAVE_DETAILS + ARCHSIM_KWAVE_FACTS];
+    ARCHSIM_TRY(archsim_kwave_read_details(path, stated, err));
+    size_t count =
+        ARCHSIM_KWAVE_DETAILS + archsim_kwave_settings(problem, stated + ARCHSIM_KWAVE_DETAILS);
+    for (size_t i = 0; i < count; i++) {
+        archsim_param_ref ref;
+        ARCHSIM_TRY(archsim_params_find(NULL, &solver->params, stated[i].name, &ref, err));
+        archsim_param *param = &solver->params.list.items[ref.index];
+        int64_t value = (int64_t)stated[i].number;
         param->from_input = true;
         param->value =
             archsim_expr_constant(archsim_integer(value), ARCHSIM_NUMBER, location, &solver->arena);
@@ -78,9 +85,11 @@ archsim_status archsim_kwave_load(const char *path, const char *solver, archsim_
                                   archsim_error *err)
 {
     *out = NULL;
-    const archsim_kwave_solver *found;
+    /* No released program has the local Fourier basis, so it is no row of the solvers' table. */
+    const archsim_kwave_solver *found = &(archsim_kwave_solver){.name = MANY_GPUS};
     archsim_kwave_problem problem;
-    ARCHSIM_TRY(archsim_kwave_solver_find(solver, &found, err));
+    if (strcasecmp(solver, MANY_GPUS) != 0 && strcasecmp(solver, strchr(MANY_GPUS, '-') + 1) != 0)
+        ARCHSIM_TRY(archsim_kwave_solver_find(solver, &found, err));
     ARCHSIM_TRY(archsim_kwave_read_input(path, &problem, err));
     ARCHSIM_TRY(archsim_algorithm_load(found->name, out, err));
     archsim_status status = adopt(*out, &problem, path, err);
@@ -128,18 +137,19 @@ static archsim_status resolve(const archsim_algorithm *solver, const archsim_set
 {
     size_t own_count = 0;
     for (size_t i = 0; i < setting_count; i++) {
-        if (archsim_kwave_fact_named(settings[i].name) >= 0)
+        archsim_param_ref ref;
+        if (archsim_params_find(NULL, &solver->params, settings[i].name, &ref, NULL) == ARCHSIM_OK)
             own[own_count++] = settings[i];
     }
     for (int given = 0; given < ARCHSIM_GIVEN_GLOBALS; given++)
         values[given] = archsim_integer(1);
     ARCHSIM_TRY(archsim_params_resolve(NULL, &solver->params, false, own, own_count, values, err));
     *problem = (archsim_kwave_problem){0};
-    for (int fact = 0; fact < ARCHSIM_KWAVE_FACTS; fact++) {
-        size_t index;
-        ARCHSIM_TRY(find_fact(solver, fact, &index, err));
-        archsim_kwave_set_fact(problem, fact, (int64_t)archsim_value_real(values[index]));
-    }
+    for (int fact = 0; fact < ARCHSIM_KWAVE_FACTS; fact++)
+        archsim_kwave_set_fact(problem, fact,
+                               (int64_t)value_named(solver, values, archsim_kwave_fact_name(fact)));
+    problem->input_bytes = value_named(solver, values, "input_file_size");
+    problem->output_bytes = value_named(solver, values, "output_file_size");
     return add_up_data(solver, values, problem, err);
 }
 

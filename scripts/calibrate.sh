@@ -18,7 +18,10 @@ fit() {
     "$root/build/bin/archsim" fit "$@" -o "$root/algo/calibrations/$2-$1.xml"
 }
 
-fit salomon kwave-omp salomon-omp.csv manual-salomon-omp.csv
-fit anselm kwave-omp manual-anselm-omp.csv
+fit salomon kwave-omp salomon-omp.csv manual-salomon-omp.csv -D fft_library=mkl
+fit anselm kwave-omp manual-anselm-omp.csv -D fft_library=mkl
 fit anselm kwave-cuda anselm-cuda.csv manual-anselm-cuda.csv
+# On one GPU the local Fourier basis is the CUDA solver. The rows with more cores count the host's.
+awk -F, 'NR == 1 || $8 == 1' anselm-cuda.csv >anselm-cuda-one-core.csv
+fit anselm kwave-multigpu anselm-cuda-one-core.csv manual-anselm-cuda.csv
 fit salomon kwave-mpi salomon-mpi.csv

@@ -1,81 +1,109 @@
-<algorithm name="kwave-mpi" about="k-Wave's MPI solver: ultrasound on slabs of the grid, with a transpose in every FFT">
+<algorithm name="kwave-mpi" about="k-Wave's MPI solver: ultrasound on slabs of the grid, or on pencils or overlapping blocks">
   <include file="kwave-grid.xml"/>
+  <let name="radial" value="axisymmetric" max="0" about="Only the OpenMP solver is axisymmetric"/>
 
-  <param name="fft_efficiency" default="0.15" max="1" fit="2" about="The share of a core's peak that FFTW reaches at radix 2"/>
-  <param name="prime_stages" default="50" fit="1.5" about="Radix-2 stages that a large prime factor adds: two FFTs of 9 stages, padded 2.8-fold"/>
-  <param name="reorder_time" default="80ns" fit="2" about="To bring one mode into or out of the transposed order; a memory latency, as a first guess"/>
-  <param name="match_time" default="50ns" fit="3" about="What each rank of the job adds to the handling of one send or receive"/>
+  <param name="partitioning" default="slab" choices="slab pencil local" about="How the grid is cut; the released solver has slabs"/>
+  <param name="fft_library" default="fftw" choices="fftw mkl" remembered="true" about="For each rank's own transforms"/>
+  <param name="fft_efficiency" default="0.2" max="1" fit="1.3" about="The share of a core's peak that a radix-2 FFT reaches, as timed on FFTW alone"/>
+  <param name="exchange_efficiency" default="0.2" max="1" fit="3" about="The share of the network's bandwidth that a transpose reaches; the measured runs do not show why it is low"/>
+  <param name="match_time" default="50ns" fit="3" about="What each rank of a transpose adds to the handling of one send or receive"/>
+  <include file="kwave-cpu-fft.xml"/>
 
-  <!-- Real space is cut along z and the spectrum along y; in 2-D, along y and x. -->
-  <let name="planes" value="nz gt 1 ? nz : ny"/>
-  <let name="columns" value="nz gt 1 ? ny : div(nx, 2) + 1"/>
-  <!-- FFTW gives each rank ceil(n / procs) until none are left, so the last ranks may be idle. -->
-  <function name="slab" args="n r" value="max(0, min(ceil_div(n, procs), n - r * ceil_div(n, procs)))"/>
-  <function name="busy_ranks" args="n" value="ceil_div(n, ceil_div(n, procs))"/>
-  <let name="pencil" value="div(grid_modes, planes * columns)" about="Modes that a plane and a column share"/>
+  <let name="blocks" value="partitioning eq local ? procs : 1"/>
+  <include file="kwave-blocks.xml"/>
 
-  <!-- FFTW has kernels for factors up to 7. -->
-  <function name="axis_cost" args="n" value="axis_flop(n, 7, prime_stages) / fft_efficiency"/>
-  <let name="plane_flop" value="grid_points * (axis_cost(nx) + (nz gt 1) * axis_cost(ny))"/>
-  <let name="column_flop" value="2 * grid_modes * axis_cost(planes)"/>
+  <!-- A block's transform is shared by y_parts x z_parts ranks. They hold pencils along x, then along y, then along z, with a
+       transpose in between. Slabs are pencils with one part along y, or in 2-D along z, and so have one transpose. -->
+  <let name="sharers" value="div(procs, blocks)"/>
+  <let name="y_parts" value="dims eq 2 ? sharers : partitioning eq pencil ? largest_divisor(sharers, sqrt(sharers)) : 1"/>
+  <let name="z_parts" value="div(sharers, y_parts)"/>
+  <let name="x_modes" value="div(block_nx, 2) + 1"/>
+  <!-- FFTW gives each rank ceil(n / parts) until none are left, so the last ranks may be idle. -->
+  <function name="slab" args="n parts r" value="max(0, min(ceil_div(n, parts), n - r * ceil_div(n, parts)))"/>
+  <function name="busy_ranks" args="n parts" value="ceil_div(n, ceil_div(n, parts))"/>
+  <!-- MPI looks through all the ranks, idle ones too, for each send and each receive. -->
+  <function name="matching" args="from to parts" value="match_time * parts * (busy_ranks(from, parts) + busy_ranks(to, parts))"/>
 
-  <!-- MPI looks through all ranks, idle ones too, for each request. Uneven slabs take MPI_Alltoallv, with a
-       request for each send and each receive; even ones take MPI_Alltoall, which pairs them. -->
-  <let name="even" value="planes % procs eq 0 and columns % procs eq 0"/>
-  <let name="matching" value="match_time * procs * (even ? procs : busy_ranks(planes) + busy_ranks(columns))"/>
-
-  <procedure name="local_fft" args="flop traffic held">
-    <if test="flop">
+  <!-- A pass reads an array of complex floats and writes another. A transpose takes one on each side of its exchange. -->
+  <procedure name="local_fft" args="flop modes passes">
+    <if test="modes">
       <compute name="fft" type="float" count="flop"/>
-      <compute name="traffic" bytes="traffic" working_set="held"/>
+      <compute name="traffic" bytes="16B * modes * passes" working_set="16B * modes"/>
     </if>
   </procedure>
-  <procedure name="fft_planes">
-    <call procedure="local_fft" name="planes" flop="my_plane_flop" traffic="my_plane_traffic" held="my_plane_bytes"/>
+  <procedure name="along_x">
+    <if test="y_parts gt 1"><call procedure="local_fft" name="x" flop="my_x_flop" modes="my_x_modes" passes="fft_passes + 1"/></if>
   </procedure>
-  <procedure name="fft_columns">
-    <call procedure="local_fft" name="columns" flop="my_column_flop" traffic="my_column_traffic" held="my_column_bytes"/>
-    <if test="my_column_share">
-      <compute name="reorder" time="reorder_time * grid_modes * my_column_share"/>
+  <!-- Where no transpose lies between them, x and y are done plane by plane. -->
+  <procedure name="along_y">
+    <call procedure="local_fft" name="planes" flop="my_plane_flop" modes="my_y_modes" passes="fft_passes * (1 + (y_parts eq 1)) + (y_parts gt 1) + (z_parts gt 1)"/>
+  </procedure>
+  <procedure name="along_z">
+    <if test="dims eq 3"><call procedure="local_fft" name="z" flop="my_z_flop" modes="my_z_modes" passes="fft_passes + (z_parts gt 1)"/></if>
+  </procedure>
+  <procedure name="transpose_xy" args="from to">
+    <if test="y_parts gt 1">
+      <alltoall name="transpose" group="same_z" algorithm="together" efficiency="exchange_efficiency" type="complex-float"
+                count="my_planes * slab(from, y_parts, my_y) * slab(to, y_parts, peer)"/>
+      <sleep name="message matching" time="matching(from, to, y_parts)"/>
     </if>
   </procedure>
-  <procedure name="transpose" args="from to">
-    <alltoall name="transpose" type="complex-float" count="pencil * slab(from, rank) * slab(to, peer)"/>
-    <sleep name="message matching" time="matching"/>
+  <procedure name="transpose_yz" args="from to">
+    <if test="z_parts gt 1">
+      <alltoall name="transpose" group="same_y" algorithm="together" efficiency="exchange_efficiency" type="complex-float"
+                count="my_columns * slab(from, z_parts, my_z) * slab(to, z_parts, peer)"/>
+      <sleep name="message matching" time="matching(from, to, z_parts)"/>
+    </if>
   </procedure>
+
   <procedure name="fft" args="to_spectrum">
     <if test="to_spectrum">
-      <call procedure="fft_planes"/>
-      <call procedure="transpose" from="planes" to="columns"/>
-      <call procedure="fft_columns"/>
+      <call procedure="swap_overlap"/>
+      <call procedure="along_x"/>
+      <call procedure="transpose_xy" from="block_ny" to="x_modes"/>
+      <call procedure="along_y"/>
+      <call procedure="transpose_yz" from="block_nz" to="block_ny"/>
+      <call procedure="along_z"/>
     </if>
     <else>
-      <call procedure="fft_columns"/>
-      <call procedure="transpose" from="columns" to="planes"/>
-      <call procedure="fft_planes"/>
+      <call procedure="along_z"/>
+      <call procedure="transpose_yz" from="block_ny" to="block_nz"/>
+      <call procedure="along_y"/>
+      <call procedure="transpose_xy" from="x_modes" to="block_ny"/>
+      <call procedure="along_x"/>
     </else>
   </procedure>
   <procedure name="loop" args="traffic physics spectral">
-    <let name="share" value="spectral ? my_column_share : my_plane_share"/>
-    <if test="share"><compute name="loop" bytes="share * (traffic + physics)"/></if>
+    <let name="items" value="spectral ? my_z_modes : my_points"/>
+    <if test="items"><compute name="loop" bytes="items * (traffic + physics)"/></if>
+  </procedure>
+  <procedure name="save" args="size">
+    <if test="compression"><compute name="deflate" time="deflate_time(size * my_share)" serial="true"/></if>
+    <write name="write" size="size * my_share"/>
   </procedure>
   <include file="kwave-step.xml"/>
 
   <process>
-    <let name="my_plane_share" value="slab(planes, rank) / planes"/>
-    <let name="my_column_share" value="slab(columns, rank) / columns"/>
-    <let name="my_plane_flop" value="my_plane_share * plane_flop"/>
-    <let name="my_column_flop" value="my_column_share * column_flop"/>
-    <!-- A pass reads one slab of complex floats and writes another. Each axis takes one, and so does the transpose. -->
-    <let name="my_plane_bytes" value="16B * grid_modes * my_plane_share"/>
-    <let name="my_column_bytes" value="16B * grid_modes * my_column_share"/>
-    <let name="my_plane_traffic" value="my_plane_bytes * dims"/>
-    <let name="my_column_traffic" value="my_column_bytes * 2"/>
-    <let name="my_points" value="div(grid_points, planes) * slab(planes, rank)"/>
+    <let name="my_y" value="rank % y_parts"/>
+    <let name="my_z" value="div(rank, y_parts) % z_parts"/>
+    <group name="same_z" color="my_z"/>
+    <group name="same_y" color="my_y"/>
+    <let name="my_planes" value="slab(block_nz, z_parts, my_z)"/>
+    <let name="my_columns" value="slab(x_modes, y_parts, my_y)"/>
+    <let name="my_rows" value="slab(block_ny, y_parts, my_y) * my_planes"/>
+    <let name="my_points" value="block_nx * my_rows"/>
+    <let name="my_share" value="my_points / block_points / blocks"/>
+    <let name="my_x_modes" value="x_modes * my_rows"/>
+    <let name="my_y_modes" value="my_columns * block_ny * my_planes"/>
+    <let name="my_z_modes" value="my_columns * slab(block_ny, z_parts, my_z) * block_nz"/>
+    <let name="my_x_flop" value="stage_flop * my_points * real_stages(block_nx)"/>
+    <let name="my_plane_flop" value="(y_parts eq 1) * my_x_flop + stage_flop * 2 * my_y_modes * complex_stages(block_ny)"/>
+    <let name="my_z_flop" value="stage_flop * 2 * my_z_modes * complex_stages(block_nz)"/>
     <data name="fields" type="float" count="field_arrays * my_points"/>
     <data name="medium" type="float" count="medium_arrays * my_points"/>
-    <data name="spectra" type="float" count="spectral_arrays * pencil * planes * slab(columns, rank)"/>
-    <data name="program" size="program_size(my_points) + 12B * sensor_points * my_plane_share"/>
+    <data name="spectra" type="float" count="spectral_arrays * max(my_x_modes, my_y_modes, my_z_modes)"/>
+    <data name="output" size="(output_size + hdf5_size) * my_share"/>
+    <data name="program" size="program_size(29MiB, my_points)"/>
     <call procedure="time_loop"/>
   </process>
 </algorithm>

@@ -21,6 +21,8 @@
   <range name="algorithm.heterogeneous" low="0" high="1"/>
   <range name="algorithm.source_steps" low="0" high="0"/>
   <range name="algorithm.sensor_points" low="0" high="0"/>
+  <range name="algorithm.axisymmetric" low="0" high="0"/>
+  <range name="machine.collectives" low="0" high="0"/>
   <left-out error="-0.0118317" cores="1"/>
   <left-out error="-0.0118317" cores="16"/>
   <left-out error="0.0695458" cores="1"/>

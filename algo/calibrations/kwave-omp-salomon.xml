@@ -2,18 +2,19 @@
 <calibration version="1" machine="salomon" algorithm="kwave-omp" runs="57">
   <source>salomon-omp.csv</source>
   <source>manual-salomon-omp.csv</source>
-  <parameter name="physics_cost" of="algorithm" value="3.83914" factor="1.184" prior="1" prior-factor="2"/>
-  <parameter name="odd_radix_cost" of="algorithm" value="0.814685" factor="1.59665" prior="0.5" prior-factor="2" correlations="0.3430"/>
-  <parameter name="fft_efficiency" of="algorithm" value="0.344069" factor="1.35158" prior="0.3" prior-factor="2" correlations="-0.0676 0.5751"/>
-  <parameter name="fft_passes" of="algorithm" value="1.14997" factor="1.18055" prior="1.5" prior-factor="1.5" correlations="0.4314 -0.0028 0.2649"/>
-  <parameter name="prime_stages" of="algorithm" value="52.3691" factor="1.31835" prior="50" prior-factor="1.5" correlations="-0.0480 0.5101 0.9600 0.2687"/>
-  <parameter name="barrier_time" of="algorithm" value="1.94773e-06 s" factor="1.84888" prior="2e-06 s" prior-factor="2" correlations="0.0223 0.0715 -0.0982 -0.3188 -0.0893"/>
-  <parameter name="net_bandwidth" of="machine" value="6000000000 B/s" factor="2" prior="6000000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000"/>
-  <parameter name="net_latency" of="machine" value="1.5e-06 s" factor="2" prior="1.5e-06 s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000"/>
-  <parameter name="message_cost" of="machine" value="3e-07 s" factor="3" prior="3e-07 s" prior-factor="3" correlations="-0.0000 -0.0000 -0.0000 -0.0000 -0.0000 -0.0000 -0.0000 -0.0000"/>
-  <parameter name="memory_efficiency" of="machine" value="0.742635" factor="1.16491" prior="0.8" prior-factor="1.2" correlations="0.7844 0.0647 -0.2051 0.7656 -0.1841 -0.1404 0.0000 0.0000 -0.0000"/>
-  <parameter name="core_bandwidth" of="machine" value="13000000000 B/s" factor="1.5" prior="13000000000 B/s" prior-factor="1.5" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000"/>
-  <parameter name="cache_bandwidth" of="machine" value="34671600000 B/s" factor="1.40759" prior="25000000000 B/s" prior-factor="1.5" correlations="-0.1264 -0.2979 -0.0243 0.2240 -0.0186 0.0915 0.0000 0.0000 -0.0000 0.0328 0.0000"/>
+  <parameter name="physics_cost" of="algorithm" value="4.17928" factor="1.18779" prior="1" prior-factor="2"/>
+  <parameter name="odd_radix_cost" of="algorithm" value="0.997736" factor="1.58794" prior="0.5" prior-factor="2" correlations="0.3463"/>
+  <parameter name="fft_efficiency" of="algorithm" value="0.362318" factor="1.36235" prior="0.3" prior-factor="2" correlations="-0.0720 0.5869"/>
+  <parameter name="barrier_time" of="algorithm" value="1.87468e-06 s" factor="1.84701" prior="2e-06 s" prior-factor="2" correlations="0.0226 0.0684 -0.0965"/>
+  <parameter name="fft_passes" of="algorithm" value="1.22244" factor="1.1837" prior="1.5" prior-factor="1.5" correlations="0.4418 0.0115 0.2531 -0.3172"/>
+  <parameter name="prime_stages" of="algorithm" value="51.7359" factor="1.32972" prior="50" prior-factor="1.5" correlations="-0.0435 0.4820 0.8936 -0.0806 0.2435"/>
+  <parameter name="odd_x_cost" of="algorithm" value="1.32158" factor="1.57823" prior="1" prior-factor="2" correlations="-0.0242 0.1008 0.1643 -0.0182 0.0339 -0.2053"/>
+  <parameter name="net_bandwidth" of="machine" value="6000000000 B/s" factor="2" prior="6000000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000"/>
+  <parameter name="net_latency" of="machine" value="1.5e-06 s" factor="2" prior="1.5e-06 s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000"/>
+  <parameter name="message_cost" of="machine" value="3e-07 s" factor="3" prior="3e-07 s" prior-factor="3" correlations="-0.0000 -0.0000 -0.0000 -0.0000 -0.0000 -0.0000 -0.0000 -0.0000 -0.0000"/>
+  <parameter name="memory_efficiency" of="machine" value="0.778572" factor="1.16657" prior="0.8" prior-factor="1.2" correlations="0.7901 0.0737 -0.2077 -0.1390 0.7716 -0.1691 -0.0449 0.0000 0.0000 -0.0000"/>
+  <parameter name="core_bandwidth" of="machine" value="13000000000 B/s" factor="1.5" prior="13000000000 B/s" prior-factor="1.5" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000"/>
+  <parameter name="cache_bandwidth" of="machine" value="35556200000 B/s" factor="1.40974" prior="25000000000 B/s" prior-factor="1.5" correlations="-0.1256 -0.2938 -0.0252 0.0904 0.2221 -0.0179 -0.0035 0.0000 0.0000 -0.0000 0.0321 0.0000"/>
   <range name="cores" low="16" high="24"/>
   <range name="algorithm.nx" low="40" high="719"/>
   <range name="algorithm.ny" low="40" high="719"/>
@@ -23,61 +24,64 @@
   <range name="algorithm.heterogeneous" low="0" high="1"/>
   <range name="algorithm.source_steps" low="0" high="0"/>
   <range name="algorithm.sensor_points" low="0" high="0"/>
-  <left-out error="0.0457011" cores="16"/>
-  <left-out error="0.0253857" cores="24"/>
-  <left-out error="-0.0240049" cores="16"/>
-  <left-out error="-0.0624987" cores="24"/>
-  <left-out error="0.16189" cores="16"/>
-  <left-out error="0.0883504" cores="24"/>
-  <left-out error="0.0556975" cores="16"/>
-  <left-out error="0.0249949" cores="24"/>
-  <left-out error="0.0827883" cores="24"/>
-  <left-out error="-0.0624068" cores="16"/>
-  <left-out error="0.0549401" cores="24"/>
-  <left-out error="0.0248044" cores="24"/>
-  <left-out error="0.0029287" cores="24"/>
-  <left-out error="-0.0576564" cores="24"/>
-  <left-out error="-0.151082" cores="24"/>
-  <left-out error="0.522684" cores="24"/>
-  <left-out error="0.000849584" cores="24"/>
-  <left-out error="-0.0168127" cores="16"/>
-  <left-out error="-0.0113167" cores="19"/>
-  <left-out error="-0.0163021" cores="20"/>
-  <left-out error="0.0181285" cores="24"/>
-  <left-out error="-0.0353841" cores="20"/>
-  <left-out error="0.0754103" cores="24"/>
-  <left-out error="0.0590139" cores="24"/>
-  <left-out error="-0.0258516" cores="24"/>
-  <left-out error="-0.00235758" cores="24"/>
-  <left-out error="-0.0737206" cores="24"/>
-  <left-out error="0.0406678" cores="24"/>
-  <left-out error="-0.16352" cores="24"/>
-  <left-out error="0.224156" cores="24"/>
-  <left-out error="-0.177222" cores="24"/>
-  <left-out error="0.00959619" cores="24"/>
-  <left-out error="-0.182346" cores="24"/>
-  <left-out error="-0.00737541" cores="24"/>
-  <left-out error="0.047576" cores="24"/>
-  <left-out error="-0.130534" cores="24"/>
-  <left-out error="-0.0256436" cores="24"/>
-  <left-out error="-0.0346548" cores="24"/>
-  <left-out error="0.1263" cores="24"/>
-  <left-out error="0.401632" cores="24"/>
-  <left-out error="0.110696" cores="24"/>
-  <left-out error="0.0768574" cores="24"/>
-  <left-out error="0.0144943" cores="24"/>
-  <left-out error="0.313276" cores="24"/>
-  <left-out error="0.171353" cores="24"/>
-  <left-out error="0.13634" cores="24"/>
-  <left-out error="0.265821" cores="24"/>
-  <left-out error="0.0426725" cores="24"/>
-  <left-out error="0.0239928" cores="24"/>
-  <left-out error="-0.0458873" cores="24"/>
-  <left-out error="0.0711233" cores="24"/>
-  <left-out error="-0.0753112" cores="24"/>
-  <left-out error="-0.115316" cores="24"/>
-  <left-out error="0.0163422" cores="24"/>
-  <left-out error="-0.0119589" cores="24"/>
-  <left-out error="-0.101334" cores="24"/>
-  <left-out error="-0.125045" cores="24"/>
+  <range name="algorithm.axisymmetric" low="0" high="0"/>
+  <range name="algorithm.fft_library" low="1" high="1"/>
+  <range name="machine.collectives" low="0" high="0"/>
+  <left-out error="0.0456991" cores="16"/>
+  <left-out error="0.0240238" cores="24"/>
+  <left-out error="-0.0191104" cores="16"/>
+  <left-out error="-0.059756" cores="24"/>
+  <left-out error="0.163066" cores="16"/>
+  <left-out error="0.087939" cores="24"/>
+  <left-out error="0.0612265" cores="16"/>
+  <left-out error="0.0280477" cores="24"/>
+  <left-out error="0.0783621" cores="24"/>
+  <left-out error="-0.0558377" cores="16"/>
+  <left-out error="0.058829" cores="24"/>
+  <left-out error="0.0180472" cores="24"/>
+  <left-out error="-0.000858683" cores="24"/>
+  <left-out error="-0.0661041" cores="24"/>
+  <left-out error="-0.157283" cores="24"/>
+  <left-out error="0.562426" cores="24"/>
+  <left-out error="0.0762718" cores="24"/>
+  <left-out error="-0.013616" cores="16"/>
+  <left-out error="-0.00933425" cores="19"/>
+  <left-out error="-0.0143188" cores="20"/>
+  <left-out error="0.0191858" cores="24"/>
+  <left-out error="-0.0290356" cores="20"/>
+  <left-out error="0.0805528" cores="24"/>
+  <left-out error="0.0542308" cores="24"/>
+  <left-out error="-0.0240907" cores="24"/>
+  <left-out error="-0.00199876" cores="24"/>
+  <left-out error="-0.0718338" cores="24"/>
+  <left-out error="0.0407713" cores="24"/>
+  <left-out error="-0.161697" cores="24"/>
+  <left-out error="0.224165" cores="24"/>
+  <left-out error="-0.175323" cores="24"/>
+  <left-out error="0.0099448" cores="24"/>
+  <left-out error="-0.181321" cores="24"/>
+  <left-out error="-0.00688999" cores="24"/>
+  <left-out error="0.0484961" cores="24"/>
+  <left-out error="-0.129907" cores="24"/>
+  <left-out error="-0.025155" cores="24"/>
+  <left-out error="-0.0339494" cores="24"/>
+  <left-out error="0.126796" cores="24"/>
+  <left-out error="0.402368" cores="24"/>
+  <left-out error="0.110914" cores="24"/>
+  <left-out error="0.0777535" cores="24"/>
+  <left-out error="0.0145896" cores="24"/>
+  <left-out error="0.314054" cores="24"/>
+  <left-out error="0.171546" cores="24"/>
+  <left-out error="0.137404" cores="24"/>
+  <left-out error="0.26608" cores="24"/>
+  <left-out error="0.0436106" cores="24"/>
+  <left-out error="0.0241639" cores="24"/>
+  <left-out error="-0.0449409" cores="24"/>
+  <left-out error="0.0712343" cores="24"/>
+  <left-out error="-0.0742661" cores="24"/>
+  <left-out error="-0.114907" cores="24"/>
+  <left-out error="0.0174855" cores="24"/>
+  <left-out error="-0.0116943" cores="24"/>
+  <left-out error="-0.100246" cores="24"/>
+  <left-out error="-0.124869" cores="24"/>
 </calibration>

@@ -142,21 +142,26 @@ static archsim_status check_header(const reader *in, const char *wanted)
     return ARCHSIM_OK;
 }
 
-/* The velocity components count once: the solver corrects them in the same steps. */
-static archsim_status read_source_steps(const reader *in, int64_t *steps)
+/* Each component takes two FFTs on each of its steps. Unequal ones count at their mean length. */
+static archsim_status read_sources(const reader *in, archsim_kwave_problem *problem)
 {
     static const char *const sources[][2] = {{"p_source_flag", "p_source_mode"},
                                              {"ux_source_flag", "u_source_mode"},
                                              {"uy_source_flag", "u_source_mode"},
                                              {"uz_source_flag", "u_source_mode"}};
-    *steps = 0;
+    int64_t components = 0, steps = 0, longest = 0;
     for (size_t i = 0; i < ARCHSIM_COUNT(sources); i++) {
         int64_t active, mode;
         ARCHSIM_TRY(read_optional(in, sources[i][0], LARGEST_COUNT, &active));
         ARCHSIM_TRY(read_optional(in, sources[i][1], CORRECTED_MODE, &mode));
-        if (mode == CORRECTED_MODE && active > *steps)
-            *steps = active;
+        if (mode != CORRECTED_MODE || active == 0)
+            continue;
+        components++;
+        steps += active < problem->nt ? active : problem->nt;
+        longest = active > longest ? active : longest;
     }
+    problem->source_components = components ? components : 1;
+    problem->source_steps = components > 1 ? (steps + components - 1) / components : longest;
     return ARCHSIM_OK;
 }
 
@@ -164,19 +169,14 @@ static archsim_status read_source_steps(const reader *in, int64_t *steps)
 static archsim_status read_scalars(const reader *in, archsim_kwave_problem *problem)
 {
     *problem = archsim_kwave_unstated();
-    int64_t axisymmetric;
-    ARCHSIM_TRY(read_optional(in, "axisymmetric_flag", 1, &axisymmetric));
-    if (axisymmetric)
-        return archsim_bad_input(in->err, in->location,
-                                 "this is an axisymmetric simulation, whose transforms archsim "
-                                 "does not model; time it with the solver's --benchmark");
+    ARCHSIM_TRY(read_optional(in, "axisymmetric_flag", 1, &problem->axisymmetric));
     ARCHSIM_TRY(read_scalar(in, "Nx", 2, LONGEST_SIDE, &problem->nx));
     ARCHSIM_TRY(read_scalar(in, "Ny", 2, LONGEST_SIDE, &problem->ny));
-    ARCHSIM_TRY(read_scalar(in, "Nz", 1, LONGEST_SIDE, &problem->nz));
+    ARCHSIM_TRY(read_scalar(in, "Nz", 1, problem->axisymmetric ? 1 : LONGEST_SIDE, &problem->nz));
     ARCHSIM_TRY(read_scalar(in, "Nt", 1, LARGEST_COUNT, &problem->nt));
     ARCHSIM_TRY(read_scalar(in, "nonlinear_flag", 0, 1, &problem->nonlinear));
     ARCHSIM_TRY(read_scalar(in, "absorbing_flag", 0, 2, &problem->absorbing));
-    return read_source_steps(in, &problem->source_steps);
+    return read_sources(in, problem);
 }
 
 static archsim_status read_medium(const reader *in, archsim_kwave_problem *problem)
@@ -242,6 +242,27 @@ static archsim_status read_input(const reader *in, void *result)
     problem->sensor_points = (int64_t)fmin(points, LARGEST_COUNT);
     for (size_t i = 0; i < ARCHSIM_COUNT(sources); i++)
         problem->source_bytes += sources[i].item_bytes * count_of(in, sources[i].name);
+    return ARCHSIM_OK;
+}
+
+static archsim_status read_details(const reader *in, void *result)
+{
+    int64_t initial_pressure, has_corners;
+    ARCHSIM_TRY(read_optional(in, "p0_source_flag", 1, &initial_pressure));
+    ARCHSIM_TRY(read_optional(in, "sensor_mask_type", 1, &has_corners));
+    /* A medium that is uniform throughout says nothing of one that -D makes heterogeneous. */
+    archsim_kwave_problem problem;
+    ARCHSIM_TRY(read_scalars(in, &problem));
+    ARCHSIM_TRY(read_medium(in, &problem));
+    bool uniform = !problem.heterogeneous;
+    const archsim_setting details[ARCHSIM_KWAVE_DETAILS] = {
+        {"initial_pressure", NULL, (double)initial_pressure},
+        {"sensor_cuboids", NULL, (double)has_corners},
+        {"varying_c0", NULL, uniform || count_of(in, "c0") != 1},
+        {"varying_rho0", NULL, uniform || count_of(in, "rho0") != 1},
+        {"varying_BonA", NULL, uniform || count_of(in, "BonA") != 1},
+        {"varying_alpha_coeff", NULL, uniform || count_of(in, "alpha_coeff") != 1}};
+    memcpy(result, details, sizeof details);
     return ARCHSIM_OK;
 }
 
@@ -344,6 +365,13 @@ archsim_status archsim_kwave_read_input(const char *path, archsim_kwave_problem 
                                         archsim_error *err)
 {
     return with_file(path, read_input, problem, err);
+}
+
+archsim_status archsim_kwave_read_details(const char *path,
+                                          archsim_setting details[ARCHSIM_KWAVE_DETAILS],
+                                          archsim_error *err)
+{
+    return with_file(path, read_details, details, err);
 }
 
 archsim_status archsim_kwave_read_output(const char *path, archsim_kwave_run *run,

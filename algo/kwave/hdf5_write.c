@@ -61,10 +61,9 @@ static void put_whole(writer *out, const char *name, int64_t value)
 
 static void put_axes(writer *out, const archsim_kwave_problem *problem, shape medium)
 {
-    static const char *const names[][6] = {
-        {"Nx", "dx", "pml_x_size", "pml_x_alpha", "rho0_sgx", "ux_source_flag"},
-        {"Ny", "dy", "pml_y_size", "pml_y_alpha", "rho0_sgy", "uy_source_flag"},
-        {"Nz", "dz", "pml_z_size", "pml_z_alpha", "rho0_sgz", "uz_source_flag"}};
+    static const char *const names[][5] = {{"Nx", "dx", "pml_x_size", "pml_x_alpha", "rho0_sgx"},
+                                           {"Ny", "dy", "pml_y_size", "pml_y_alpha", "rho0_sgy"},
+                                           {"Nz", "dz", "pml_z_size", "pml_z_alpha", "rho0_sgz"}};
     for (int axis = 0; axis < 3; axis++) {
         int64_t points = archsim_kwave_fact(problem, axis);
         put_whole(out, names[axis][0], points);
@@ -74,7 +73,6 @@ static void put_axes(writer *out, const archsim_kwave_problem *problem, shape me
         put_whole(out, names[axis][2], points / 4 < LAYER_POINTS ? points / 4 : LAYER_POINTS);
         put(out, names[axis][3], false, scalar, 2);
         put(out, names[axis][4], false, medium, DENSITY);
-        put_whole(out, names[axis][5], 0);
     }
 }
 
@@ -83,13 +81,24 @@ static void put_sources(writer *out, const archsim_kwave_problem *problem, shape
     put_whole(out, "transducer_source_flag", 0);
     put_whole(out, "p0_source_flag", 1);
     put(out, "p0_source_input", false, grid, 1);
-    put_whole(out, "p_source_flag", problem->source_steps);
-    if (problem->source_steps == 0)
-        return;
-    put_whole(out, "p_source_mode", 2);
-    put_whole(out, "p_source_many", 0);
-    put_whole(out, "p_source_index", 1);
-    put(out, "p_source_input", false, (shape){{1, (hsize_t)problem->source_steps, 1}}, 1e-6);
+    static const char *const terms[][2] = {{"p_source_flag", "p_source_input"},
+                                           {"ux_source_flag", "ux_source_input"},
+                                           {"uy_source_flag", "uy_source_input"},
+                                           {"uz_source_flag", "uz_source_input"}};
+    static const char *const kinds[][3] = {{"p_source_mode", "p_source_many", "p_source_index"},
+                                           {"u_source_mode", "u_source_many", "u_source_index"}};
+    for (int term = 0; term < (problem->nz > 1 ? 4 : 3); term++) {
+        bool active = problem->source_steps > 0 && (term == 0 || term < problem->source_components);
+        put_whole(out, terms[term][0], active ? problem->source_steps : 0);
+        if (!active)
+            continue;
+        put(out, terms[term][1], false, (shape){{1, (hsize_t)problem->source_steps, 1}}, 1e-6);
+        if (term > 1)
+            continue;
+        put_whole(out, kinds[term][0], 2);
+        put_whole(out, kinds[term][1], 0);
+        put_whole(out, kinds[term][2], 1);
+    }
 }
 
 static void put_problem(writer *out, const archsim_kwave_problem *problem)
@@ -108,17 +117,19 @@ static void put_problem(writer *out, const archsim_kwave_problem *problem)
     put_whole(out, "Nt", problem->nt);
     put(out, "dt", false, scalar, 0.3 * SPACING / SOUND_SPEED);
     put_whole(out, "nonuniform_grid_flag", 0);
-    put_whole(out, "axisymmetric_flag", 0);
+    put_whole(out, "axisymmetric_flag", problem->axisymmetric);
     put_whole(out, "nonlinear_flag", problem->nonlinear);
-    put_whole(out, "absorbing_flag", problem->absorbing);
+    /* The axisymmetric solver has only Stokes absorption. */
+    int64_t absorbing = problem->absorbing && problem->axisymmetric ? 2 : problem->absorbing;
+    put_whole(out, "absorbing_flag", absorbing);
     put(out, "c_ref", false, scalar, SOUND_SPEED);
     put(out, "c0", false, medium, SOUND_SPEED);
     put(out, "rho0", false, medium, DENSITY);
     if (problem->nonlinear)
         put(out, "BonA", false, medium, 5);
-    if (problem->absorbing) {
+    if (absorbing) {
         put(out, "alpha_coeff", false, medium, 0.5);
-        put(out, "alpha_power", false, scalar, problem->absorbing == 1 ? 1.5 : 2);
+        put(out, "alpha_power", false, scalar, absorbing == 1 ? 1.5 : 2);
     }
     hsize_t sensors = problem->sensor_points > 0 ? (hsize_t)problem->sensor_points : 1;
     put_whole(out, "sensor_mask_type", 0);

@@ -27,7 +27,7 @@ typedef struct {
     double phase_s[PHASES];
     int phase_count;
     int64_t first_step, last_step; /* of a leg between checkpoints; else 0 */
-    bool boxed, axisymmetric;
+    bool boxed;
 } draft;
 
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
     archsim_error *err;
     draft current;
     ARCHSIM_ARRAY(archsim_kwave_run) runs;
-    size_t unfinished, axisymmetric;
+    size_t unfinished;
 } parser;
 
 typedef struct {
@@ -164,7 +164,7 @@ static archsim_status read_field(parser *log, const char *label, const char *val
     if (strcmp(label, "Elapsed time") == 0)
         return read_phase(log, value);
     if (strcmp(label, "Medium type") == 0)
-        current->axisymmetric = strcmp(value, "AS") == 0;
+        problem->axisymmetric = strcmp(value, "AS") == 0;
     /* These are printed from --verbose 1 on. */
     else if (strcmp(label, "Wave propagation") == 0)
         problem->nonlinear = strcmp(value, "Linear") != 0;
@@ -187,9 +187,7 @@ static archsim_status end_run(parser *log)
     run.seconds = current->phase_s[LOOP_PHASE];
     for (int phase = 0; phase < PHASES; phase++)
         run.overhead_s += phase == LOOP_PHASE ? 0 : current->phase_s[phase];
-    if (current->axisymmetric)
-        log->axisymmetric++;
-    else if (current->phase_count < PHASES || run.problem.nx < 1 || run.problem.nt < 1)
+    if (current->phase_count < PHASES || run.problem.nx < 1 || run.problem.nt < 1)
         log->unfinished++;
     else if (!archsim_array_push(&log->runs, run))
         return archsim_no_memory(log->err);
@@ -229,10 +227,6 @@ static archsim_status read_lines(parser *log, lines all)
     log->location.line = 0;
     if (log->runs.count > 0)
         return ARCHSIM_OK;
-    if (log->axisymmetric > 0)
-        return archsim_bad_input(log->err, log->location,
-                                 "the log holds only axisymmetric runs, whose transforms archsim "
-                                 "does not model");
     return archsim_bad_input(log->err, log->location,
                              "the log holds no finished run: it is truncated, or the solver "
                              "failed or is still running");
@@ -245,8 +239,7 @@ archsim_status archsim_kwave_parse_log(const char *path, const char *bytes, size
     archsim_status status = read_lines(&state, (lines){.at = bytes, .end = bytes + size});
     *log = (archsim_kwave_log){0};
     if (status == ARCHSIM_OK)
-        *log = (archsim_kwave_log){state.runs.items, state.runs.count, state.unfinished,
-                                   state.axisymmetric};
+        *log = (archsim_kwave_log){state.runs.items, state.runs.count, state.unfinished};
     else
         free(state.runs.items);
     return status;

@@ -28,6 +28,8 @@ static const struct {
     {FACT(heterogeneous)},
     {FACT(source_steps)},
     {FACT(sensor_points)},
+    {FACT(axisymmetric)},
+    {FACT(source_components)},
 };
 
 const archsim_kwave_solver *archsim_kwave_solver_named(const char *name)

@@ -41,6 +41,8 @@ enum {
     ARCHSIM_KWAVE_HETEROGENEOUS,
     ARCHSIM_KWAVE_SOURCE_STEPS,
     ARCHSIM_KWAVE_SENSOR_POINTS,
+    ARCHSIM_KWAVE_AXISYMMETRIC,
+    ARCHSIM_KWAVE_SOURCE_COMPONENTS,
     ARCHSIM_KWAVE_FACTS
 };
 
@@ -59,5 +61,21 @@ archsim_kwave_problem archsim_kwave_unstated(void);
 /** The stated facts, as numbers. Returns their count. */
 size_t archsim_kwave_settings(const archsim_kwave_problem *problem,
                               archsim_setting settings[ARCHSIM_KWAVE_FACTS]);
+
+enum {
+    ARCHSIM_KWAVE_DETAILS = 6,
+    ARCHSIM_KWAVE_FLAGS = 18
+};
+
+/** What else an input file says of the memory that it needs, as the solvers' parameters. */
+archsim_status archsim_kwave_read_details(const char *path,
+                                          archsim_setting details[ARCHSIM_KWAVE_DETAILS],
+                                          archsim_error *err);
+
+/** The settings that a solver's output flags stand for. Other words are passed over. */
+archsim_status archsim_kwave_read_flags(const archsim_algorithm *solver, const char *const *words,
+                                        size_t word_count,
+                                        archsim_setting settings[ARCHSIM_KWAVE_FLAGS],
+                                        size_t *count, archsim_error *err);
 
 #endif

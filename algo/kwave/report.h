@@ -23,7 +23,7 @@ archsim_status archsim_kwave_read_output(const char *path, archsim_kwave_run *ru
 typedef struct {
     archsim_kwave_run *runs; /* the caller frees them, with free */
     size_t run_count;
-    size_t unfinished, axisymmetric; /* runs that were left out */
+    size_t unfinished; /* runs that were left out */
 } archsim_kwave_log;
 
 /** Whether a text holds the heading of a solver's console log. */

@@ -163,6 +163,8 @@ static const char *collective_attributes(archsim_collective_kind kind)
     case ARCHSIM_GATHER:
     case ARCHSIM_SCATTER:
         return "name root " ARCHSIM_AMOUNT_ATTRIBUTES " group algorithm defer delay about";
+    case ARCHSIM_ALLTOALL:
+        return "name " ARCHSIM_AMOUNT_ATTRIBUTES " group algorithm efficiency defer delay about";
     default:
         return "name " ARCHSIM_AMOUNT_ATTRIBUTES " group algorithm defer delay about";
     }
@@ -175,6 +177,12 @@ archsim_status archsim_program_collective(archsim_program_reader *program,
     ARCHSIM_TRY(archsim_reader_check(reader, element, collective_attributes(step->collective), ""));
     ARCHSIM_TRY(archsim_reader_expr(reader, element, "root", &ARCHSIM_NUMBER, &step->value));
     ARCHSIM_TRY(read_method(reader, element, step));
+    ARCHSIM_TRY(
+        archsim_reader_expr(reader, element, "efficiency", &ARCHSIM_NUMBER, &step->efficiency));
+    if (step->efficiency && (!step->method || strcmp(step->method->name, "together") != 0 ||
+                             archsim_xml_get(element, "defer")))
+        return archsim_bad_input(reader->err, element->location,
+                                 "efficiency goes with algorithm=\"together\", and without defer");
 
     const archsim_scope *scope = reader->scope;
     archsim_scope peer = {.name = "peer", .bank = ARCHSIM_LOCAL, .slot = ARCHSIM_LOCAL_PEER};

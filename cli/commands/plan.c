@@ -175,6 +175,9 @@ static archsim_status run(cli_call *call, archsim_error *err)
     ARCHSIM_TRY(load_job(call, &options, err));
     ARCHSIM_TRY(read_script_options(call, &result->script, err));
 
+    options.arguments = result->script.arguments;
+    options.argument_count = result->script.argument_count;
+
     archsim_plan *plan;
     ARCHSIM_TRY(archsim_plan_create(call->machine, call->algorithm, &options, &plan, err));
     call->report.plan = plan;

@@ -36,9 +36,10 @@ archsim_status archsim_algorithm_create(const char *name, archsim_location locat
 
 bool archsim_step_draws(const archsim_step *step)
 {
-    const archsim_expr *parts[] = {step->defer.delay,  step->value,           step->tag,
-                                   step->amount.count, step->cost.time,       step->cost.count,
-                                   step->cost.bytes,   step->cost.working_set};
+    const archsim_expr *parts[] = {
+        step->defer.delay, step->value,      step->tag,        step->amount.count,
+        step->cost.time,   step->cost.count, step->cost.bytes, step->cost.working_set,
+        step->efficiency};
     for (size_t i = 0; i < ARCHSIM_COUNT(parts); i++) {
         if (parts[i] && archsim_expr_is_random(parts[i]))
             return true;

@@ -102,8 +102,9 @@ typedef struct archsim_step {
     const char *own_name;     /* as written, without the names of enclosing calls; may be NULL */
     const char *index;        /* repeat: the name of its slot */
     const archsim_call *call; /* of a sequence that a <call> inserted; otherwise NULL */
-    const archsim_pool_spec *pool; /* pool; its value is the number of tasks, or NULL */
-    archsim_defer defer;           /* send, collective, input */
+    const archsim_pool_spec *pool;  /* pool; its value is the number of tasks, or NULL */
+    archsim_defer defer;            /* send, collective, input */
+    const archsim_expr *efficiency; /* all-to-all: its share of the links between nodes; or NULL */
 } archsim_step;
 
 /** Whether the step itself, its body aside, may draw at random. */

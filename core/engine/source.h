@@ -130,7 +130,8 @@ typedef struct archsim_collective {
     const archsim_collective_method *method; /* NULL for the default */
     archsim_type type;
     double bytes;
-    bool uneven;              /* the members' sizes may differ, so the default is a direct method */
+    bool uneven;       /* the members' sizes may differ, so the default is a direct method */
+    double efficiency; /* the share of their bandwidth that it reaches between nodes; 0 for all */
     archsim_pair_sizes pairs; /* in place of bytes, if its function is set */
     /* Sends its messages to other lanes in place of the rules, with the next two; may be NULL. */
     archsim_status (*send)(archsim_engine *, const struct archsim_collective *,

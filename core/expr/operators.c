@@ -233,6 +233,22 @@ OPERATOR(rough_part)
         factors_above(factored_operand(a, evaluation), archsim_value_real(b)).product);
 }
 
+OPERATOR(next_smooth)
+{
+    int64_t n = factored_operand(a, evaluation), least = 2 * n;
+    for (int64_t sevens = 1; sevens < least; sevens *= 7) {
+        for (int64_t fives = sevens; fives < least; fives *= 5) {
+            for (int64_t threes = fives; threes < least; threes *= 3) {
+                int64_t product = threes;
+                while (product < n)
+                    product *= 2;
+                least = product < least ? product : least;
+            }
+        }
+    }
+    return archsim_integer(least);
+}
+
 OPERATOR(multiplicity)
 {
     int64_t n = factored_operand(a, evaluation);
@@ -372,6 +388,7 @@ static const archsim_operator operators[] = {
     APPLY("largest_prime_factor", 1, NUMBERS, largest_prime_factor),
     APPLY("prime_factor_sum", 1, NUMBERS, prime_factor_sum),
     APPLY("rough_part", 2, NUMBERS, rough_part),
+    APPLY("next_smooth", 1, NUMBERS, next_smooth),
     APPLY("multiplicity", 2, NUMBERS, multiplicity),
     APPLY("largest_divisor", 2, NUMBERS, largest_divisor),
     DRAW("uniform", 2, uniform),

@@ -248,11 +248,12 @@ archsim_status archsim_params_read(archsim_params *params, const archsim_xml *el
 {
     bool settable = strcmp(element->name, "param") == 0;
     bool function = strcmp(element->name, "function") == 0;
-    ARCHSIM_TRY(archsim_xml_check(element,
-                                  settable   ? "name default about type min max choices fit"
-                                  : function ? "name args value about"
-                                             : "name value about type min max",
-                                  "", err));
+    ARCHSIM_TRY(
+        archsim_xml_check(element,
+                          settable ? "name default about type min max choices ranged remembered fit"
+                          : function ? "name args value about"
+                                     : "name value about type min max",
+                          "", err));
     const char *name;
     ARCHSIM_TRY(archsim_xml_require(element, "name", &name, err));
     ARCHSIM_TRY(archsim_name_check(name, element->location, err));
@@ -269,6 +270,11 @@ archsim_status archsim_params_read(archsim_params *params, const archsim_xml *el
     ARCHSIM_TRY(read_value(params, element, arena, &param, err));
     ARCHSIM_TRY(read_range(params, element, arena, &param, err));
     ARCHSIM_TRY(read_prior(element, &param, err));
+    int unranged = 0, remembered = 0;
+    ARCHSIM_TRY(archsim_xml_choice(element, "ranged", "true false", &unranged, err));
+    ARCHSIM_TRY(archsim_xml_choice(element, "remembered", "false true", &remembered, err));
+    param.unranged = unranged;
+    param.remembered = remembered;
     ARCHSIM_TRY(count_terms(params, &param, err));
     return archsim_params_add(params, &param, arena, err);
 }

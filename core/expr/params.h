@@ -21,6 +21,8 @@ typedef struct {
     const archsim_expr *min, *max; /* may be NULL */
     bool whole;
     bool from_input;            /* an input file replaced its default */
+    bool unranged;              /* the model is trusted at any value, measured or not */
+    bool remembered;            /* a calibration brings the one value that its runs had */
     const char *const *choices; /* words that stand for 0, 1, 2... */
     size_t choice_count;
     bool takes_fastest; /* unless it is set, studies try every choice; `value` is the first */

@@ -210,13 +210,21 @@ archsim_status archsim_calibration_apply(archsim_study_context *study,
             "factors apply to that one's own figures, and the interval is wider.",
             calibration->machine);
     archsim_setting *settings = archsim_workspace_alloc(
-        &study->scratch, calibration->parameter_count + 1, sizeof *settings);
+        &study->scratch, calibration->parameter_count + calibration->range_count + 1,
+        sizeof *settings);
     if (!settings)
         return archsim_no_memory(err);
     size_t count = 0;
     for (size_t i = 0; i < calibration->parameter_count; i++) {
         ARCHSIM_TRY(apply_one(study, applied, &calibration->parameters[i], &settings[count], err));
         count += settings[count].name != NULL;
+    }
+    for (size_t i = 0; i < calibration->range_count; i++) {
+        const archsim_measured_range *range = &calibration->ranges[i];
+        archsim_param_ref ref;
+        if (range->low == range->high && archsim_study_find(study, range->name, &ref) &&
+            archsim_study_param(study, ref)->remembered && !(ref.of_machine && applied->carried))
+            settings[count++] = (archsim_setting){.name = range->name, .number = range->low};
     }
     applied->settings = (archsim_settings){settings, count};
     return ARCHSIM_OK;

@@ -20,6 +20,8 @@ typedef struct {
     int64_t nonlinear, absorbing, heterogeneous, source_steps, sensor_points;
     double source_bytes; /* of the sources' signals and positions; 0 if not known */
     double memory_bytes; /* of one process that holds it all; only archsim_kwave_problem_of knows */
+    int64_t axisymmetric, source_components;
+    double input_bytes, output_bytes; /* of the arrays in its files; known as memory_bytes is */
 } archsim_kwave_problem;
 
 /** Whether the path leads to a regular file that starts as HDF5 files do. */
@@ -37,8 +39,8 @@ archsim_status archsim_kwave_write_input(const archsim_kwave_problem *problem, c
                                          archsim_error *err);
 
 /**
- * Load a built-in solver ("omp", "cuda" or "mpi", with or without "kwave-") whose parameters
- * default to those of an input file. archsim_algorithm_load does this with "mpi".
+ * Load a built-in solver ("omp", "cuda", "mpi" or "multigpu", with or without "kwave-") whose
+ * parameters default to those of an input file. archsim_algorithm_load does this with "mpi".
  */
 archsim_status archsim_kwave_load(const char *path, const char *solver, archsim_algorithm **out,
                                   archsim_error *err);

@@ -35,6 +35,9 @@ typedef struct {
     double risk;           /* of being killed, in (0, 0.5]; 0 for 0.01 */
     double io_bytes_per_s; /* 0 for 200 MB/s */
     bool benchmark;        /* plan one even where runs have been measured */
+    /* The program's own arguments. k-Wave's output flags among them set its parameters. */
+    const char *const *arguments;
+    size_t argument_count;
 } archsim_plan_options;
 
 /** What one job asks of the batch system. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "algo/kwave/problem.h"
+#include "core/machine/machine.h"
 #include "plan/planner/correction.h"
 #include "plan/planner/solver.h"
 
@@ -46,11 +47,14 @@ void archsim_solver_regrid(archsim_solver *solver, archsim_trial *trial, const i
     if (steps > 0)
         other.nt = steps;
     archsim_setting *settings =
-        archsim_workspace_alloc(&solver->study.scratch, ARCHSIM_KWAVE_FACTS, sizeof *settings);
-    if (settings)
-        archsim_trial_override(
-            &solver->study, trial,
-            (archsim_settings){settings, archsim_kwave_settings(&other, settings)});
+        archsim_workspace_alloc(&solver->study.scratch, ARCHSIM_KWAVE_FACTS + 1, sizeof *settings);
+    if (!settings)
+        return;
+    size_t count = archsim_kwave_settings(&other, settings);
+    archsim_param_ref ref;
+    if (steps > 0 && archsim_study_find(&solver->study, "sampling_start", &ref))
+        settings[count++] = (archsim_setting){"sampling_start", NULL, 1};
+    archsim_trial_override(&solver->study, trial, (archsim_settings){settings, count});
 }
 
 /* Of the stored runs of the job's own problem; 0 if there are none. */
@@ -72,11 +76,10 @@ double archsim_solver_overheads(const archsim_solver *solver, int64_t steps,
         double dims = problem->nz > 1 ? 3 : 2;
         double array_bytes =
             FLOAT_BYTES * (double)problem->nx * (double)problem->ny * (double)problem->nz;
-        /* In: the medium, an initial pressure and the sources. Out: each sensor on each step. */
-        double medium = 2 + dims + (double)problem->nonlinear + (problem->absorbing != 0);
-        moved_bytes = array_bytes * (1 + medium * (double)problem->heterogeneous) +
-                      problem->source_bytes +
-                      FLOAT_BYTES * (double)problem->sensor_points * (double)steps;
+        moved_bytes = problem->input_bytes + problem->source_bytes;
+        /* Otherwise the output is part of the simulated time. */
+        if (!solver->study.machine->storage)
+            moved_bytes += problem->output_bytes * (double)steps / (double)problem->nt;
         state_bytes = array_bytes * (1 + 2 * dims); /* pressure, velocity and density */
         preparing_s = PLANNING_STEPS * option->time.seconds / (double)steps;
     }

@@ -48,6 +48,7 @@ static double scale_to_problem(const archsim_kwave_problem *planned, archsim_mea
     if (own.source_steps > 0)
         own.source_steps = llround(fmin((double)own.source_steps, (double)own.nt) * stretch);
     own.nt = planned->nt;
+    own.axisymmetric = own.axisymmetric > 0; /* every axisymmetric run says that it is */
     double sigma = 0;
     for (int fact = 0; fact < ARCHSIM_KWAVE_FACTS; fact++) {
         if (archsim_kwave_fact(&own, fact) != ARCHSIM_KWAVE_UNSTATED)
@@ -174,6 +175,8 @@ static archsim_status resolve(archsim_study_context *study, const archsim_histor
 static bool counts_in_distance(const archsim_history *history, archsim_history_job job,
                                const archsim_feature *feature)
 {
+    if (archsim_study_param(&history->study, feature->ref)->unranged)
+        return false;
     if (job.problem && !feature->ref.of_machine) {
         int fact = archsim_kwave_fact_named(feature->name);
         return fact != ARCHSIM_KWAVE_SOURCE_STEPS && fact != ARCHSIM_KWAVE_SENSOR_POINTS;

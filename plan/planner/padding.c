@@ -10,21 +10,42 @@
 #define MOST_GROWTH 1.2
 
 enum {
-    MOST_LENGTHS = 4 /* tried on each axis */
+    MOST_LENGTHS = 6 /* tried on each axis */
 };
+
+static bool is_smooth(int64_t n, int64_t largest_factor)
+{
+    for (int64_t factor = 2; factor <= largest_factor; factor++) {
+        while (n > 1 && n % factor == 0)
+            n /= factor;
+    }
+    return n == 1;
+}
 
 int64_t archsim_fast_length(int64_t n)
 {
-    static const int64_t primes[] = {2, 3, 5, 7};
-    for (;; n++) {
-        int64_t rest = n;
-        for (size_t i = 0; i < ARCHSIM_COUNT(primes); i++) {
-            while (rest > 1 && rest % primes[i] == 0)
-                rest /= primes[i];
-        }
-        if (rest == 1)
-            return n;
+    while (!is_smooth(n, 7))
+        n++;
+    return n;
+}
+
+/*
+ * The axis's own length, and each longer one that has more twos than all shorter ones of its kind.
+ * One kind has factors up to 7, and the other also 11 or 13, which only some libraries like.
+ */
+static size_t list_lengths(int64_t own, int64_t lengths[MOST_LENGTHS])
+{
+    int64_t twos[2] = {0, 1}; /* the most so far, as their product */
+    size_t count = 0;
+    for (int64_t n = own; count < MOST_LENGTHS && (double)n <= MOST_GROWTH * (double)own; n++) {
+        int kind = !is_smooth(n, 7);
+        bool is_better = is_smooth(n, 13) && (n & -n) > twos[kind] && (n & -n) > twos[0];
+        if (is_better)
+            twos[kind] = n & -n;
+        if (is_better || n == own)
+            lengths[count++] = n;
     }
+    return count;
 }
 
 typedef struct {
@@ -78,13 +99,11 @@ static archsim_status descend(search *state, const int64_t own[3], archsim_error
     int64_t least = state->grid[0];
     ARCHSIM_TRY(try_lengths(state, 0, &least, 1, err));
     for (int axis = 0; axis < 3; axis++) {
-        int64_t lengths[MOST_LENGTHS] = {own[axis]}, length = archsim_fast_length(own[axis]);
-        size_t count = length != own[axis];
-        while (count > 0 && count < MOST_LENGTHS) {
-            length = archsim_fast_length(length + 1);
-            if ((double)length > MOST_GROWTH * (double)own[axis])
-                break;
-            lengths[count++] = length;
+        int64_t lengths[MOST_LENGTHS];
+        size_t listed = list_lengths(own[axis], lengths), count = 0;
+        for (size_t i = 0; i < listed; i++) {
+            if (lengths[i] != state->grid[axis])
+                lengths[count++] = lengths[i];
         }
         ARCHSIM_TRY(try_lengths(state, axis, lengths, count, err));
     }
@@ -96,11 +115,6 @@ archsim_status archsim_solver_pad(archsim_solver *solver, const archsim_plan_opt
 {
     *out = NULL;
     const int64_t own[] = {solver->problem.nx, solver->problem.ny, solver->problem.nz};
-    bool is_fast = true;
-    for (int axis = 0; axis < 3; axis++)
-        is_fast &= archsim_fast_length(own[axis]) == own[axis];
-    if (is_fast)
-        return ARCHSIM_OK;
     search unpadded = {solver, &choice->request, {own[0], own[1], own[2]}, 0}, padded = unpadded;
     ARCHSIM_TRY(try_lengths(&unpadded, 0, own, 1, err));
     ARCHSIM_TRY(descend(&padded, own, err));

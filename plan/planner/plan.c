@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "algo/kwave/problem.h"
 #include "archsim/machine.h"
@@ -73,14 +74,42 @@ static bool is_beside_the_point(const planning *job, const archsim_solver *solve
            (site->accelerator && (site->node_slots == 0 || run->cores > 1));
 }
 
+/* k-Wave's output flags go beneath the settings. They are the same for all its solvers. */
+static archsim_status adopt_flags(planning *job, const archsim_algorithm *solver)
+{
+    archsim_run_options *run = &job->options.run;
+    archsim_setting *all =
+        archsim_workspace_alloc(job->space, ARCHSIM_KWAVE_FLAGS + run->setting_count, sizeof *all);
+    if (!all)
+        return archsim_no_memory(job->err);
+    size_t count;
+    ARCHSIM_TRY(archsim_kwave_read_flags(solver, job->options.arguments,
+                                         job->options.argument_count, all, &count, job->err));
+    for (size_t i = 0; i < run->setting_count; i++) {
+        const archsim_setting *given = &run->settings[i];
+        if (strcmp(given->name, "partitioning") == 0 && given->text &&
+            strcasecmp(given->text, "slab") != 0)
+            return archsim_fail(job->err, ARCHSIM_ERR_USAGE,
+                                "k-Wave's MPI solver has only slabs, so no job can be planned for "
+                                "partitioning=%s; 'archsim sweep' compares the partitionings",
+                                given->text);
+        all[count++] = *given;
+    }
+    run->settings = all;
+    run->setting_count = count;
+    return ARCHSIM_OK;
+}
+
 static archsim_status consider(planning *job, const archsim_algorithm *algorithm)
 {
     archsim_solver *solver = &job->solvers[job->solver_count - 1];
     const archsim_run_options *run = &job->options.run;
-    archsim_study_options study = {.run = *run, .workers = job->options.workers};
     solver->options = &job->options;
     solver->name = archsim_workspace_text(job->space, algorithm->name);
     solver->is_kwave = archsim_kwave_solver_named(algorithm->name) != NULL;
+    if (solver->is_kwave && job->solver_count == 1)
+        ARCHSIM_TRY(adopt_flags(job, algorithm));
+    archsim_study_options study = {.run = *run, .workers = job->options.workers};
     ARCHSIM_TRY(
         archsim_study_open(&solver->study, job->machine, algorithm, &study, job->space, job->err));
     ARCHSIM_TRY(archsim_plan_site_survey(&solver->study, &job->options, &solver->site, job->err));
@@ -101,7 +130,8 @@ static archsim_status consider_kwave(planning *job)
     job->of_several = !only;
     for (int i = 0; i < ARCHSIM_KWAVE_SOLVERS; i++) {
         const archsim_kwave_solver *kind = &archsim_kwave_solvers[i];
-        if (only && only != kind)
+        /* Only the first, for OpenMP, is axisymmetric. */
+        if (only ? only != kind : job->solvers->problem.axisymmetric)
             continue;
         archsim_algorithm **own = &job->solvers[job->solver_count++].own_algorithm;
         ARCHSIM_TRY(job->options.input
@@ -290,6 +320,9 @@ static void fill_subject(const planning *job, archsim_solver *leader,
                          &(*chosen)->values, (archsim_settings){0}, subject);
     if (leader->history.fit)
         subject->calibration = "fitted to stored runs";
+    /* Unlike the problem's own figure, this one knows the calibration's FFT library. */
+    if (leader->is_kwave && request->processes == 1)
+        leader->problem.memory_bytes = (*chosen)->outcome.data_bytes;
     note_limits(job, leader, *chosen);
     note_surprise(job, leader);
 }

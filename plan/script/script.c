@@ -199,7 +199,11 @@ static void write_command(const script *job, const char *extra)
     if (job->kwave)
         fprintf(job->file, " -i \"$input\" -o \"$output\"%s%s",
                 job->launched ? "" : " -t \"$threads\"", extra);
-    put(job, job->options->argument_count > 0 ? " \"${arguments[@]}\"\n" : "\n");
+    if (job->options->argument_count > 0)
+        put(job, " \"${arguments[@]}\"");
+    /* The job's own -s may lie beyond a benchmark's last step, which k-Wave refuses. */
+    bool is_cut_short = job->kwave && job->plan->benchmark && job->options->argument_count > 0;
+    put(job, is_cut_short ? " -s 1\n" : "\n");
 }
 
 static void write_addition(const script *job)
@@ -284,9 +288,11 @@ static void write_benchmark_input(script *job)
             "nt=%d \\\n"
             "       ",
             job_name(job, "-benchmark"), ARCHSIM_BENCHMARK_STEPS);
-    for (int fact = ARCHSIM_KWAVE_NONLINEAR; fact <= ARCHSIM_KWAVE_SOURCE_STEPS; fact++)
-        fprintf(job->file, " -D %s=%" PRId64, archsim_kwave_fact_name(fact),
-                archsim_kwave_fact(problem, fact));
+    for (int fact = ARCHSIM_KWAVE_NONLINEAR; fact < ARCHSIM_KWAVE_FACTS; fact++) {
+        if (fact != ARCHSIM_KWAVE_SENSOR_POINTS)
+            fprintf(job->file, " -D %s=%" PRId64, archsim_kwave_fact_name(fact),
+                    archsim_kwave_fact(problem, fact));
+    }
     put(job, "\nfi\n");
 }
 

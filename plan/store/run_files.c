@@ -142,7 +142,7 @@ static archsim_status complete_kwave(reading *file, draft *run)
     archsim_kwave_problem input = file->intake->input;
     input.nt = ARCHSIM_KWAVE_UNSTATED;
     if (archsim_run_value(&run->stored.run, archsim_kwave_fact_name(ARCHSIM_KWAVE_SOURCE_STEPS)))
-        input.source_steps = ARCHSIM_KWAVE_UNSTATED;
+        input.source_steps = input.source_components = ARCHSIM_KWAVE_UNSTATED;
     archsim_setting told[ARCHSIM_KWAVE_FACTS];
     size_t count = archsim_kwave_settings(&input, told);
     for (size_t i = 0; i < count; i++)
@@ -276,7 +276,6 @@ static archsim_status read_log(reading *file, const char *bytes, size_t size)
     archsim_kwave_log log;
     ARCHSIM_TRY(archsim_kwave_parse_log(file->path, bytes, size, &log, file->err));
     note_runs(file, log.unfinished, "left out as unfinished");
-    note_runs(file, log.axisymmetric, "left out as axisymmetric");
     archsim_status status = add_solver_runs(file, log.runs, log.run_count);
     free(log.runs);
     return status;

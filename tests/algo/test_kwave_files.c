@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "algo/kwave/report.h"
+#include "algo/kwave/problem.h"
 #include "archsim/algorithm.h"
 #include "tests/support/check.h"
 #include "tests/support/simulation.h"
@@ -169,6 +169,48 @@ static void sources_and_cuboids_are_counted(void **state)
     assert_close(problem.source_bytes, 100 * 400 * 4 + 100 * 8, 0);
 }
 
+static void each_velocity_component_is_a_source(void **state)
+{
+    (void)state;
+    begin("input", "2", 40, 50, 60);
+    put("u_source_mode", 2);
+    put("ux_source_flag", 900); /* of which the run has 500 */
+    put("uy_source_flag", 200);
+    put("uz_source_flag", 200);
+    archsim_kwave_problem problem = input();
+    assert_int_equal(problem.source_components, 3);
+    assert_int_equal(problem.source_steps, 300);
+}
+
+static double memory_of_input(const char *const *words, size_t count)
+{
+    archsim_algorithm *solver;
+    archsim_setting flags[ARCHSIM_KWAVE_FLAGS];
+    archsim_kwave_problem problem;
+    assert_ok(archsim_kwave_load(path, "omp", &solver, &err), &err);
+    assert_ok(archsim_kwave_read_flags(solver, words, count, flags, &count, &err), &err);
+    assert_ok(archsim_kwave_problem_of(solver, flags, count, &problem, &err), &err);
+    archsim_algorithm_destroy(solver);
+    return problem.memory_bytes;
+}
+
+static void memory_follows_the_arrays_and_the_flags(void **state)
+{
+    (void)state;
+    const double array = 4 * 40 * 50 * 60;
+    begin("input", "2", 40, 50, 60);
+    input();
+    double plain = memory_of_input(NULL, 0);
+    /* Each statistic is an array, with as much again in HDF5's cache. */
+    const char *words[] = {"--verbose", "2", "--u_max_all", "--p_min_a", "-s", "20", "-pc4"};
+    assert_close(memory_of_input(words, sizeof words / sizeof *words) - plain, 2 * 4 * array, 1e-9);
+    begin("input", "2", 40, 50, 60);
+    put_array("c0", 40, 50, 60, NULL);
+    put("p0_source_flag", 1);
+    input();
+    assert_close(memory_of_input(NULL, 0) - plain, 2 * array, 1e-9);
+}
+
 /* Loading 137 GB of arrays would not end. */
 static void arrays_are_not_loaded(void **state)
 {
@@ -185,12 +227,13 @@ static void an_input_is_an_algorithm(void **state)
     begin("input", "2", 40, 50, 60);
     put_array("p_source_input", 1000, 250, 1, NULL);
     archsim_kwave_problem problem = input();
-    const archsim_setting same[] = {
-        {"nx", "40", 0},       {"ny", "50", 0},       {"nz", "60", 0},          {"nt", "500", 0},
-        {"nonlinear", "0", 0}, {"absorbing", "0", 0}, {"heterogeneous", "0", 0}};
+    const archsim_setting same[] = {{"nx", "40", 0},           {"ny", "50", 0},
+                                    {"nz", "60", 0},           {"nt", "500", 0},
+                                    {"nonlinear", "0", 0},     {"absorbing", "0", 0},
+                                    {"heterogeneous", "0", 0}, {"initial_pressure", "0", 0}};
     archsim_result told =
         *simulated("salomon", "kwave-mpi",
-                   (archsim_run_options){.cores = 10, .settings = same, .setting_count = 7});
+                   (archsim_run_options){.cores = 10, .settings = same, .setting_count = 8});
     const archsim_result *read = simulated("salomon", path, (archsim_run_options){.cores = 10});
     assert_close(read->makespan_s, told.makespan_s, 0.02); /* the sources take some of the cache */
     assert_close(read->data_bytes - told.data_bytes, 1e6, 1e-6);
@@ -237,7 +280,7 @@ static void faults_get_one_line(void **state)
         const char *dataset;
         uint64_t value;
         const char *message;
-    } cases[] = {{"axisymmetric_flag", 1, "axisymmetric"},
+    } cases[] = {{"axisymmetric_flag", 2, "from 0 to 1"},
                  {"Nx", 0, "Nx is 0, but must be a whole number from 2"},
                  {"Nt", UINT64_MAX, "Nt is 1.8"},
                  {"absorbing_flag", 3, "from 0 to 2"},
@@ -293,14 +336,17 @@ static void a_truncated_file_is_refused_at_any_length(void **state)
 static void a_written_input_reads_back_and_is_small(void **state)
 {
     (void)state;
-    const archsim_kwave_problem problems[] = {{3000, 2000, 1000, 100, 1, 1, 1, 20, 5, 0, 0},
-                                              {64, 48, 1, 9, 0, 2, 0, 0, 1, 0, 0}};
+    const archsim_kwave_problem problems[] = {
+        {3000, 2000, 1000, 100, 1, 1, 1, 20, 5, .source_components = 3},
+        {64, 48, 1, 9, 0, 2, 0, 0, 1, .axisymmetric = 1, .source_components = 1}};
     archsim_kwave_problem read;
     path = scratch_path("made.h5");
     for (size_t i = 0; i < 2; i++) {
         assert_ok(archsim_kwave_write_input(&problems[i], path, &err), &err);
         assert_ok(archsim_kwave_read_input(path, &read, &err), &err);
         assert_string_equal(facts(read), facts(problems[i]));
+        assert_int_equal(read.axisymmetric, problems[i].axisymmetric);
+        assert_int_equal(read.source_components, problems[i].source_components);
         struct stat about;
         assert_that(stat(path, &about) == 0 && about.st_size < 100000);
     }
@@ -332,6 +378,8 @@ int main(void)
         cmocka_unit_test(every_version_keeps_three_sides_apart),
         cmocka_unit_test(any_array_that_is_used_makes_the_medium_heterogeneous),
         cmocka_unit_test(sources_and_cuboids_are_counted),
+        cmocka_unit_test(each_velocity_component_is_a_source),
+        cmocka_unit_test(memory_follows_the_arrays_and_the_flags),
         cmocka_unit_test(arrays_are_not_loaded),
         cmocka_unit_test(an_input_is_an_algorithm),
         cmocka_unit_test(an_interrupted_output_counts_the_steps_done),

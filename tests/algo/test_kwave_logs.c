@@ -69,10 +69,10 @@ static void runs_that_cannot_count_are_counted(void **state)
     (void)state;
     const archsim_kwave_run *runs =
         parse(RUN HEAD BEFORE HEAD "| Medium type: AS |\n" BEFORE LOOP AFTER RUN);
-    assert_int_equal(log_read.run_count, 2);
+    assert_int_equal(log_read.run_count, 3);
     assert_int_equal(log_read.unfinished, 1);
-    assert_int_equal(log_read.axisymmetric, 1);
-    assert_int_equal(runs[1].line, 12 + 9 + 13 + 2);
+    assert_int_equal(runs[1].problem.axisymmetric, 1);
+    assert_int_equal(runs[2].line, 12 + 9 + 13 + 2);
 }
 
 static void a_leg_is_a_run_of_its_own_steps(void **state)
@@ -135,8 +135,7 @@ static void faults_name_their_line(void **state)
         {replaced(RUN, "40 x 50 x 60", "40"), "a.log:4: '40' is not a grid"},
         {replaced(RUN, "x 60", "x 60 x 2"), "is not a grid"},
         {replaced(RUN, "500", "many"), "a.log:5: 'many' is not a count"},
-        {RUN LOOP, "a.log:13: a fifth 'Elapsed time'"},
-        {HEAD "| Medium type: AS |\n" BEFORE LOOP AFTER, "only axisymmetric"}};
+        {RUN LOOP, "a.log:13: a fifth 'Elapsed time'"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         archsim_kwave_log bad;
         assert_int_equal(

@@ -179,8 +179,8 @@ class KWave(CommandTest):
         self.assertEqual((plan["grid"], plan["steps"]), ([96, 120, 200], 3000))
         self.assertEqual(plan["options"], self.result(f"plan salomon kwave {facts}")["options"])
         self.assertEqual(plan["choice"]["basis"], "calibrated")
-        # An initial pressure, 6 arrays of the medium, and 1,000 sensors, at 200 MB/s.
-        self.assert_close(plan["choice"]["io_s"], 4 * (7 * 96 * 120 * 200 + 1000 * 3000) / 200e6)
+        # An initial pressure, 6 arrays of the medium, and 1,000 sensors' indices, at 200 MB/s.
+        self.assert_close(plan["choice"]["io_s"], (4 * 7 * 96 * 120 * 200 + 8 * 1000) / 200e6)
         for options, solver in {"": "omp", "-n 24": "omp", "-n 25": "mpi",
                                 "--solver mpi": "mpi"}.items():
             self.assertEqual(self.result(f"run salomon in.h5 {options}")["algorithm"],
@@ -228,6 +228,24 @@ class KWave(CommandTest):
         self.assertLess(choice["interval_s"][1], 1.2 * choice["makespan_s"])
         self.assert_close(choice["bound_s"] / choice["makespan_s"], 1.555, 1e-3)
 
+    def test_output_flags_decide_memory_and_writing(self) -> None:
+        job = f"plan salomon kwave-omp {CUBE} -D sensor_points=1000000 -D nt=1000"
+        plain = self.result(f"{job} --arg=--p_final")
+        array = 4 * math.prod(plain["grid"])
+        held = self.result(f"{job} --arg=--u_max_all")["memory_bytes"] - plain["memory_bytes"]
+        self.assert_close(held, 3 * (array + 2**20))
+        # 4 MB on each of 500 more steps, at a node's 0.6 GB/s.
+        times = [self.result(f"{job} --arg=-p --arg=-s --arg={start}")["choice"]["makespan_s"]
+                 for start in [1, 501]]
+        self.assert_close(times[0] - times[1], 500 * 4e6 / 0.6e9, 0.1)
+        self.printed(f"{job} --arg=-s250 --benchmark -o short.pbs")
+        self.assertIn('"${arguments[@]}" -s 1\n', (self.folder / "short.pbs").read_text())
+
+    def test_a_smooth_but_odd_grid_is_padded_for_fftw(self) -> None:
+        plan = self.result("plan salomon kwave-omp -D nx=125 -D ny=125 -D nz=125 "
+                           "-D fft_library=fftw")
+        self.assertEqual(plan["padded_grid"], [128, 128, 128])
+
     def test_padding(self) -> None:
         plan = self.result("plan salomon kwave-omp -D nx=177 -D ny=128 -D nz=211")
         nx, ny, nz = plan["padded_grid"]
@@ -238,9 +256,9 @@ class KWave(CommandTest):
         self.assertIsNone(self.result(f"plan salomon kwave-omp {CUBE}")["padded_grid"])
 
     def test_a_padded_grid_may_use_the_spare_cores_of_its_nodes(self) -> None:
-        """514 planes on 514 ranks leave 14 cores of 22 nodes, and 525 planes need 11 of them."""
+        """514 planes on 514 ranks leave 14 cores of 22 nodes, and 520 planes need 6 of them."""
         plan = self.result("plan salomon kwave-mpi -D nx=514 -D ny=514 -D nz=514 --by time")
-        self.assertEqual((plan["choice"]["nodes"], plan["padded_grid"][1:]), (22, [525, 525]))
+        self.assertEqual((plan["choice"]["nodes"], plan["padded_grid"][1:]), (22, [520, 520]))
 
     def test_runs_far_from_the_calibration_are_pointed_out(self) -> None:
         job = f"salomon kwave-omp {CUBE} -D nt=100"

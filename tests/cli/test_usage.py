@@ -32,7 +32,7 @@ class Help(CommandTest):
 
     def test_completion_offers_commands_options_and_built_ins(self) -> None:
         for words, offered in [("swe", "sweep"), ("run --per", "--per-node"),
-                               ("run salo", "salomon"), ("run salomon kwave-m", "kwave-mpi"),
+                               ("run salo", "salomon"), ("run salomon kwave-mp", "kwave-mpi"),
                                ("runs li", "list"), ("s", "show sweep")]:
             done = self.shell(f"source '{SOURCE}/cli/completion.bash'; "
                               f"COMP_WORDS=(archsim {words}); COMP_CWORD={len(words.split())}; "

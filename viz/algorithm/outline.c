@@ -201,6 +201,7 @@ static void say_message(outliner *o, archsim_item *item, const archsim_step *ste
     if (step->kind == ARCHSIM_STEP_RECEIVE && !step->value)
         say(o, item, "from any");
     say_expr(o, item, "tag ", step->tag);
+    say_expr(o, item, "efficiency ", step->efficiency);
     say_defer(o, item, &step->defer);
     if (step->group >= 0)
         say_text(o, item, "in ", o->algorithm->program.groups.items[step->group].name);

@@ -137,7 +137,8 @@ static archsim_status form_clusters(exchange *x, side *of, bool first_only)
     return ARCHSIM_OK;
 }
 
-static archsim_status carry(exchange *x, int32_t from, int32_t to, double bytes, double copies)
+static archsim_status carry(exchange *x, int32_t from, int32_t to, double bytes, double copies,
+                            double efficiency)
 {
     archsim_link_sharing *rules = x->rules;
     if (bytes == 0 || copies == 0)
@@ -150,11 +151,21 @@ static archsim_status carry(exchange *x, int32_t from, int32_t to, double bytes,
                                    archsim_comm_lane(x->comm, to), &rules->route));
     rules->route.buffer_bytes = bytes * x->comm->size;
     for (double step = x->fabric->no_merge ? 1 : copies; copies > 0; x->activity->parts++) {
-        archsim_fabric_carry(x->fabric, &rules->route, collective_of(x, from)->type, bytes, step,
-                             (archsim_event){.activity = x->activity});
+        archsim_fabric_carry(x->fabric, &rules->route, collective_of(x, from)->type,
+                             bytes / efficiency, step, (archsim_event){.activity = x->activity});
         copies -= step;
     }
     return ARCHSIM_OK;
+}
+
+static double efficiency_between(const exchange *x, const cluster *from, const cluster *to)
+{
+    const archsim_hardware *hardware = x->rules->run->hardware;
+    double efficiency = x->call->agreed.efficiency;
+    return efficiency > 0 && archsim_hardware_node_of(hardware, from->memory) !=
+                                 archsim_hardware_node_of(hardware, to->memory)
+               ? efficiency
+               : 1;
 }
 
 static archsim_status send_from_cluster(exchange *x, const cluster *from)
@@ -164,14 +175,15 @@ static archsim_status send_from_cluster(exchange *x, const cluster *from)
         const cluster *to = &x->receivers.clusters.items[i];
         double bytes = x->row.items[to->likeness];
         if (to->memory != from->memory) {
-            ARCHSIM_TRY(carry(x, from->member, to->member, bytes, (double)from->count * to->count));
+            ARCHSIM_TRY(carry(x, from->member, to->member, bytes, (double)from->count * to->count,
+                              efficiency_between(x, from, to)));
             continue;
         }
         /* A copy crosses the sender's own link. */
         for (const cluster *sender = from; sender < from + from->count; sender++) {
             bool among_them = to->card == from->card &&
                               x->receivers.likeness_of.items[sender->member] == to->likeness;
-            ARCHSIM_TRY(carry(x, sender->member, to->member, bytes, to->count - among_them));
+            ARCHSIM_TRY(carry(x, sender->member, to->member, bytes, to->count - among_them, 1));
         }
     }
     return ARCHSIM_OK;
@@ -237,6 +249,7 @@ static archsim_status replay_alone(exchange *x)
         x->hash = archsim_hash_bytes(x->hash, x->row.items,
                                      x->receivers.examples.count * sizeof *x->row.items);
     }
+    x->hash = archsim_hash_bytes(x->hash, &x->call->agreed.efficiency, sizeof(double));
     int64_t number = archsim_map_find(&cache->numbers, x->hash);
     if (number < 0 || (rules->run->options->detail >= ARCHSIM_TOTALS &&
                        cache->list.items[number].run != cache->run)) {

@@ -189,6 +189,13 @@ static archsim_status issue_collective(const operation *o, const archsim_members
         ARCHSIM_TRY(defer_collective(o, &collective));
     if (step->value)
         ARCHSIM_TRY(evaluate_member(o, group, "root", &collective.root));
+    if (step->efficiency) {
+        ARCHSIM_TRY(archsim_expr_amount(step->efficiency, &o->env, &collective.efficiency, o->err));
+        if (!(collective.efficiency > 0 && collective.efficiency <= 1))
+            return archsim_bad_input(o->err, step->location,
+                                     "efficiency is %g; it must be above 0, and at most 1",
+                                     collective.efficiency);
+    }
     if (archsim_reads_peer(step))
         ARCHSIM_TRY(describe_pairs(o, &collective.pairs));
     else

@@ -57,7 +57,7 @@ static archsim_status list_names(archsim_coverage *coverage, archsim_settings fi
     for (size_t i = 0; i < archsim_study_param_count(study); i++) {
         archsim_param_ref ref = archsim_study_ref(study, i);
         if (archsim_study_param(study, ref)->kind != ARCHSIM_PARAM_SETTABLE ||
-            archsim_settings_set(study, fitted, ref) ||
+            archsim_study_param(study, ref)->unranged || archsim_settings_set(study, fitted, ref) ||
             (ref.of_machine && archsim_machine_param_is_power(study->machine, ref.index)))
             continue;
         const char *name = archsim_param_full_name(study, ref, &study->scratch);
