@@ -10,8 +10,8 @@
 
 #define LIBRARIES "mixed mpich openmpi4 openmpi"
 #define FITTED "fitted to the collectives"
-#define NOISE 0.15 /* of a time's logarithm; larger errors count linearly, so outliers do little   \
-                    */
+/* Of a time's logarithm. Larger errors count linearly, so outliers do little harm. */
+#define NOISE 0.15
 
 enum {
     MOST_RANKS = 1 << 20,

@@ -119,6 +119,27 @@ static void no_member_leaves_before_its_data_can_have_come(void **state)
     }
 }
 
+static void nor_on_nodes_of_uneven_size_under_any_mapping(void **state)
+{
+    (void)state;
+    size_t count;
+    const archsim_collective_method *methods = archsim_collective_methods(&count);
+    for (const archsim_collective_method *method = methods; method < methods + count; method++) {
+        for (int members = 4; archsim_works_by_node(method) && members <= 17; members++) {
+            int root = members * 2 / 3, late = members % 3 ? members - 1 : root;
+            const char *delay = text_of("<if test='rank == %d'><sleep time='100s'/></if>", late);
+            archsim_run_options options = {.cores = members,
+                                           .detail = ARCHSIM_TOTALS,
+                                           .mapping = members % 2 ? "cyclic" : "block"};
+            const archsim_result *run =
+                simulated(simple_cluster(3), program_of(method, delay, root), options);
+            for (int member = 0; member < members; member++)
+                assert_that(!needs_data_of(method->kind, member, late, root) ||
+                            run->lanes[member].finish_s >= 100);
+        }
+    }
+}
+
 static void only_one_member_of_a_node_crosses_the_network(void **state)
 {
     (void)state;
@@ -218,6 +239,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(times_follow_the_formulas),
         cmocka_unit_test(no_member_leaves_before_its_data_can_have_come),
+        cmocka_unit_test(nor_on_nodes_of_uneven_size_under_any_mapping),
         cmocka_unit_test(only_one_member_of_a_node_crosses_the_network),
         cmocka_unit_test(blocks_are_counted_for_any_number_of_members),
         cmocka_unit_test(a_pair_with_nothing_to_send_sends_nothing),
