@@ -142,6 +142,9 @@ archsim_status archsim_probe_settle(archsim_probe *probe, archsim_message_path *
                                     archsim_error *err)
 {
     settle_latency(probe, &path->alone, latency);
+    /* Only a ring tells the speeds within the cache, and the fit brings them to the all-to-all's. */
+    if (path == &probe->local && has_long_messages(&path->loaded))
+        path->direct.count = 0;
     /* With no sign of the network's kind: the middle of 56 and 100 Gb/s, less the protocol. */
     if (path == &probe->network && path->alone.count + path->stream.count == 0)
         probe->figures[bandwidth].value = UNSEEN_NETWORK_BYTES_S;
