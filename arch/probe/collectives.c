@@ -207,6 +207,7 @@ static void release(fit *f)
 {
     free(f->loads.items);
     free(f->timings.items);
+    *f = (fit){.probe = f->probe};
 }
 
 /* Any machine holds the built-in libraries. Another than the usual must be clearly better. */

@@ -4,6 +4,11 @@
 
 #include "core/rules/sharing/state.h"
 
+enum {
+    ROUTES_OF_A_LANE = 64,
+    MOST_CACHED_ROUTES = 1 << 14
+};
+
 /* A graph's lane may be a memory alone. */
 static archsim_element slot_of(const archsim_lane_state *lane)
 {
@@ -55,15 +60,19 @@ archsim_status archsim_lane_route(archsim_link_sharing *rules, archsim_fabric *f
 static archsim_status cached_route(archsim_link_sharing *rules, int32_t from, int32_t to,
                                    archsim_route **route)
 {
-    if (!rules->routes && !(rules->routes = calloc(ARCHSIM_CACHED_ROUTES, sizeof *rules->routes)))
-        return archsim_no_memory(rules->run->err);
+    if (!rules->routes) {
+        size_t wanted = ROUTES_OF_A_LANE * rules->run->placement.lanes.count, count = 1;
+        while (count < wanted && count < MOST_CACHED_ROUTES)
+            count *= 2;
+        if (!(rules->routes = calloc(count, sizeof *rules->routes)))
+            return archsim_no_memory(rules->run->err);
+        rules->route_count = count;
+    }
     /* Ranks that send the same distance, as neighbours mostly do, find their routes side by side.
      */
-    uint32_t distance = (uint32_t)(to - from) % (1 << ARCHSIM_ROUTE_LANE_BITS),
-             far = (uint32_t)to >> ARCHSIM_ROUTE_LANE_BITS;
+    uint32_t start = (uint32_t)(to - from) * 0x9e3779b9U >> 16;
     struct archsim_cached_route *kept =
-        &rules->routes[((uint32_t)from + (distance << ARCHSIM_ROUTE_LANE_BITS) + far) %
-                       ARCHSIM_CACHED_ROUTES];
+        &rules->routes[(start + (uint32_t)from) & (rules->route_count - 1)];
     *route = &kept->route;
     /* No message goes from lane 0 to lane 0, so an unused entry never matches. */
     if (kept->from == from && kept->to == to)

@@ -39,13 +39,9 @@ typedef struct {
         int32_t from, to;
         archsim_route route;
     } * routes;
+    size_t route_count; /* a power of two */
     archsim_collective_call *to_launch, *last_to_launch;
 } archsim_link_sharing;
-
-enum {
-    ARCHSIM_ROUTE_LANE_BITS = 6,
-    ARCHSIM_CACHED_ROUTES = 1 << 2 * ARCHSIM_ROUTE_LANE_BITS
-};
 
 archsim_status archsim_sleep_start(archsim_engine *engine, const archsim_request *request,
                                    double delay_s);
