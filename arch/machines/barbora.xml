@@ -118,7 +118,7 @@
            stripe_bandwidth="storage_stripe_bandwidth" latency="storage_latency"/>
   <collectives overhead="rank_overhead" copy="copy_bandwidth" reduction="reduction_bandwidth"/>
 
-  <batch scheduler="slurm" charge="1.4" whole_nodes="true">
+  <batch scheduler="slurm" charge="1.4" unit="core-hours" whole_nodes="true">
     <queue name="qexp" nodes="8" time="1h" restricted="true" about="For short tests"/>
     <queue name="qprod" nodes="187" time="48h"/>
     <queue name="qlong" nodes="20" time="144h"/>

@@ -128,11 +128,12 @@
            stripe_bandwidth="storage_stripe_bandwidth" latency="storage_latency"/>
   <collectives overhead="rank_overhead" copy="copy_bandwidth" reduction="reduction_bandwidth"/>
 
-  <batch scheduler="slurm" charge="1" whole_nodes="true">
+  <batch scheduler="slurm" charge="1" unit="core-hours" whole_nodes="true">
     <queue name="qexp" nodes="2" time="1h" restricted="true" about="For short tests"/>
     <queue name="qprod" nodes="756" time="48h"/>
     <queue name="qlong" nodes="20" time="144h"/>
     <queue name="qfree" nodes="8" time="12h" restricted="true" about="For spent allocations"/>
-    <queue name="qgpu" kind="gpu" nodes="72" time="48h" about="Formerly qnvidia; the project must ask for access"/>
+    <queue name="qgpu" kind="gpu" nodes="72" time="48h" whole_nodes="false" charge="16"
+           about="An eighth of a node for each GPU; the project must ask for access"/>
   </batch>
 </machine>

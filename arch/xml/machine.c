@@ -197,9 +197,10 @@ static archsim_status read_queue(const archsim_machine_reader *reader, const arc
 {
     archsim_machine *machine = reader->machine;
     archsim_queue_rule queue = {.about = archsim_xml_get(element, "about"),
+                                .unit = archsim_xml_get(element, "unit"),
                                 .whole_nodes = whole_nodes};
     ARCHSIM_TRY(archsim_machine_xml_check(
-        reader, element, "name kind nodes time charge whole_nodes restricted", ""));
+        reader, element, "name kind nodes time charge unit whole_nodes restricted", ""));
     ARCHSIM_TRY(archsim_machine_xml_name(reader, element, "name", &queue.name));
     ARCHSIM_TRY(read_queue_kind(reader, element, &queue));
     ARCHSIM_TRY(archsim_machine_xml_expr(reader, element, "nodes", ARCHSIM_NUMBER, &queue.nodes));
@@ -221,9 +222,10 @@ static archsim_status read_batch(const archsim_machine_reader *reader, const arc
     archsim_machine *machine = reader->machine;
     int scheduler = 0;
     ARCHSIM_TRY(
-        archsim_machine_xml_check(reader, element, "scheduler charge whole_nodes", "queue"));
+        archsim_machine_xml_check(reader, element, "scheduler charge unit whole_nodes", "queue"));
     ARCHSIM_TRY(archsim_xml_choice(element, "scheduler", "pbs slurm", &scheduler, reader->err));
     machine->scheduler = archsim_xml_get(element, "scheduler");
+    machine->charge_unit = archsim_xml_get(element, "unit");
     ARCHSIM_TRY(
         archsim_machine_xml_expr(reader, element, "charge", ARCHSIM_NUMBER, &machine->charge));
     ARCHSIM_TRY(archsim_machine_xml_flag(reader, element, "whole_nodes", &machine->whole_nodes));

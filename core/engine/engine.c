@@ -197,6 +197,7 @@ archsim_status archsim_issue_sleep(archsim_engine *engine, const archsim_request
                                    double delay_s)
 {
     engine->operations[request->operation].calls += archsim_times(request);
+    engine->result->sleep_s += request->operation >= 0 ? delay_s : 0;
     return engine->rules->sleep(engine, request, delay_s);
 }
 

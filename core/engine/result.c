@@ -5,6 +5,8 @@
 #include "core/engine/accounting.h"
 #include "core/flow/share.h"
 
+#define IDLE_WORK 0.01 /* of the most work */
+
 enum {
     RESOURCES_PER_DECLARATION = 4
 };
@@ -57,6 +59,32 @@ static void sum_lanes(archsim_engine *engine)
         result->mean.io_s += split->io_s / (double)counted;
         result->mean.wait_s += split->wait_s / (double)counted;
     }
+}
+
+static void split_waiting(const archsim_engine *engine)
+{
+    archsim_result *result = engine->result;
+    archsim_waiting *waiting = &result->waiting;
+    size_t counted = result->process_count ? result->process_count : engine->lane_count;
+    for (size_t i = 0; i < counted; i++) {
+        const archsim_split *split = &engine->lanes[i].split;
+        double work_s = split->compute_s + split->memory_s;
+        if (work_s < IDLE_WORK * result->most_work_s) {
+            waiting->idle_processes++;
+            waiting->idle_s += split->wait_s / (double)counted;
+        } else {
+            waiting->imbalance_s +=
+                fmin(result->most_work_s - work_s, split->wait_s) / (double)counted;
+        }
+    }
+    double rest_s = result->mean.wait_s - waiting->idle_s - waiting->imbalance_s;
+    if (rest_s <= ARCHSIM_SAME_INSTANT * result->makespan_s)
+        return;
+    /* Sleeps are summed over all processes, and those of the idle ones are counted already. */
+    double busy_share = 1 - (double)waiting->idle_processes / (double)counted;
+    waiting->overhead_s = fmin(busy_share * result->sleep_s / (double)counted, rest_s);
+    rest_s -= waiting->overhead_s;
+    waiting->dependency_s = rest_s > ARCHSIM_SAME_INSTANT * result->makespan_s ? rest_s : 0;
 }
 
 static void sum_distribution(const archsim_engine *engine)
@@ -196,6 +224,7 @@ archsim_status archsim_result_fill(archsim_engine *engine)
     result->folded_s = engine->folded_s;
     result->energy = (archsim_energy){NAN, NAN, NAN, NAN, NAN};
     sum_lanes(engine);
+    split_waiting(engine);
     bool stored = !engine->keeps_totals ||
                   (list_lanes(engine, archsim_result_arena(result)) && declare_cores(engine));
     for (size_t i = 0; stored && i < engine->extensions.count; i++) {

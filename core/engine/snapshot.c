@@ -135,6 +135,7 @@ static inline void each_total(archsim_engine *engine, archsim_total_visitor *vis
     visit(&engine->result->transfers, context);
     visit(&engine->result->transfer_bytes, context);
     visit(&engine->result->io_bytes, context);
+    visit(&engine->result->sleep_s, context);
     for (size_t i = 0; i < engine->lane_count; i++) {
         archsim_lane_book(engine, &engine->lanes[i]);
         visit(&engine->lanes[i].split.compute_s, context);

@@ -181,6 +181,7 @@ static archsim_status evaluate_batch(archsim_hardware *hardware, archsim_error *
     if (!queues)
         return archsim_no_memory(err);
     *batch = (archsim_batch){.scheduler = machine->scheduler,
+                             .unit = machine->charge_unit,
                              .whole_nodes = machine->whole_nodes,
                              .queues = queues,
                              .queue_count = machine->queues.count};
@@ -190,6 +191,7 @@ static archsim_status evaluate_batch(archsim_hardware *hardware, archsim_error *
         queues[i] = (archsim_queue){.name = rule->name,
                                     .about = rule->about,
                                     .kind = rule->kind,
+                                    .unit = rule->unit ? rule->unit : batch->unit,
                                     .whole_nodes = rule->whole_nodes,
                                     .restricted = rule->restricted};
         ARCHSIM_TRY(

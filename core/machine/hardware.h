@@ -103,6 +103,7 @@ typedef struct {
     const char *kind;               /* of the accelerators that it is for; NULL for plain nodes */
     double most_nodes, most_time_s; /* infinite if not stated */
     double charge;                  /* for a core-hour; NAN if not stated */
+    const char *unit;               /* of the charge; may be NULL */
     bool whole_nodes;               /* it allocates and charges them */
     bool restricted;                /* by permission, or for special cases only */
 } archsim_queue;
@@ -111,6 +112,7 @@ typedef struct {
 typedef struct {
     const char *scheduler; /* "pbs", "slurm" or NULL */
     double charge;         /* for a core-hour; NAN if not stated */
+    const char *unit;      /* of the charge; may be NULL */
     bool whole_nodes;      /* as for a queue that does not say */
     const archsim_queue *queues;
     size_t queue_count;

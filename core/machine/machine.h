@@ -190,6 +190,7 @@ typedef struct {
     const char *kind;                 /* as in archsim_queue */
     const archsim_expr *nodes, *time; /* the most; NULL for no limit */
     const archsim_expr *charge;       /* for a core-hour; NULL for the machine's */
+    const char *unit;                 /* of the charge; NULL for the machine's */
     bool whole_nodes;                 /* it allocates and charges them */
     bool restricted;                  /* by permission, or for special cases only */
 } archsim_queue_rule;
@@ -231,6 +232,7 @@ struct archsim_machine {
     const char *usual_library;                 /* the parameter's default, if the file has none */
     const char *scheduler;                     /* "pbs", "slurm" or NULL */
     const archsim_expr *charge;                /* for a core-hour; may be NULL */
+    const char *charge_unit;                   /* may be NULL */
     bool whole_nodes;
     ARCHSIM_ARRAY(archsim_queue_rule) queues;
     const archsim_storage_rule *storage; /* may be NULL */

@@ -121,6 +121,7 @@ archsim_outcome archsim_outcome_of(const archsim_result *result)
                                .threads = result->threads,
                                .processes = (int64_t)result->process_count,
                                .split = result->mean,
+                               .waiting = result->waiting,
                                .energy = result->energy,
                                .most_work_s = result->most_work_s,
                                .data_bytes = result->data_bytes,

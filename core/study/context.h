@@ -27,6 +27,7 @@ typedef struct {
     double makespan_s;
     int64_t cores, nodes, threads, processes;
     archsim_split split;
+    archsim_waiting waiting;
     archsim_energy energy;
     double most_work_s, data_bytes;
     double lower_bound_s;

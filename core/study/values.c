@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/calibration/calibration.h"
+#include "core/study/tariff.h"
 
 archsim_settings archsim_settings_join(archsim_study_context *study, archsim_settings a,
                                        archsim_settings b)
@@ -275,6 +276,8 @@ static void list_values(archsim_study_context *study, const archsim_applied *app
                          : archsim_study_param(study, ref)->from_input ? ARCHSIM_FROM_INPUT
                                                                        : ARCHSIM_FROM_DEFAULT;
         used[subject->value_count++] = value;
+        subject->assumed_speeds |= ref.of_machine && value.from == ARCHSIM_FROM_DEFAULT &&
+                                   archsim_study_param(study, ref)->prior_factor > 0;
     }
 }
 
@@ -286,7 +289,8 @@ void archsim_subject_fill(archsim_study_context *study, const archsim_applied *a
         .machine = archsim_workspace_text(study->space, archsim_machine_name(study->machine)),
         .algorithm = archsim_workspace_text(study->space, study->algorithm->name),
         .seed = study->options.run.seed,
-        .samples = study->options.samples};
+        .samples = study->options.samples,
+        .processor = archsim_processor_name(study->algorithm->needs)};
     const archsim_calibration *calibration = applied->calibration;
     if (calibration) {
         const char *origin = calibration->origin ? calibration->origin : "fitted";

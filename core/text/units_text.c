@@ -129,6 +129,22 @@ archsim_quantity_text archsim_quantity_format(double value, archsim_dimension di
     return out;
 }
 
+archsim_quantity_text archsim_duration_text(double seconds)
+{
+    static const struct {
+        double from_s, unit_s;
+        const char *name;
+    } units[] = {{100 * 3600, 86400, " days"}, {100 * 60, 3600, " h"}, {999.5, 60, " min"}};
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+        if (fabs(seconds) >= units[i].from_s) {
+            archsim_quantity_text out = three_digits(seconds / units[i].unit_s, true);
+            append(&out, units[i].name);
+            return out;
+        }
+    }
+    return archsim_quantity_format(seconds, ARCHSIM_TIME);
+}
+
 archsim_quantity_text archsim_count_text(double count)
 {
     archsim_quantity_text out = {{0}};

@@ -8,5 +8,5 @@
     <set name="gpus" value="0"/>
   </include>
   <use part="generic"/>
-  <batch scheduler="slurm" charge="0.04" whole_nodes="true"/>
+  <batch scheduler="slurm" charge="0.04" unit="EUR" whole_nodes="true"/>
 </machine>

@@ -9,7 +9,7 @@
     <set name="delay" value="50us"/>
   </include>
   <use part="instances"/>
-  <batch charge="general_price / 16" whole_nodes="true">
+  <batch charge="general_price / 16" unit="EUR" whole_nodes="true">
     <queue name="quota" nodes="32" about="The most instances that the account may rent"/>
   </batch>
 </machine>

@@ -9,7 +9,7 @@
     <set name="delay" value="3us"/>
   </include>
   <use part="instances"/>
-  <batch charge="hpc_price / 96" whole_nodes="true">
+  <batch charge="hpc_price / 96" unit="EUR" whole_nodes="true">
     <queue name="quota" nodes="16" about="The most instances that the account may rent"/>
   </batch>
 </machine>

@@ -9,7 +9,7 @@
     <set name="delay" value="80us"/>
   </include>
   <use part="instances"/>
-  <batch charge="small_price / 8" whole_nodes="true">
+  <batch charge="small_price / 8" unit="EUR" whole_nodes="true">
     <queue name="quota" nodes="8" about="The most instances that the account may rent"/>
   </batch>
 </machine>

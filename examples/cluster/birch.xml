@@ -14,7 +14,7 @@
     <link level="1" bandwidth="net_bandwidth" latency="0.1us"/>
   </topology>
 
-  <batch scheduler="slurm" charge="0.02" whole_nodes="true">
+  <batch scheduler="slurm" charge="0.02" unit="EUR" whole_nodes="true">
     <queue name="short" nodes="96" time="4h"/>
     <queue name="long" nodes="16" time="72h"/>
   </batch>

@@ -67,6 +67,8 @@ typedef struct {
     const archsim_gain *gains; /* the largest first */
     size_t gain_count;
     const archsim_worked_transfer *transfer; /* the one that took longest; NULL if there is none */
+
+    archsim_waiting waiting; /* adds up to split.wait_s */
 } archsim_explanation;
 
 ARCHSIM_END_DECLS

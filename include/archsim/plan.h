@@ -69,6 +69,7 @@ typedef struct {
     double checkpoint_s; /* in a chain, how long after its start the solver stops */
 
     bool cheapest, fastest, best_product, cheapest_in_time;
+    archsim_bill cost; /* core_hours and charge, with the unit */
 } archsim_plan_option;
 
 /** A grid with small prime factors that holds the job's own. */

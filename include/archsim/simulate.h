@@ -58,6 +58,15 @@ typedef struct {
     double io_s;       /* a read or a write was under way */
 } archsim_split;
 
+/** The mean wait_s of the processes, by cause. */
+typedef struct {
+    double idle_s;       /* of processes that have under 1% of the most work */
+    double imbalance_s;  /* by which the others have less than the most work */
+    double overhead_s;   /* in sleeps, which stand for message overhead and the like */
+    double dependency_s; /* the rest: for each other's results and transfers */
+    int64_t idle_processes;
+} archsim_waiting;
+
 /** What a run draws, from its start to its makespan. All NaN unless its nodes state their power. */
 typedef struct {
     double total_j;  /* the sum of the other four */
@@ -217,6 +226,8 @@ typedef struct {
     size_t method_count;
     double io_bytes; /* read and written */
     bool io_untimed; /* the machine has no storage, so that took no time */
+    double sleep_s;  /* summed over the processes */
+    archsim_waiting waiting;
 } archsim_result;
 
 /** Reruns one algorithm on one machine, and keeps what it can between runs. For one thread. */

@@ -49,6 +49,14 @@ typedef struct {
 /** The time that a run stays under with a probability in (0, 1). NaN for ARCHSIM_DATASHEET. */
 double archsim_forecast_quantile(const archsim_forecast *forecast, double probability);
 
+/** What a run costs: what its centre bills, or the hours that it holds if no charge is stated. */
+typedef struct {
+    double amount;
+    const char *unit; /* "core-hours", "GPU-hours", "EUR"; NULL if the charge names none */
+    bool priced;      /* the machine states a charge */
+    double hours;     /* of the cores or accelerators that are billed, before the charge */
+} archsim_bill;
+
 /** A parameter's value in a study. */
 typedef struct {
     const char *name; /* as -D takes it */
@@ -73,6 +81,9 @@ typedef struct {
     int64_t samples;
     const char *const *notes; /* whole sentences that every output should show */
     size_t note_count;
+    const char *processor; /* what counts of cores count: "core" or NULL, "GPU", "accelerator" */
+    /* Some of the machine's speeds, or its power, are assumed defaults that nothing replaced. */
+    bool assumed_speeds, assumed_power;
 } archsim_subject;
 
 /** One source of a prediction's uncertainty. */

@@ -3,14 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/study/values.h"
+#include "core/study/tariff.h"
 
 #define MINUTE_S 60.0
-#define HOUR_S 3600.0
-
-enum {
-    MOST_CORES = 65536 /* that a search tries on its own */
-};
 
 static archsim_status find_queue(archsim_study_context *study, const archsim_batch *batch,
                                  const char *name, archsim_queue *queue, archsim_error *err)
@@ -38,16 +33,6 @@ static archsim_status find_queue(archsim_study_context *study, const archsim_bat
     return ARCHSIM_OK;
 }
 
-/* Accelerators that have no queue of their own go through the plain ones. */
-static bool serves(const archsim_batch *batch, const archsim_queue *queue, const char *accelerator)
-{
-    for (size_t i = 0; accelerator && i < batch->queue_count; i++) {
-        if (batch->queues[i].kind && strcmp(batch->queues[i].kind, accelerator) == 0)
-            return queue->kind && strcmp(queue->kind, accelerator) == 0;
-    }
-    return !queue->kind;
-}
-
 static archsim_status list_queues(archsim_study_context *study, const archsim_batch *batch,
                                   const char *wanted, archsim_plan_site *site, archsim_error *err)
 {
@@ -55,14 +40,11 @@ static archsim_status list_queues(archsim_study_context *study, const archsim_ba
         archsim_workspace_alloc(study->space, batch->queue_count + 1, sizeof *queues);
     if (!queues)
         return archsim_no_memory(err);
-    queues[0] = (archsim_queue){.most_nodes = INFINITY,
-                                .most_time_s = INFINITY,
-                                .charge = batch->charge,
-                                .whole_nodes = batch->whole_nodes};
+    queues[0] = archsim_default_queue(batch);
     size_t count = 0;
     const char *restricted = NULL;
     for (size_t i = 0; !wanted && i < batch->queue_count; i++) {
-        if (!serves(batch, &batch->queues[i], site->accelerator))
+        if (!archsim_queue_serves(batch, &batch->queues[i], site->accelerator))
             continue;
         if (!batch->queues[i].restricted)
             queues[count++] = batch->queues[i];
@@ -81,26 +63,9 @@ static archsim_status list_queues(archsim_study_context *study, const archsim_ba
                                archsim_machine_name(study->machine));
     site->queues = queues;
     site->queue_count = count ? count : 1;
-    for (size_t i = 0; i < site->queue_count; i++)
-        queues[i].name =
-            queues[i].name ? archsim_workspace_text(study->space, queues[i].name) : NULL;
-    return ARCHSIM_OK;
-}
-
-static archsim_status measure_node(archsim_hardware *hardware, const char *kind,
-                                   archsim_plan_site *site, archsim_error *err)
-{
-    archsim_slots slots;
-    ARCHSIM_TRY(archsim_hardware_node(hardware, kind, 0, &slots, err));
-    site->node_cores = site->node_slots = (int64_t)slots.count;
-    if (!site->accelerator)
-        return ARCHSIM_OK;
-    const archsim_node_kind *kinds;
-    size_t count;
-    ARCHSIM_TRY(archsim_hardware_node_kinds(hardware, &kinds, &count, err));
-    for (size_t i = 0; i < count; i++) {
-        if (kinds[i].first_element == slots.first && kinds[i].cores > 0)
-            site->node_cores = kinds[i].cores;
+    for (archsim_queue *queue = queues; queue < queues + site->queue_count; queue++) {
+        queue->name = queue->name ? archsim_workspace_text(study->space, queue->name) : NULL;
+        queue->unit = queue->unit ? archsim_workspace_text(study->space, queue->unit) : NULL;
     }
     return ARCHSIM_OK;
 }
@@ -118,22 +83,21 @@ static archsim_status read_hardware(archsim_study_context *study, archsim_hardwa
                                     archsim_error *err)
 {
     const archsim_batch *batch = archsim_hardware_batch(hardware);
-    const char *kind = study->algorithm->needs ? study->algorithm->needs : "cpu";
+    archsim_node_shape node;
+    ARCHSIM_TRY(archsim_node_shape_of(study, hardware, &node, err));
     *site = (archsim_plan_site){
         .scheduler =
             batch->scheduler ? archsim_workspace_text(study->space, batch->scheduler) : NULL,
-        .accelerator = strcmp(kind, "cpu") != 0 ? archsim_workspace_text(study->space, kind) : NULL,
-        .node_cores = 1,
+        .accelerator = node.accelerator,
+        .node_cores = node.cores,
+        .node_slots = node.slots,
         .most_nodes = INT32_MAX,
         .limiter = "the machine"};
     ARCHSIM_TRY(list_queues(study, batch, options->queue, site, err));
-    int64_t nodes = archsim_hardware_node_count(hardware, kind);
-    if (nodes > 0)
-        ARCHSIM_TRY(measure_node(hardware, kind, site, err));
-    if (!archsim_machine_grows(study->machine))
-        limit_nodes(site, fmax((double)nodes, 1), "the machine");
+    limit_nodes(site, fmax((double)node.count, 1), "the machine");
     if (options->run.cores == 0)
-        limit_nodes(site, fmax(MOST_CORES / (double)site->node_cores, 1), "a search without -n");
+        limit_nodes(site, fmax(ARCHSIM_MOST_SEARCHED_CORES / (double)site->node_cores, 1),
+                    "a search without -n");
     double widest = 0;
     for (size_t i = 0; i < site->queue_count; i++)
         widest = fmax(widest, site->queues[i].most_nodes);
@@ -210,9 +174,11 @@ static void charge(const archsim_plan_site *site, const archsim_queue *queue,
     request->node_cores = queue->whole_nodes      ? site->node_cores
                           : used < request->cores ? used
                                                   : request->cores;
-    int64_t cores = queue->whole_nodes ? request->nodes * site->node_cores : request->cores;
-    option->core_hours = (double)cores * option->time.seconds / HOUR_S;
-    option->charge = option->core_hours * queue->charge;
+    archsim_node_shape node = {site->accelerator, site->node_cores, site->node_slots, 0};
+    option->cost =
+        archsim_bill_of(queue, &node, request->nodes, request->cores, option->time.seconds);
+    option->core_hours = option->cost.hours;
+    option->charge = option->cost.priced ? option->cost.amount : NAN;
 }
 
 /* Fewer jobs, then a lower charge, then a shorter queue, which tends to start sooner. */

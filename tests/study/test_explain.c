@@ -91,7 +91,8 @@ static void the_summary_names_the_bound(void **state)
         {"<compute count='1e8' bytes='10GB'/>", "Memory-bound: memory traffic takes 90%"},
         {"<alltoall size='1GB'/>", "Transfer-bound: transfers take 100%"},
         {"<if test='rank eq 0'><compute count='1e9'/></if>",
-         "Waiting takes 75% of the time, because the work is spread unevenly"},
+         "Waiting takes 75% of the time, because 3 of 4 ranks are idle"},
+        {"<compute count='rank eq 0 ? 9e9 : 1e9'/>", "because the work is spread unevenly"},
         {"<compute count='0'/>", "no time"},
     };
     for (size_t i = 0; i < ARCHSIM_COUNT(cases); i++) {
@@ -110,6 +111,23 @@ static void a_sleep_is_not_taken_for_a_dependency(void **state)
     archsim_prediction_destroy(run);
 }
 
+/* Rank 0 works 4 s, ranks 1 and 2 work 2 s, and rank 3 not at all; all then sleep for 1 s. */
+static void waiting_is_split_by_cause(void **state)
+{
+    (void)state;
+    archsim_prediction *run = explained(
+        "<process><repeat times='1000'><compute time='rank eq 0 ? 4ms : rank lt 3 ? 2ms : 0s'/>"
+        "<sleep time='1ms'/></repeat></process>",
+        4);
+    const archsim_waiting *waiting = &run->explanation.waiting;
+    assert_int_equal(waiting->idle_processes, 1);
+    assert_close(waiting->idle_s, 5.0 / 4, 1e-9);
+    assert_close(waiting->imbalance_s, 2 * 2.0 / 4, 1e-9);
+    assert_close(waiting->overhead_s, 3 * 1.0 / 4, 1e-9);
+    assert_true(waiting->dependency_s == 0);
+    archsim_prediction_destroy(run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +137,7 @@ int main(void)
         cmocka_unit_test(a_transfer_is_worked_out_along_its_route),
         cmocka_unit_test(an_all_to_all_shows_one_of_its_messages),
         cmocka_unit_test(the_summary_names_the_bound),
+        cmocka_unit_test(waiting_is_split_by_cause),
         cmocka_unit_test(a_sleep_is_not_taken_for_a_dependency),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

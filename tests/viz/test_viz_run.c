@@ -79,7 +79,7 @@ static void the_text_log_expresses_the_published_one(void **state)
                       "  both     build tours       116.45 s  2501.26 s   2385 s    89.0%\n"
                       "  both     interaction      2501.26 s  2678.82 s    178 s     6.6%\n";
     const char *text = written(&run->report, ARCHSIM_FORMAT_TEXT);
-    assert_int_equal(strncmp(text, "job on desk takes 2679 s (44.6 min) with 2 cores\n", 49), 0);
+    assert_int_equal(strncmp(text, "job on desk takes 44.6 min with 2 cores\n", 40), 0);
     assert_contains(text, "there is no interval");
     assert_contains(text, "Totals per element");
     assert_contains(text, log);

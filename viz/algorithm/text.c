@@ -38,7 +38,7 @@ static void write_item(const tree *out, const archsim_item *item, int depth)
 {
     FILE *file = out->file;
     if (out->makespan_s > 0 && item->timed)
-        fprintf(file, "%10s %5.1f%%  ", archsim_quantity_format(item->seconds, ARCHSIM_TIME).text,
+        fprintf(file, "%10s %5.1f%%  ", archsim_duration_text(item->seconds).text,
                 100 * item->seconds / out->makespan_s);
     else if (out->makespan_s > 0)
         fprintf(file, "%19s", item->ran ? "counted above  " : "");
@@ -116,10 +116,10 @@ static void write_series(const archsim_block *block, const archsim_block_series 
         fprintf(file, ": %s through %zu counts from %g to %g", archsim_curve_method(series->curve),
                 series->size_count, series->least_count, series->most_count);
     } else {
-        fprintf(file, ": %s", archsim_quantity_format(series->mean_s, ARCHSIM_TIME).text);
+        fprintf(file, ": %s", archsim_duration_text(series->mean_s).text);
         double error_s = series->jitter_s / sqrt((double)series->timing_count);
         if (error_s > 0)
-            fprintf(file, " +- %s", archsim_quantity_format(error_s, ARCHSIM_TIME).text);
+            fprintf(file, " +- %s", archsim_duration_text(error_s).text);
         if (series->least_count > 0)
             fprintf(file, " for a count of %g", series->least_count);
     }

@@ -1,7 +1,9 @@
 #include "viz/describe/describe.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "archsim/version.h"
 #include "viz/text/number.h"
@@ -21,7 +23,7 @@ const char *archsim_counted(archsim_document *document, double count, const char
 
 const char *archsim_duration(archsim_document *document, double seconds)
 {
-    return archsim_phrase(document, "%s", archsim_quantity_format(seconds, ARCHSIM_TIME).text);
+    return archsim_phrase(document, "%s", archsim_duration_text(seconds).text);
 }
 
 const char *archsim_joined(archsim_document *document, const char *first, const char *separator,
@@ -40,14 +42,57 @@ const char *archsim_listed(archsim_document *document, const char *const *words,
     return joined;
 }
 
-const char *archsim_long_duration(archsim_document *document, double seconds)
+const char *archsim_cores_text(archsim_document *document, double count)
 {
-    if (seconds < 120)
-        return archsim_duration(document, seconds);
-    bool hours = seconds >= 3600;
-    return archsim_phrase(document, "%s (%s %s)", archsim_duration(document, seconds),
-                          archsim_number_text(seconds / (hours ? 3600 : 60)).text,
-                          hours ? "h" : "min");
+    const char *processor = document->subject->processor;
+    return archsim_counted(document, count, processor ? processor : "core");
+}
+
+static const char *capitalised(archsim_document *document, const char *word, const char *ending)
+{
+    return archsim_phrase(document, "%c%s%s", toupper((unsigned char)*word), word + 1, ending);
+}
+
+const char *archsim_cores_label(archsim_document *document)
+{
+    const char *processor = document->subject->processor;
+    return processor && strcmp(processor, "core") != 0 ? capitalised(document, processor, "s")
+                                                       : "Cores";
+}
+
+const char *archsim_cost_label(archsim_document *document, const archsim_bill *cost)
+{
+    if (!cost->unit)
+        return "Cost";
+    return cost->priced ? archsim_phrase(document, "Cost (%s)", cost->unit)
+                        : capitalised(document, cost->unit, "");
+}
+
+const char *archsim_cost_text(archsim_document *document, const archsim_bill *cost)
+{
+    return archsim_phrase(document, "%s%s%s", archsim_number_text(cost->amount).text,
+                          cost->unit ? " " : "", cost->unit ? cost->unit : "");
+}
+
+void archsim_put_cost(archsim_section *section, const archsim_bill *cost, const archsim_bill *usual)
+{
+    if (!section)
+        return;
+    archsim_document *document = section->document;
+    archsim_put(section, "core_hours", NULL, ARCHSIM_CELL_NUMBER, cost ? cost->hours : NAN);
+    archsim_put(section, "cost", NULL, ARCHSIM_CELL_NUMBER,
+                cost && cost->priced ? cost->amount : NAN);
+    archsim_put_text(section, "cost_unit", NULL, cost ? cost->unit : NULL);
+    const char *shown = cost ? archsim_cost_text(document, cost) : NULL;
+    if (cost && cost->unit && usual->unit && strcmp(cost->unit, usual->unit) == 0)
+        shown = archsim_phrase(document, "%s", archsim_number_text(cost->amount).text);
+    archsim_put_cell(section, NULL, archsim_cost_label(document, usual), ARCHSIM_CELL_VALUE,
+                     (archsim_cell){.text = shown});
+}
+
+const char *archsim_energy_label(const archsim_document *document)
+{
+    return document->subject->assumed_power ? "Energy (assumed)" : "Energy";
 }
 
 /* "nx=256, nt=3": the values that were set, or else the algorithm's that were not. */
@@ -117,6 +162,8 @@ void archsim_add_provenance(archsim_document *document, const char *kind)
     archsim_put_text(record, "machine", NULL, subject->machine);
     archsim_put_text(record, "algorithm", NULL, subject->algorithm);
     archsim_put_text(record, "calibration", NULL, subject->calibration);
+    archsim_put(record, "assumed_speeds", NULL, ARCHSIM_CELL_FLAG, subject->assumed_speeds);
+    archsim_put(record, "assumed_power", NULL, ARCHSIM_CELL_FLAG, subject->assumed_power);
     /* A seed that a double cannot hold goes as text. */
     archsim_put_cell(record, "seed", NULL, ARCHSIM_CELL_VALUE,
                      (archsim_cell){.number = subject->seed >> 53 ? NAN : (double)subject->seed,
@@ -139,7 +186,9 @@ void archsim_add_lead(archsim_document *document)
 const char *archsim_trust(archsim_document *document, const archsim_forecast *time)
 {
     if (time->basis == ARCHSIM_DATASHEET)
-        return "From datasheet figures: nothing was measured, so there is no interval.";
+        return archsim_phrase(
+            document, "From datasheet figures%s: nothing was measured, so there is no interval.",
+            document->subject->assumed_speeds ? " and assumed speeds" : "");
     const char *basis = archsim_basis_name(time->basis), *source = document->subject->calibration;
     if (source)
         basis = archsim_phrase(document, "%s (%s%s)", basis,
@@ -172,6 +221,17 @@ void archsim_put_split(archsim_section *section, const archsim_split *split, boo
     const archsim_result *run = section ? section->document->run : NULL;
     archsim_put(section, "io_s", labelled && run && run->mean.io_s > 0 ? "I/O" : NULL, type,
                 parts.io_s);
+}
+
+void archsim_put_waiting(archsim_section *section, const archsim_waiting *waiting)
+{
+    archsim_waiting parts = waiting ? *waiting : (archsim_waiting){NAN, NAN, NAN, NAN, 0};
+    archsim_put(section, "idle_s", NULL, ARCHSIM_CELL_SECONDS, parts.idle_s);
+    archsim_put(section, "imbalance_s", NULL, ARCHSIM_CELL_SECONDS, parts.imbalance_s);
+    archsim_put(section, "overhead_s", NULL, ARCHSIM_CELL_SECONDS, parts.overhead_s);
+    archsim_put(section, "dependency_s", NULL, ARCHSIM_CELL_SECONDS, parts.dependency_s);
+    archsim_put(section, "idle_processes", NULL, ARCHSIM_CELL_COUNT,
+                waiting ? (double)parts.idle_processes : NAN);
 }
 
 archsim_plot *archsim_add_plot(archsim_document *document, const char *title, archsim_plot_axis x,

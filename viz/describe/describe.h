@@ -31,8 +31,20 @@ const char *archsim_joined(archsim_document *document, const char *first, const 
 /** Those of the words that are not NULL, with commas between them. */
 const char *archsim_listed(archsim_document *document, const char *const *words, size_t count);
 
-/** For the answer: "5400 s (1.50 h)" */
-const char *archsim_long_duration(archsim_document *document, double seconds);
+/** "64 cores" or "8 GPUs", and the heading of such counts, as the document's subject has it. */
+const char *archsim_cores_text(archsim_document *document, double count);
+const char *archsim_cores_label(archsim_document *document);
+
+/** "143 core-hours", and a heading for such costs. */
+const char *archsim_cost_text(archsim_document *document, const archsim_bill *cost);
+const char *archsim_cost_label(archsim_document *document, const archsim_bill *cost);
+
+/** The column is headed for `usual`; a cost in another unit names its own. NULL for none. */
+void archsim_put_cost(archsim_section *section, const archsim_bill *cost,
+                      const archsim_bill *usual);
+
+/** It says so if the power is assumed. */
+const char *archsim_energy_label(const archsim_document *document);
 
 /** Set the document's subject, title and settings. */
 void archsim_set_subject(archsim_document *document, const archsim_subject *subject);
@@ -57,6 +69,7 @@ static inline double archsim_split_total(const archsim_split *split)
 
 /** In seconds; NULL for none. People get it only if it is labelled. */
 void archsim_put_split(archsim_section *section, const archsim_split *split, bool labelled);
+void archsim_put_waiting(archsim_section *section, const archsim_waiting *waiting);
 void archsim_put_efficiencies(archsim_section *section, const archsim_efficiencies *efficiency);
 
 typedef struct {

@@ -93,7 +93,8 @@ static void put_settings(archsim_section *table, const run_columns *columns,
         archsim_setting value = value_in(run, columns->names.list.items[i]);
         archsim_put_value(table, value.name, value.text, value.number);
     }
-    archsim_put(table, "cores", "Cores", ARCHSIM_CELL_COUNT, (double)run->cores);
+    archsim_put(table, "cores", table ? archsim_cores_label(table->document) : NULL,
+                ARCHSIM_CELL_COUNT, (double)run->cores);
     if (columns->threads)
         archsim_put(table, "threads", "Threads", ARCHSIM_CELL_COUNT, fmax((double)run->threads, 1));
     if (columns->per_node)
@@ -133,7 +134,8 @@ static void add_outliers(archsim_document *document, const archsim_validation *c
         if (!run->outlier || !archsim_add_row(table))
             continue;
         archsim_put_text(table, NULL, "Problem", run->label);
-        archsim_put(table, NULL, "Cores", ARCHSIM_CELL_COUNT, (double)run->cores);
+        archsim_put(table, NULL, table ? archsim_cores_label(table->document) : NULL,
+                    ARCHSIM_CELL_COUNT, (double)run->cores);
         archsim_put(table, NULL, "Error", ARCHSIM_CELL_CHANGE, run->error_pct);
         archsim_put_text(table, NULL, "Row",
                          run->source ? archsim_phrase(document, "%s:%d", run->source, run->line)
@@ -159,7 +161,7 @@ static const char *tip_of(archsim_document *document, const archsim_checked_run 
 {
     return archsim_phrase(document, "%s%s%s: measured %s, predicted %s (%+.1f%%)", run->label,
                           *run->label ? " on " : "",
-                          archsim_counted(document, (double)run->cores, "core"),
+                          archsim_cores_text(document, (double)run->cores),
                           archsim_duration(document, run->measured_s),
                           archsim_duration(document, run->predicted.seconds), run->error_pct);
 }

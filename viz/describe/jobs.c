@@ -87,7 +87,7 @@ static const char *answer_of(archsim_document *document, const archsim_replay *r
     return archsim_phrase(document, "%s on %s, %s%s: mean wait %s%s%s",
                           archsim_counted(document, (double)replay->job_count, "job"), cores,
                           replay->schedule_count > 1 ? "with " : "", changes_of(document, replay),
-                          archsim_long_duration(document, last->mean_wait_s), energy ? ", " : "",
+                          archsim_duration(document, last->mean_wait_s), energy ? ", " : "",
                           energy ? energy : "");
 }
 
@@ -100,7 +100,7 @@ static const char *comparison_of(archsim_document *document, const archsim_repla
            saved = saving_pct(replay, first, last);
     const char *wait = later_s == 0 ? "the same mean wait"
                                     : archsim_phrase(document, "a mean wait that is %s %s",
-                                                     archsim_long_duration(document, fabs(later_s)),
+                                                     archsim_duration(document, fabs(later_s)),
                                                      later_s > 0 ? "longer" : "shorter");
     if (!isfinite(saved))
         return archsim_phrase(document, "Against the log: %s.", wait);

@@ -11,6 +11,14 @@ enum {
     GLANCE_LINES = 16
 };
 
+/* In seconds however long it is, as the moments beside it are. */
+static void put_seconds(archsim_section *table, const char *label, double seconds)
+{
+    const char *text =
+        archsim_phrase(table->document, "%s", archsim_quantity_format(seconds, ARCHSIM_TIME).text);
+    archsim_put_cell(table, NULL, label, ARCHSIM_CELL_VALUE, (archsim_cell){.text = text});
+}
+
 /* A fold has no lane or operation. Among rows that start together it comes first. */
 static int compare_action(const archsim_log_row *a, const archsim_log_row *b)
 {
@@ -103,7 +111,7 @@ static void put_line(archsim_section *table, const archsim_result *run, log_line
     archsim_put_text(table, NULL, "Operation", name_action(table->document, run, row));
     put_moment(table, "Start", row->start_s);
     put_moment(table, "End", row->end_s);
-    archsim_put(table, NULL, "Took", ARCHSIM_CELL_SECONDS, took_s);
+    put_seconds(table, "Took", took_s);
     archsim_put(table, NULL, "Share", ARCHSIM_CELL_SHARE, took_s / run->makespan_s);
     archsim_put(table, NULL, "Sent", ARCHSIM_CELL_BYTES, sends ? row->bytes : NAN);
     archsim_put_text(table, NULL, "To",

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "core/study/tariff.h"
 #include "viz/describe/describe.h"
 #include "viz/text/number.h"
 
@@ -40,10 +41,9 @@ static const char *grid_text(archsim_document *document, const int64_t grid[3])
 /* "2 nodes (48 cores) in qprod for 01:30:00" */
 static const char *request_text(archsim_document *document, const archsim_plan_request *request)
 {
-    const char *used =
-        request->accelerator
-            ? archsim_counted(document, (double)request->processes, request->accelerator)
-            : archsim_counted(document, (double)request->cores, "core");
+    const char *used = archsim_counted(
+        document, (double)(request->accelerator ? request->processes : request->cores),
+        archsim_processor_name(request->accelerator));
     return archsim_phrase(document, "%s (%s)%s%s for %s",
                           archsim_counted(document, (double)request->nodes, "node"), used,
                           request->queue ? " in " : "", request->queue ? request->queue : "",
@@ -114,7 +114,11 @@ static void put_request(archsim_section *section, const char *solver,
 {
     archsim_put_text(section, "solver", "Solver", solver);
     archsim_put(section, "nodes", "Nodes", ARCHSIM_CELL_COUNT, (double)request->nodes);
-    archsim_put(section, "cores", "Cores", ARCHSIM_CELL_COUNT, (double)request->cores);
+    archsim_put(section, "cores", NULL, ARCHSIM_CELL_COUNT, (double)request->cores);
+    archsim_put(section, NULL, "Cores", ARCHSIM_CELL_COUNT,
+                request->accelerator ? NAN : (double)request->cores);
+    archsim_put(section, NULL, "GPUs", ARCHSIM_CELL_COUNT,
+                request->accelerator ? (double)request->processes : NAN);
     archsim_put(section, "processes", NULL, ARCHSIM_CELL_COUNT, (double)request->processes);
     archsim_put(section, "threads", NULL, ARCHSIM_CELL_COUNT, (double)request->threads);
     archsim_put(section, "per_node", "Per node", ARCHSIM_CELL_COUNT,
@@ -137,10 +141,8 @@ static void put_option(archsim_document *document, archsim_section *section,
     put_spelt(section, "Walltime",
               option->jobs > 1 ? archsim_phrase(document, "%" PRId64 " x %s", option->jobs, each)
                                : each);
-    bool priced = !isnan(option->charge);
-    archsim_put(section, "core_hours", priced ? NULL : "Core-hours", ARCHSIM_CELL_NUMBER,
-                option->core_hours);
-    archsim_put(section, "charge", priced ? "Charge" : NULL, ARCHSIM_CELL_NUMBER, option->charge);
+    archsim_put_cost(section, &option->cost, &document->report->plan->choice->cost);
+    archsim_put(section, "charge", NULL, ARCHSIM_CELL_NUMBER, option->charge);
     archsim_put(section, "efficiency", "Efficiency", ARCHSIM_CELL_SHARE, option->efficiency);
     archsim_put(section, "bound_s", NULL, ARCHSIM_CELL_SECONDS, option->bound_s);
     archsim_put(section, "startup_s", NULL, ARCHSIM_CELL_SECONDS, option->startup_s);
@@ -218,18 +220,19 @@ static void add_benchmark(archsim_document *document, const archsim_plan_benchma
 static void plot_options(archsim_document *document, const archsim_plan *plan, bool by_time)
 {
     archsim_plot_axis axis = {.unit = by_time ? ARCHSIM_OF_SECONDS : ARCHSIM_OF_NUMBERS};
-    archsim_plot *plot = archsim_add_plot(document, by_time ? "Time" : "Core-hours", axis, axis);
+    archsim_plot *plot = archsim_add_plot(
+        document, by_time ? "Time" : archsim_cost_label(document, &plan->choice->cost), axis, axis);
     for (size_t i = 0; i < plan->option_count; i++) {
         const archsim_plan_option *option = &plan->options[i];
         const archsim_forecast *time = &option->time;
-        double scale = by_time || time->seconds == 0 ? 1 : option->core_hours / time->seconds;
+        double scale = by_time || time->seconds == 0 ? 1 : option->cost.amount / time->seconds;
         archsim_plot_add_bar(
             plot,
             (archsim_bar){
                 archsim_phrase(document, "%s, %" PRId64, option->solver, option->request.cores),
                 by_time
                     ? span(document, time->seconds)
-                    : archsim_phrase(document, "%s", archsim_number_text(option->core_hours).text),
+                    : archsim_phrase(document, "%s", archsim_number_text(option->cost.amount).text),
                 option == plan->choice ? ARCHSIM_BLUE : ARCHSIM_PALE, scale * time->seconds,
                 scale * time->low_s, scale * time->high_s});
     }

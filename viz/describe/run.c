@@ -7,6 +7,8 @@
 #include "viz/describe/mapping.h"
 #include "viz/gantt/log.h"
 
+#define NOTABLE_WAIT 0.05 /* of the time */
+
 enum {
     GLANCE_LANES = 4,
     GLANCE_METHODS = 6,
@@ -29,13 +31,12 @@ static void add_tally(archsim_document *document, const archsim_result *run)
 static void add_answer(archsim_document *document, const archsim_prediction *prediction)
 {
     const archsim_result *run = prediction->result;
-    const char *where = archsim_counted(document, (double)run->cores, "core");
+    const char *where = archsim_cores_text(document, (double)run->cores);
     if (run->nodes > 1)
         where = archsim_phrase(document, "%s on %s", where,
                                archsim_counted(document, (double)run->nodes, "node"));
-    document->answer =
-        archsim_phrase(document, "%s takes %s with %s", document->title,
-                       archsim_long_duration(document, prediction->time.seconds), where);
+    document->answer = archsim_phrase(document, "%s takes %s with %s", document->title,
+                                      archsim_duration(document, prediction->time.seconds), where);
     document->caption = archsim_trust(document, &prediction->time);
     archsim_add_paragraph(document, prediction->doubt_count
                                         ? document->caption
@@ -66,6 +67,20 @@ static void add_answer(archsim_document *document, const archsim_prediction *pre
     archsim_put_text(top, "measure_next", NULL, prediction->measure_next);
 }
 
+static void add_waiting(archsim_document *document, const archsim_prediction *prediction)
+{
+    const archsim_waiting *waiting = &prediction->explanation.waiting;
+    archsim_put_waiting(archsim_add_record(document, "waiting", NULL), waiting);
+    double seconds = prediction->time.seconds;
+    if (!(prediction->explanation.split.wait_s > NOTABLE_WAIT * seconds))
+        return;
+    archsim_section *record = archsim_add_record(document, NULL, "Waiting, as a share of the time");
+    archsim_put(record, NULL, "Idle ranks", ARCHSIM_CELL_SHARE, waiting->idle_s / seconds);
+    archsim_put(record, NULL, "Imbalance", ARCHSIM_CELL_SHARE, waiting->imbalance_s / seconds);
+    archsim_put(record, NULL, "Overhead", ARCHSIM_CELL_SHARE, waiting->overhead_s / seconds);
+    archsim_put(record, NULL, "Dependencies", ARCHSIM_CELL_SHARE, waiting->dependency_s / seconds);
+}
+
 static void add_split(archsim_document *document, const archsim_prediction *prediction)
 {
     const archsim_split *split = &prediction->explanation.split;
@@ -89,6 +104,7 @@ static void add_split(archsim_document *document, const archsim_prediction *pred
         archsim_put(table, NULL, "Share", ARCHSIM_CELL_SHARE,
                     parts[i].seconds / prediction->time.seconds);
     }
+    add_waiting(document, prediction);
     archsim_put_efficiencies(
         archsim_add_record(document, "efficiency", several ? "Efficiency" : NULL),
         &prediction->explanation.efficiency);
@@ -99,7 +115,8 @@ static void add_energy(archsim_document *document, const archsim_prediction *pre
     const archsim_energy *energy = &prediction->energy;
     if (!(energy->total_j > 0))
         return;
-    archsim_section *record = archsim_add_record(document, "energy", "Energy");
+    archsim_section *record =
+        archsim_add_record(document, "energy", archsim_energy_label(document));
     archsim_put(record, "total_j", "Total", ARCHSIM_CELL_ENERGY, energy->total_j);
     archsim_put(record, "idle_j", "Nodes at idle", ARCHSIM_CELL_ENERGY, energy->idle_j);
     archsim_put(record, "load_j", "Added by load", ARCHSIM_CELL_ENERGY, energy->load_j);

@@ -51,7 +51,7 @@ static void add_answer(archsim_document *document, const archsim_scaling *scalin
                               100 * point->efficiency);
     }
     const char *where = point_text(document, series, point);
-    const char *time = archsim_long_duration(document, point->time.seconds);
+    const char *time = archsim_duration(document, point->time.seconds);
     document->answer =
         scaling->point_count > 1
             ? archsim_phrase(document, "%s%s %s: %s", document->title, form, where, time)

@@ -60,7 +60,7 @@ static const char *note_on(const sheet *s, const archsim_point *point, measure w
         return NULL;
     if (what == TIME && point == series->fastest && !series->weak)
         return archsim_phrase(s->document, "fastest: %s",
-                              archsim_long_duration(s->document, point->time.seconds));
+                              archsim_duration(s->document, point->time.seconds));
     if (what == EFFICIENCY && point == series->knee)
         return archsim_phrase(s->document, "below 80%% at %s",
                               archsim_counted(s->document, (double)point->cores, "core"));

@@ -206,7 +206,7 @@ static archsim_quantity_text number_for_people(archsim_cell_type type, const arc
         return archsim_count_text(cell->number);
     case ARCHSIM_CELL_SECONDS:
     case ARCHSIM_CELL_INTERVAL:
-        return archsim_quantity_format(cell->number, ARCHSIM_TIME);
+        return archsim_duration_text(cell->number);
     case ARCHSIM_CELL_MOMENT:
         return archsim_moment_text(cell->number, cell->other);
     case ARCHSIM_CELL_BYTES:
@@ -240,6 +240,6 @@ const char *archsim_cell_show(archsim_cell_type type, const archsim_cell *cell,
         *end++ = '+';
     end = stpcpy(end, number.text);
     if (type == ARCHSIM_CELL_INTERVAL)
-        stpcpy(stpcpy(end, " to "), archsim_quantity_format(cell->other, ARCHSIM_TIME).text);
+        stpcpy(stpcpy(end, " to "), archsim_duration_text(cell->other).text);
     return buffer->text;
 }

@@ -66,8 +66,7 @@ static const char *describe_row(const chart *c, const archsim_log_row *row)
     double took_s = row->end_s - row->start_s;
     bool awaited = row->kind == ARCHSIM_WAIT && row->operation >= 0;
     return archsim_phrase(c->document, "%s%s: %s from %s", awaited ? "wait for " : "",
-                          archsim_row_operation(c->run, row),
-                          archsim_quantity_format(took_s, ARCHSIM_TIME).text,
+                          archsim_row_operation(c->run, row), archsim_duration_text(took_s).text,
                           archsim_moment_text(row->start_s, took_s / 100).text);
 }
 
@@ -168,7 +167,7 @@ static void label_fold(const chart *c, const archsim_fold *fold, double left, do
     double x = left + width / 2, y = c->box.top + fmin(c->box.height / 2, 120);
     archsim_draw_text(c->out, x, y - 2, label, font);
     font.colour = ARCHSIM_MUTED;
-    archsim_quantity_text time = archsim_quantity_format(fold->end_s - fold->start_s, ARCHSIM_TIME);
+    archsim_quantity_text time = archsim_duration_text(fold->end_s - fold->start_s);
     if (archsim_text_width(time.text, font) <= width - 2)
         archsim_draw_text(c->out, x, y + 11, time.text, font);
 }

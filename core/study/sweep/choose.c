@@ -181,7 +181,7 @@ static const char *answer(const contest *all)
                                         all->algorithm->name);
     const char *figures =
         archsim_workspace_printf(all->space, "%s on %s core%s, using %.4g core-hours",
-                                 archsim_quantity_format(winner->time.seconds, ARCHSIM_TIME).text,
+                                 archsim_duration_text(winner->time.seconds).text,
                                  archsim_count_text((double)winner->cores).text,
                                  winner->cores == 1 ? "" : "s", winner->core_hours);
     if (!isnan(winner->cost))

@@ -176,30 +176,52 @@ static const char *busiest_clause(archsim_workspace *space, const archsim_explan
 const char *archsim_main_delay(const archsim_result *result)
 {
     const archsim_operation_total *longest = NULL;
-    double delays_s = 0;
     for (size_t i = 0; i < result->operation_count; i++) {
         const archsim_operation_total *operation = &result->operations[i];
-        if (operation->kind != ARCHSIM_WAIT)
-            continue;
-        delays_s += operation->critical_s;
-        longest = longest && longest->critical_s >= operation->critical_s ? longest : operation;
+        if (operation->kind == ARCHSIM_WAIT && (!longest || operation->wait_s > longest->wait_s))
+            longest = operation;
     }
-    return longest && delays_s > result->mean.wait_s / 2 ? longest->name : NULL;
+    return longest ? longest->name : "sleep";
 }
 
-static const char *waiting_clause(archsim_workspace *space, const archsim_efficiencies *pop,
-                                  const char *delay)
+/* What jitter adds is waiting for whichever process is slowest at the time. */
+archsim_waiting archsim_case_waiting(const archsim_case *assessed)
 {
-    if (delay)
-        return archsim_workspace_printf(space, ", mostly in '%s' and the like", delay);
-    if (pop->load_balance <= fmin(pop->serialisation, pop->transfer))
+    archsim_waiting waiting = assessed->outcome.waiting;
+    double plain_s = assessed->outcome.split.wait_s, wait_s = archsim_case_split(assessed).wait_s;
+    if (wait_s >= plain_s) {
+        waiting.imbalance_s += wait_s - plain_s;
+        return waiting;
+    }
+    waiting.idle_s *= wait_s / plain_s;
+    waiting.imbalance_s *= wait_s / plain_s;
+    waiting.overhead_s *= wait_s / plain_s;
+    waiting.dependency_s *= wait_s / plain_s;
+    return waiting;
+}
+
+static const char *waiting_clause(archsim_workspace *space, const archsim_explanation *explanation,
+                                  const archsim_result *result)
+{
+    const archsim_waiting *waiting = &explanation->waiting;
+    double most_s = fmax(fmax(waiting->idle_s, waiting->imbalance_s),
+                         fmax(waiting->overhead_s, waiting->dependency_s));
+    if (most_s == waiting->idle_s)
+        return archsim_workspace_printf(space, ", because %s of %s ranks are idle",
+                                        archsim_count_text((double)waiting->idle_processes).text,
+                                        archsim_count_text((double)result->process_count).text);
+    if (most_s == waiting->imbalance_s)
         return ", because the work is spread unevenly";
+    if (most_s == waiting->overhead_s)
+        return archsim_workspace_printf(space, ", mostly in '%s' and the like",
+                                        archsim_main_delay(result));
+    const archsim_efficiencies *pop = &explanation->efficiency;
     return pop->serialisation <= pop->transfer ? ", because operations depend on each other"
                                                : ", because transfers hold up the work";
 }
 
 static const char *summarise(archsim_workspace *space, const archsim_explanation *explanation,
-                             const char *delay, double seconds)
+                             const archsim_result *result, double seconds)
 {
     if (seconds == 0)
         return "The run takes no time.";
@@ -215,7 +237,7 @@ static const char *summarise(archsim_workspace *space, const archsim_explanation
                                               100 * explanation->critical_path[0].share);
     } else if (most_s == split->wait_s) {
         bound = "Waiting takes";
-        detail = waiting_clause(space, &explanation->efficiency, delay);
+        detail = waiting_clause(space, explanation, result);
     } else {
         bool is_memory = most_s == split->memory_s;
         bound = is_memory               ? "Memory-bound: memory traffic takes"
@@ -234,11 +256,11 @@ archsim_status archsim_explain(archsim_study_context *study, const archsim_case 
     double ideal_s;
     ARCHSIM_TRY(ideal_makespan(study, assessed, result, &ideal_s, err));
     explanation->split = archsim_case_split(assessed);
+    explanation->waiting = archsim_case_waiting(assessed);
     explanation->efficiency = efficiencies(assessed, ideal_s);
     list_critical_path(study->space, result, assessed->forecast.seconds, explanation);
     list_busiest(study->space, result, explanation);
-    explanation->summary = summarise(study->space, explanation, archsim_main_delay(result),
-                                     assessed->forecast.seconds);
+    explanation->summary = summarise(study->space, explanation, result, assessed->forecast.seconds);
     if (!study->options.explain)
         return ARCHSIM_OK;
     ARCHSIM_TRY(find_gains(study, assessed, result, explanation, err));

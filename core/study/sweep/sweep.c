@@ -174,8 +174,8 @@ static archsim_status explain_series(grid *all, archsim_series *series, archsim_
         run.detail = ARCHSIM_TOTALS;
         ARCHSIM_TRY(archsim_study_simulate(study, &run, &result, err));
     }
-    series->why =
-        archsim_series_why(series, result ? archsim_main_delay(result) : NULL, study->space);
+    series->why = archsim_series_why(
+        series, result && result->sleep_s > 0 ? archsim_main_delay(result) : NULL, study->space);
     archsim_status status = ARCHSIM_OK;
     if (study->options.explain) {
         archsim_explanation *explanation =
