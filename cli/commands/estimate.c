@@ -5,6 +5,11 @@ static archsim_status run(cli_call *call, archsim_error *err)
 {
     const cli_arguments *arguments = &call->arguments;
     archsim_estimate_options options = {.method = cli_text(arguments, "method")};
+    bool weak = cli_flag(arguments, "weak"), strong = cli_flag(arguments, "strong");
+    if (weak && strong)
+        return cli_bad_usage(err, "give --weak or --strong, not both");
+    if (weak || strong)
+        options.scaling = weak ? ARCHSIM_SCALING_WEAK : ARCHSIM_SCALING_STRONG;
     archsim_axis *axes;
     ARCHSIM_TRY(cli_axes(call, &axes, &options.axis_count, err));
     options.axes = axes;
@@ -29,6 +34,8 @@ static const cli_option own_options[] = {
      "Core counts: 24,48,96 or 24..240+24 or 24..1536*2;\nthe measured ones by default",
      .letter = 'n'},
     {"define", "NAME=LIST", "Values for another column of the table; may repeat", .letter = 'D'},
+    {"weak", NULL, "The problem grows with the cores", .kind = CLI_TEXT},
+    {"strong", NULL, "It does not; by default the runs tell which", .kind = CLI_TEXT},
     {"method", "NAME", "The kind of curve; by default the simplest scaling\nlaw that fits",
      .kind = CLI_TEXT},
     {"region", "NAME", "Which region of an Extra-P file; the first by default", .kind = CLI_TEXT},

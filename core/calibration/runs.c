@@ -23,11 +23,12 @@ enum {
 struct archsim_runs {
     archsim_arena arena;
     ARCHSIM_ARRAY(archsim_measured_run) list;
+    size_t unfinished;
 };
 
 /* Where the fixed columns are; -1 for one that is absent. */
 typedef struct {
-    int seconds, cores, threads, per_node;
+    int seconds, cores, threads, per_node, state;
 } layout;
 
 archsim_status archsim_runs_create(archsim_runs **out, archsim_error *err)
@@ -142,11 +143,33 @@ static archsim_status read_optional(archsim_table *table, int column, int64_t *w
     return archsim_table_whole(table, column, whole, err);
 }
 
+/* Slurm's job states but COMPLETED. It cuts a long one short, and adds who cancelled a job. */
+static bool is_unfinished(const char *state)
+{
+    static const char *const starts[] = {"BOOT_FAIL", "CANCEL",  "DEADLINE", "FAIL",    "NODE_FAIL",
+                                         "OUT_OF_M",  "PENDING", "PREEMPT",  "REQUEUE", "REVOKED",
+                                         "RESIZING",  "RUNNING", "SUSPEND",  "TIMEOUT"};
+    for (size_t i = 0; i < ARCHSIM_COUNT(starts); i++) {
+        if (strncasecmp(state, starts[i], strlen(starts[i])) == 0)
+            return true;
+    }
+    return false;
+}
+
+size_t archsim_runs_unfinished(const archsim_runs *runs)
+{
+    return runs->unfinished;
+}
+
 /* cells and spellings have room for every column. */
 static archsim_status read_row(archsim_runs *runs, archsim_table *table, const layout *at,
                                archsim_setting *cells, archsim_quantity_text *spellings,
                                archsim_error *err)
 {
+    if (at->state >= 0 && is_unfinished(archsim_table_text(table, at->state))) {
+        runs->unfinished++;
+        return ARCHSIM_OK;
+    }
     archsim_location location = archsim_table_location(table);
     archsim_measured_run run = {.source = location.file, .line = location.line, .values = cells};
     archsim_value seconds;
@@ -170,7 +193,8 @@ static archsim_status read_row(archsim_runs *runs, archsim_table *table, const l
 static archsim_status read_rows(archsim_runs *runs, archsim_table *table, archsim_error *err)
 {
     layout at = {.threads = archsim_table_find(table, "threads"),
-                 .per_node = archsim_table_find(table, "per_node")};
+                 .per_node = archsim_table_find(table, "per_node"),
+                 .state = archsim_table_find(table, "state status")};
     ARCHSIM_TRY(archsim_table_require(table, SECONDS_NAMES, &at.seconds, err));
     ARCHSIM_TRY(archsim_table_require(table, CORES_NAMES, &at.cores, err));
 
@@ -200,7 +224,8 @@ archsim_status archsim_runs_read_stream(archsim_runs *runs, FILE *stream, const 
     archsim_status status = read_rows(runs, table, err);
     if (status == ARCHSIM_OK && runs->list.count == before)
         status = archsim_bad_input(err, (archsim_location){.file = path},
-                                   "the table has no runs; add one row for each");
+                                   "the table has no runs%s; add one row for each",
+                                   runs->unfinished ? " that completed" : "");
     if (status != ARCHSIM_OK)
         runs->list.count = before;
     archsim_table_destroy(table);

@@ -10,4 +10,7 @@
 archsim_status archsim_runs_read_stream(archsim_runs *runs, FILE *stream, const char *path,
                                         archsim_error *err);
 
+/** How many rows were left out because their state is FAILED, TIMEOUT or the like. */
+size_t archsim_runs_unfinished(const archsim_runs *runs);
+
 #endif

@@ -170,8 +170,9 @@ static archsim_status run_trial(archsim_study_context *study, int worker,
         archsim_result_destroy(result);
         return ARCHSIM_OK;
     }
-    if (status == ARCHSIM_ERR_CAPACITY && trial->may_not_fit) {
-        *outcome = (archsim_outcome){.cores = trial->run.cores};
+    bool refused = trial->refusals >> status & 1;
+    if (refused || (status == ARCHSIM_ERR_CAPACITY && trial->may_not_fit)) {
+        *outcome = (archsim_outcome){.cores = trial->run.cores, .refused = refused};
         snprintf(outcome->problem, sizeof outcome->problem, "%.*s",
                  (int)sizeof outcome->problem - 1, cause.message);
         return ARCHSIM_OK;

@@ -20,6 +20,7 @@ typedef struct {
     archsim_run_options run;
     archsim_location location; /* of the measured run that it stands for, for messages */
     bool may_not_fit;          /* ARCHSIM_ERR_CAPACITY is then an outcome */
+    unsigned refusals;         /* so are the statuses with these bits */
 } archsim_trial;
 
 /** A result's scalars. It holds no pointers, since it may come from another process. */
@@ -35,6 +36,7 @@ typedef struct {
     double block_stretch, block_repeats;
     archsim_distribution distribution;
     bool sampled, io_untimed;
+    bool refused;      /* its problem is one of the trial's refusals */
     char problem[600]; /* why it does not fit; "" if it does */
 } archsim_outcome;
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/calibration/calibration.h"
 #include "core/study/tariff.h"
@@ -71,6 +72,19 @@ bool archsim_study_find(const archsim_study_context *study, const char *name,
 const archsim_param *archsim_study_param(const archsim_study_context *study, archsim_param_ref ref)
 {
     return &archsim_study_params(study, ref.of_machine)->list.items[ref.index];
+}
+
+const char *archsim_column_spelling(const archsim_study_context *study, const char *header)
+{
+    const char *spelling = NULL;
+    for (size_t i = 0; i < archsim_study_param_count(study); i++) {
+        const archsim_param *param = archsim_study_param(study, archsim_study_ref(study, i));
+        if (param->kind != ARCHSIM_PARAM_SETTABLE || strcasecmp(param->name, header) != 0)
+            continue;
+        if (!spelling || strcmp(param->name, header) == 0)
+            spelling = param->name;
+    }
+    return spelling;
 }
 
 bool archsim_settings_set(const archsim_study_context *study, archsim_settings settings,

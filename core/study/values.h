@@ -54,6 +54,10 @@ const archsim_param *archsim_study_param(const archsim_study_context *study, arc
 bool archsim_settings_set(const archsim_study_context *study, archsim_settings settings,
                           archsim_param_ref ref);
 
+/** The parameter that a header names: in any letter case, unless one is spelt exactly so; or NULL.
+ */
+const char *archsim_column_spelling(const archsim_study_context *study, const char *header);
+
 /** "machine.wire" or "algorithm.n", in workspace. */
 const char *archsim_param_full_name(const archsim_study_context *study, archsim_param_ref ref,
                                     archsim_workspace *space);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/calibration/runs.h"
+
 typedef struct {
     archsim_workspace space;
     alignas(max_align_t) char result[];
@@ -72,6 +74,14 @@ void archsim_workspace_note(archsim_workspace *space, const char *format, ...)
             return;
     }
     space->failed |= !archsim_array_push(&space->notes, note);
+}
+
+void archsim_note_unfinished(archsim_workspace *space, const archsim_runs *runs)
+{
+    size_t count = archsim_runs_unfinished(runs);
+    if (count > 0)
+        archsim_workspace_note(space, "Left out %zu run%s that did not complete.", count,
+                               count == 1 ? "" : "s");
 }
 
 archsim_status archsim_workspace_finish(archsim_workspace *space, archsim_subject *subject,

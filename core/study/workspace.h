@@ -2,6 +2,7 @@
 #ifndef ARCHSIM_STUDY_WORKSPACE_H
 #define ARCHSIM_STUDY_WORKSPACE_H
 
+#include "archsim/runs.h"
 #include "archsim/study.h"
 #include "core/base/arena.h"
 #include "core/base/array.h"
@@ -35,6 +36,9 @@ const char *archsim_workspace_join(archsim_workspace *space, const char *list,
 /** Add a sentence, unless it is there already. */
 void archsim_workspace_note(archsim_workspace *space, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/** Note the rows of the runs' tables that were left out because they did not complete. */
+void archsim_note_unfinished(archsim_workspace *space, const archsim_runs *runs);
 
 /** Hand the notes to the subject, and report any allocation that failed. */
 archsim_status archsim_workspace_finish(archsim_workspace *space, archsim_subject *subject,

@@ -107,6 +107,9 @@ archsim_quantity_text archsim_dimension_name(archsim_dimension dimension);
 /** For people, to three or four digits: "1.50 ms", "68 GB/s". */
 archsim_quantity_text archsim_quantity_format(double value, archsim_dimension dimension);
 
+/** Three digits, and never an exponent at everyday sizes: "0.0412", "1.50", "1,204". */
+archsim_quantity_text archsim_number_text(double value);
+
 /** For people: "831 s", "44.8 min", "3.90 h", "333 days". */
 archsim_quantity_text archsim_duration_text(double seconds);
 

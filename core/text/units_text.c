@@ -129,6 +129,15 @@ archsim_quantity_text archsim_quantity_format(double value, archsim_dimension di
     return out;
 }
 
+archsim_quantity_text archsim_number_text(double value)
+{
+    archsim_quantity_text out;
+    if (value == 0 || fabs(value) >= 99.95)
+        return archsim_count_text(value);
+    snprintf(out.text, sizeof out.text, "%#.3g", value);
+    return out;
+}
+
 archsim_quantity_text archsim_duration_text(double seconds)
 {
     static const struct {

@@ -24,14 +24,13 @@ typedef struct {
     const archsim_axis *axes;
     size_t axis_count;
     const char *method; /* NULL for the simplest scaling law that fits */
+    /* Whether the problem grows with the cores. Zero leaves that to the runs. */
+    enum {
+        ARCHSIM_SCALING_UNSTATED,
+        ARCHSIM_SCALING_STRONG,
+        ARCHSIM_SCALING_WEAK
+    } scaling;
 } archsim_estimate_options;
-
-/** A run beside the curve. */
-typedef struct {
-    int64_t cores;
-    double measured_s, fitted_s;
-    const archsim_series *series; /* the one with the same values, or NULL */
-} archsim_timing_point;
 
 /** Owns all that it points to. */
 typedef struct archsim_estimation {
@@ -39,7 +38,7 @@ typedef struct archsim_estimation {
      * the points have no nodes, split or load balance. */
     archsim_scaling scaling;
     const char *method;  /* that was used: "amdahl" */
-    const char *formula; /* for people, in seconds: "4 + 96 / cores" */
+    const char *formula; /* for people, in seconds: "4 + 96 / cores"; one for each variant */
     double misfit_pct;   /* the typical distance of the runs from the curve */
     const archsim_timing_point *runs;
     size_t run_count;

@@ -31,8 +31,8 @@ archsim_status archsim_runs_add(archsim_runs *runs, const archsim_measured_run *
 
 /**
  * Add the rows of a table with the columns seconds and cores, optionally threads and per_node, and
- * any others. An empty cell in another column leaves that parameter unset. On failure none is
- * added.
+ * any others. An empty cell in another column leaves that parameter unset. A row whose state
+ * is FAILED, TIMEOUT or the like is left out. On failure none is added.
  */
 archsim_status archsim_runs_read(archsim_runs *runs, const char *path, archsim_error *err);
 

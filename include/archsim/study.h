@@ -49,6 +49,11 @@ typedef struct {
 /** The time that a run stays under with a probability in (0, 1). NaN for ARCHSIM_DATASHEET. */
 double archsim_forecast_quantile(const archsim_forecast *forecast, double probability);
 
+/** A ratio of two times. Its 90% interval leaves out the error that both share; 0 for none. */
+typedef struct {
+    double value, low, high;
+} archsim_ratio;
+
 /** What a run costs: what its centre bills, or the hours that it holds if no charge is stated. */
 typedef struct {
     double amount;

@@ -2,6 +2,7 @@
 #ifndef ARCHSIM_SWEEP_H
 #define ARCHSIM_SWEEP_H
 
+#include "archsim/runs.h"
 #include "archsim/study.h"
 
 ARCHSIM_BEGIN_DECLS
@@ -42,7 +43,10 @@ typedef struct {
     double load_balance;
     double lower_bound_s, above_bound; /* of a graph that archsim placed; else 0 */
     archsim_distribution distribution;
-    double energy_j; /* NaN if the machine states no power; 0 in an estimate */
+    double energy_j;   /* NaN if the machine states no power; 0 in an estimate */
+    archsim_bill cost; /* its hours are core_hours */
+    archsim_waiting waiting;
+    archsim_ratio speedup_interval; /* efficiency's is in proportion */
 } archsim_point;
 
 /** Points that differ only in cores, which rise. Its pointers are NULL if no point fits. */
@@ -53,13 +57,27 @@ typedef struct {
     bool weak;
     const archsim_point *baseline; /* the fewest cores that fit */
     const archsim_point *fastest;
-    const archsim_point *cheapest; /* in core-hours */
+    const archsim_point *cheapest; /* by its cost */
     const archsim_point *knee;     /* the first with an efficiency under 80%; NULL if none */
     const char *why;               /* one sentence on what limits scaling; NULL for one point */
     /* Only when asked to explain: of the knee, else of the last point that fits. */
     const archsim_point *explained;
     const archsim_explanation *explanation;
+
+    const char *processor;       /* as in archsim_subject */
+    const archsim_point *stop;   /* past which the time stops falling; NULL if it does not */
+    const char *why_stop;        /* one sentence; NULL without a stop */
+    const archsim_point *better; /* a clearly faster count that the list skipped, or NULL */
+    archsim_ratio behind;        /* its fastest time over the fastest of all */
+    bool too_close;              /* that ratio may be 1; set on the fastest series too */
 } archsim_series;
+
+/** A measured run beside the prediction. */
+typedef struct {
+    int64_t cores;
+    double measured_s, fitted_s;  /* in a sweep, fitted_s is NaN unless a point has these cores */
+    const archsim_series *series; /* the one with the same values, or NULL */
+} archsim_timing_point;
 
 typedef struct {
     archsim_subject subject;
@@ -70,6 +88,8 @@ typedef struct {
     const archsim_series *series;
     size_t series_count;
     const archsim_point *fastest; /* of all */
+    const archsim_timing_point *runs;
+    size_t run_count;
 } archsim_scaling;
 
 /** Points that do not fit are reported; it is ARCHSIM_ERR_CAPACITY only if none does. */

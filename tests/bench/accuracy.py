@@ -143,7 +143,27 @@ def predict_from_every_start(data: Path) -> list[Check]:
     return checks
 
 
+def predict_from_two(runs: list[tuple[int, float]]) -> list[Check]:
+    second = sorted({cores for cores, _ in runs})[1]
+    with tempfile.NamedTemporaryFile("w", suffix=".csv") as file:
+        csv.writer(file).writerows([("cores", "seconds"),
+                                    *(run for run in runs if run[0] <= second)])
+        file.flush()
+        return [estimate(Path(file.name), seconds, "-n", cores)
+                for cores, seconds in runs if cores > second]
+
+
+def predict_applications(data: Path) -> list[Check]:
+    series: dict[tuple[object, ...], list[tuple[int, float]]] = {}
+    for path in sorted(data.glob("*.csv")):
+        for row in read_rows(path):
+            series.setdefault((path, row["series"], row["cluster"]), []).append(
+                (int(row["ranks"]), float(row["seconds"])))
+    return [check for runs in series.values() for check in predict_from_two(runs)]
+
+
 def estimates(data: Path) -> None:
+    report("Six codes, from two runs", predict_applications(data / "applications"))
     report("Strong scaling", [
         estimate(data / "scaling" / f"{row['series']}.csv", float(row["seconds"]),
                  "-n", row["cores"])
@@ -161,7 +181,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data",
-                        help="the folder that holds kwave/, scaling/ and weak-scaling/")
+                        help="the folder that holds kwave/, applications/, scaling/ and so on")
     options = parser.parse_args()
     print("| Runs | Count | Median error | Mean | Worst | Inside the interval | Half-width |")
     print("|---|---|---|---|---|---|---|")

@@ -19,6 +19,7 @@ typedef struct {
     int64_t cores;
     archsim_setting settings[2];
     const char *method, *region, *metric;
+    int scaling;
 } question;
 
 static archsim_status ask(question asked, archsim_estimation **out, archsim_error *err)
@@ -27,7 +28,8 @@ static archsim_status ask(question asked, archsim_estimation **out, archsim_erro
     archsim_estimate_options options = {.cores = &asked.cores,
                                         .core_count = asked.cores != 0,
                                         .axes = axes,
-                                        .method = asked.method};
+                                        .method = asked.method,
+                                        .scaling = asked.scaling};
     for (size_t i = 0; i < ARCHSIM_COUNT(axes) && asked.settings[i].name; i++)
         axes[options.axis_count++] = (archsim_axis){asked.settings[i].name, &asked.settings[i], 1};
     archsim_runs *runs;
@@ -231,6 +233,91 @@ static void an_unknown_method_is_wrong_usage(void **state)
                      ARCHSIM_ERR_USAGE);
 }
 
+static void a_turning_point_is_strong_scaling(void **state)
+{
+    (void)state;
+    archsim_estimation *result = answer((question){
+        .path =
+            file("cores,seconds\n24,44.07\n48,25.63\n96,20.02\n192,24.41\n384,41\n768,78.1\n")});
+    assert_false(result->scaling.series->weak);
+    assert_int_equal(result->scaling.fastest->cores, 96);
+    assert_close(result->scaling.points[5].speedup, 44.07 / 78.1, 0.01);
+    archsim_estimation_destroy(result);
+}
+
+/* SPARTA on Crossroads (LANL) took 831 s on 229,376 cores. */
+static void nearly_equal_times_stay_near(void **state)
+{
+    (void)state;
+    const char *two = file("cores,seconds\n112,666.3\n224,670.7\n");
+    archsim_forecast time = forecast((question){.path = two, .cores = 229376});
+    assert_close(time.seconds, 666.3 + 11 * 4.4, 1e-6);
+    assert_that(time.low_s < 831 && 831 < time.high_s);
+    const char *four = file("cores,seconds\n1,100\n2,101\n4,103\n8,107\n");
+    assert_that(forecast((question){.path = four, .cores = 8192}).seconds < 200);
+}
+
+static void the_kind_of_scaling_can_be_stated(void **state)
+{
+    (void)state;
+    const struct {
+        const char *table;
+        int scaling;
+        bool weak;
+    } cases[] = {
+        {"cores,seconds\n1,10\n2,11\n", ARCHSIM_SCALING_UNSTATED, true},
+        {"cores,seconds\n1,10\n2,11\n", ARCHSIM_SCALING_STRONG, false},
+        {"kind,cores,seconds\nStrong,1,10\nStrong,2,11\n", ARCHSIM_SCALING_UNSTATED, false},
+        {"cores,seconds\n24,10\n26,9.3\n", ARCHSIM_SCALING_UNSTATED, false},
+        {"cores,seconds\n1,10\n2,8\n", ARCHSIM_SCALING_WEAK, true}};
+    for (size_t i = 0; i < ARCHSIM_COUNT(cases); i++) {
+        archsim_estimation *result =
+            answer((question){.path = file(cases[i].table), .scaling = cases[i].scaling});
+        assert_int_equal(result->scaling.series->weak, cases[i].weak);
+        archsim_estimation_destroy(result);
+    }
+}
+
+static void two_perfect_runs_do_not_scale_for_ever(void **state)
+{
+    (void)state;
+    /* The overhead is taken for 4% of the later run. */
+    const char *path = file("cores,seconds\n1,100\n2,50\n");
+    assert_close(forecast((question){.path = path, .cores = 1 << 20}).seconds, 2, 0.02);
+}
+
+static void variants_get_a_curve_each(void **state)
+{
+    (void)state;
+    archsim_estimation *result =
+        answer((question){.path = file("variant,cores,seconds\nold,1,100\nold,2,52\nold,4,28\n"
+                                       "new,1,10\nnew,2,5.2\nnew,4,2.8\n"),
+                          .cores = 8});
+    assert_int_equal(result->scaling.series_count, 2);
+    assert_string_equal(result->scaling.series[1].label, "variant=new");
+    assert_close(result->scaling.points[0].time.seconds, 16, 1e-9);
+    assert_close(result->scaling.fastest->time.seconds, 1.6, 1e-9);
+    assert_ptr_equal(result->runs[3].series, &result->scaling.series[1]);
+    archsim_estimation_destroy(result);
+
+    /* Without the column, each run is a factor of 5.5 below the mean or 1.82 above it. */
+    result = answer((question){.path = file("cores,seconds\n1,100\n2,52\n1,10\n2,5.2\n")});
+    assert_close(result->misfit_pct, 100 * hypot(log(5.5), log(1.82)) / sqrt(2), 0.01);
+    archsim_estimation_destroy(result);
+}
+
+static void runs_that_did_not_complete_are_left_out(void **state)
+{
+    (void)state;
+    archsim_estimation *result = answer((question){
+        .path = file("NCPUS,Elapsed,State\n24,01:00:00,COMPLETED\n48,00:31:00,COMPLETED\n"
+                     "96,00:00:04,FAILED\n96,00:00:00,CANCELLED by 7\n96,00:16:30,COMPLETED\n"),
+        .cores = 192});
+    assert_close(result->scaling.points->time.seconds, 60 * (2 + 58 / 8.0), 1e-9);
+    assert_contains(result->scaling.subject.notes[0], "Left out 2 runs");
+    archsim_estimation_destroy(result);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +330,12 @@ int main(void)
         cmocka_unit_test(bad_input_is_named),
         cmocka_unit_test(measured_codes_are_predicted_from_their_smaller_runs),
         cmocka_unit_test(nodes_that_fill_up_follow_the_cores),
+        cmocka_unit_test(a_turning_point_is_strong_scaling),
+        cmocka_unit_test(nearly_equal_times_stay_near),
+        cmocka_unit_test(the_kind_of_scaling_can_be_stated),
+        cmocka_unit_test(two_perfect_runs_do_not_scale_for_ever),
+        cmocka_unit_test(variants_get_a_curve_each),
+        cmocka_unit_test(runs_that_did_not_complete_are_left_out),
         cmocka_unit_test(an_unknown_method_is_wrong_usage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

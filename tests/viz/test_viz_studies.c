@@ -58,15 +58,15 @@ static const archsim_explanation explanation = {"", .gains = &gain, .gain_count 
 
 static const archsim_series series[] = {
     {"nodes=2", points, 2, false, points, points + 1, points, points + 1, "The wire is full.",
-     points + 1, &explanation},
+     points + 1, .explanation = &explanation},
     {"nodes=4", points + 2, 2, false, points + 3, points + 3, points + 3, .knee = NULL},
 };
 
 static archsim_scaling scaling_of(size_t series_count)
 {
     static const char *const names[] = {"nodes"};
-    return (archsim_scaling){subject, names,        1,         points, 2 * series_count,
-                             series,  series_count, points + 1};
+    return (archsim_scaling){
+        subject, names, 1, points, 2 * series_count, series, series_count, .fastest = points + 1};
 }
 
 static void assert_all_formats(const archsim_report *report, const char *answer)

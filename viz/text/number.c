@@ -39,15 +39,6 @@ archsim_quantity_text archsim_exact_text(double value)
     return out;
 }
 
-archsim_quantity_text archsim_number_text(double value)
-{
-    archsim_quantity_text out;
-    if (value == 0 || fabs(value) >= 99.95)
-        return archsim_count_text(value);
-    snprintf(out.text, sizeof out.text, "%#.3g", value);
-    return out;
-}
-
 archsim_quantity_text archsim_share_text(double share)
 {
     archsim_quantity_text out;

@@ -10,9 +10,6 @@ char *archsim_put_digits(char *text, uint64_t number, int least);
 /** Reads back to the same bits, and is short where it can be: 0.750001, not 0.75000100000000003. */
 archsim_quantity_text archsim_exact_text(double value);
 
-/** Three digits, and never an exponent at everyday sizes: "0.0412", "1.50", "1,204". */
-archsim_quantity_text archsim_number_text(double value);
-
 /** "89.0%"; a small share keeps one digit: "0.001%". */
 archsim_quantity_text archsim_share_text(double share);
 

@@ -265,6 +265,130 @@ archsim_status archsim_timings_arrange(const archsim_runs *runs,
     return ARCHSIM_OK;
 }
 
+/* Which variant each run belongs to. */
+typedef struct {
+    size_t *of_run;
+    size_t count;
+    double *cores; /* of each variant's runs; 0 once they differ */
+} grouping;
+
+/* Divide the variants further by a column. False when memory runs out. */
+static bool divide(const archsim_timings *timings, const archsim_timing_column *column,
+                   const grouping *coarse, grouping *fine)
+{
+    archsim_map seen = {0};
+    bool done = true;
+    fine->count = 0;
+    for (size_t row = 0; done && row < timings->run_count; row++) {
+        const char *word = column->cells[row].text;
+        uint64_t key = archsim_hash_bytes(archsim_mix(coarse->of_run[row]), word, strlen(word));
+        int64_t variant = archsim_map_find(&seen, key);
+        if (variant < 0) {
+            variant = (int64_t)fine->count++;
+            fine->cores[variant] = timings->cores[row];
+            done = archsim_map_put(&seen, key, variant);
+        }
+        fine->of_run[row] = (size_t)variant;
+        if (fine->cores[variant] != timings->cores[row])
+            fine->cores[variant] = 0;
+    }
+    archsim_map_clear(&seen);
+    return done;
+}
+
+static bool holds_words(const archsim_timings *timings, const archsim_timing_column *column)
+{
+    for (size_t row = 0; row < timings->run_count; row++) {
+        if (!column->cells[row].text)
+            return false;
+    }
+    return column->role == ARCHSIM_COLUMN_UNUSED && !is_label(column->name) &&
+           !is_numeric(timings, column);
+}
+
+/* A variant is run on several core counts; a date or a job's name seldom is. */
+static bool group_runs(const archsim_timings *timings, archsim_arena *arena, grouping *found)
+{
+    grouping tried = {0};
+    for (grouping *one = found; one; one = one == found ? &tried : NULL) {
+        *one = (grouping){archsim_arena_alloc(arena, timings->run_count, sizeof(size_t)), 1,
+                          archsim_arena_alloc(arena, timings->run_count, sizeof(double))};
+        if (!one->of_run || !one->cores)
+            return false;
+    }
+    for (size_t i = 0; i < timings->column_count; i++) {
+        archsim_timing_column *column = &timings->columns[i];
+        if (!holds_words(timings, column))
+            continue;
+        if (!divide(timings, column, found, &tried))
+            return false;
+        column->splits = true;
+        for (size_t variant = 0; variant < tried.count; variant++)
+            column->splits &= tried.cores[variant] == 0;
+        if (column->splits) {
+            grouping spare = *found;
+            *found = tried;
+            tried = spare;
+        }
+    }
+    return true;
+}
+
+/* Room for so many runs with the same columns. */
+static bool make_room(const archsim_timings *all, archsim_arena *arena, archsim_timings *variant)
+{
+    size_t count = variant->run_count;
+    *variant = (archsim_timings){
+        all->location,
+        archsim_arena_alloc(arena, count, sizeof(double)),
+        archsim_arena_alloc(arena, count, sizeof(double)),
+        0,
+        archsim_arena_copy(arena, all->columns, all->column_count, sizeof *all->columns),
+        all->column_count};
+    bool done = variant->cores && variant->seconds && variant->columns;
+    for (size_t i = 0; done && i < all->column_count; i++) {
+        variant->columns[i].cells = archsim_arena_alloc(arena, count, sizeof(archsim_used_value));
+        done = variant->columns[i].cells != NULL;
+    }
+    return done;
+}
+
+archsim_status archsim_timings_split(const archsim_timings *timings, archsim_arena *arena,
+                                     archsim_timings **variants, size_t *count, archsim_error *err)
+{
+    grouping groups;
+    if (!group_runs(timings, arena, &groups))
+        return archsim_no_memory(err);
+    archsim_timings *list = archsim_arena_alloc(arena, groups.count, sizeof *list);
+    double *scratch = archsim_arena_alloc(arena, timings->run_count, 2 * sizeof *scratch);
+    if (!list || !scratch)
+        return archsim_no_memory(err);
+    *variants = list;
+    *count = groups.count;
+    if (groups.count == 1) {
+        *list = *timings;
+        return ARCHSIM_OK;
+    }
+    for (size_t row = 0; row < timings->run_count; row++)
+        list[groups.of_run[row]].run_count++;
+    for (size_t i = 0; i < groups.count; i++) {
+        if (!make_room(timings, arena, &list[i]))
+            return archsim_no_memory(err);
+    }
+    for (size_t row = 0; row < timings->run_count; row++) {
+        archsim_timings *variant = &list[groups.of_run[row]];
+        for (size_t i = 0; i < timings->column_count; i++)
+            variant->columns[i].cells[variant->run_count] = timings->columns[i].cells[row];
+        variant->cores[variant->run_count] = timings->cores[row];
+        variant->seconds[variant->run_count++] = timings->seconds[row];
+    }
+    for (archsim_timings *variant = list; variant < list + groups.count; variant++) {
+        for (size_t i = 0; i < timings->column_count; i++)
+            classify(variant, &variant->columns[i], scratch);
+    }
+    return ARCHSIM_OK;
+}
+
 archsim_status archsim_timings_check(const archsim_timings *timings,
                                      const archsim_timing_column *column,
                                      const archsim_used_value *asked, double cores,

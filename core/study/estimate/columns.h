@@ -15,6 +15,7 @@ typedef struct {
         ARCHSIM_COLUMN_FOLLOWER, /* changes only along with the cores */
         ARCHSIM_COLUMN_INPUT     /* the time is fitted against it */
     } role;
+    bool splits;               /* its words tell variants apart, each with a curve of its own */
     archsim_used_value *cells; /* for each run; text is NULL in a gap, and number NaN for a word */
     double low, high;
     double trend[2]; /* of a follower: log(value) = trend[0] + trend[1] * log(cores) */
@@ -33,6 +34,10 @@ archsim_status archsim_timings_arrange(const archsim_runs *runs,
                                        const archsim_estimate_options *options,
                                        archsim_arena *arena, archsim_timings *timings,
                                        archsim_error *err);
+
+/** Part the runs by the columns of words that name variants. There is at least one variant. */
+archsim_status archsim_timings_split(const archsim_timings *timings, archsim_arena *arena,
+                                     archsim_timings **variants, size_t *count, archsim_error *err);
 
 /** A setting as text and number. False when memory runs out. */
 bool archsim_timings_cell(const char *name, const archsim_setting *setting, archsim_arena *arena,

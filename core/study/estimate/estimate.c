@@ -1,40 +1,38 @@
 #include "archsim/estimate.h"
 
-#include <gsl/gsl_sort.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/base/array.h"
 #include "core/base/map.h"
-#include "core/curve/curve.h"
 #include "core/study/estimate/columns.h"
+#include "core/study/estimate/law.h"
+#include "core/study/sweep/merge.h"
 #include "core/study/sweep/series.h"
-#include "core/study/uncertainty/forecast.h"
 
-/* What is assumed until the runs show otherwise, each worth two runs: the scatter of a timing, and
- * how far a law drifts from the truth over one doubling past its runs. */
-static const double usual_scatter = 0.04, usual_drift = 0.15, assumed_runs = 2;
+enum {
+    MOST_VARIANTS = 1000
+};
 
-/* Of Student's t: timings have heavier tails than a normal curve. */
-static const double error_freedom = 6;
-
+/* For one variant. */
 typedef struct {
     const archsim_estimate_options *options;
-    archsim_estimation *result;
+    archsim_scaling *scaling;
     archsim_workspace *space;
     archsim_arena *arena; /* the workspace's */
     archsim_timings timings;
-    /* The columns that tell series apart: those that -D names, and the curve's other inputs. */
+    /* The columns that tell series apart: -D's, the variant's, and the curve's other inputs. */
     const archsim_timing_column **shown;
     size_t shown_count;
     archsim_curve_data data;
-    const archsim_curve *curve;
-    const archsim_curve *law; /* what the default method gives */
-    double scatter, drift;    /* standard deviations of the time's logarithm */
-    double *cores;            /* to predict, rising */
+    archsim_scaling_law law;
+    bool weak;
+    double *cores; /* to predict, rising */
     size_t core_count;
     size_t *kinds; /* a run for each combination of the inputs that -D does not name */
     size_t kind_count;
+    size_t earlier_points; /* of other variants */
 } estimator;
 
 static void *room(const estimator *work, size_t count, size_t size)
@@ -59,14 +57,14 @@ static bool choose_shown(estimator *work)
                 return false;
             names[work->data.inputs++] = name;
         }
-        if (column->axis || column->role == ARCHSIM_COLUMN_INPUT) {
+        if (column->axis || column->splits || column->role == ARCHSIM_COLUMN_INPUT) {
             axis_names[work->shown_count] = column->name;
             work->shown[work->shown_count++] = column;
         }
     }
     work->data.names = names;
-    work->result->scaling.axis_names = axis_names;
-    work->result->scaling.axis_count = work->shown_count;
+    work->scaling->axis_names = axis_names;
+    work->scaling->axis_count = work->shown_count;
     return true;
 }
 
@@ -83,6 +81,21 @@ static void inputs_of(const estimator *work, double cores, const archsim_used_va
     }
 }
 
+/* By the options, or by a word that all the runs have, such as "weak-s30". */
+static int stated_scaling(const estimator *work)
+{
+    int stated = (int)work->options->scaling;
+    for (size_t i = 0; stated == ARCHSIM_SCALING_UNSTATED && i < work->timings.column_count; i++) {
+        const archsim_timing_column *column = &work->timings.columns[i];
+        const char *word = column->role == ARCHSIM_COLUMN_FIXED ? column->cells->text : NULL;
+        if (word && strncasecmp(word, "weak", strlen("weak")) == 0)
+            stated = ARCHSIM_SCALING_WEAK;
+        else if (word && strncasecmp(word, "strong", strlen("strong")) == 0)
+            stated = ARCHSIM_SCALING_STRONG;
+    }
+    return stated;
+}
+
 static archsim_status fit_curve(estimator *work, archsim_error *err)
 {
     archsim_curve_data *data = &work->data;
@@ -96,86 +109,27 @@ static archsim_status fit_curve(estimator *work, archsim_error *err)
     data->count = work->timings.run_count;
     data->method = work->options->method;
     data->location = work->timings.location;
-    return archsim_curve_fit(data, work->arena, &work->curve, err);
-}
-
-static double blend(double usual, double measured, double runs)
-{
-    return sqrt((assumed_runs * usual * usual + runs * measured * measured) /
-                (assumed_runs + runs));
-}
-
-/* Predict the largest runs from the others, to see how far this method drifts on this table. */
-static archsim_status measure_drift(estimator *work, double most_cores, archsim_error *err)
-{
-    const archsim_curve_data *all = &work->data;
-    double *x = room(work, all->count, all->inputs * sizeof *x);
-    double *y = room(work, all->count, sizeof *y);
-    if (!x || !y)
-        return archsim_no_memory(err);
-    archsim_curve_data smaller = {.x = x, .y = y, .inputs = all->inputs, .method = all->method};
-    for (size_t row = 0; row < all->count; row++) {
-        if (work->timings.cores[row] < most_cores) {
-            memcpy(&x[smaller.count * all->inputs], &all->x[row * all->inputs],
-                   all->inputs * sizeof *x);
-            y[smaller.count++] = all->y[row];
-        }
+    int stated = stated_scaling(work);
+    work->weak = stated == ARCHSIM_SCALING_WEAK;
+    ARCHSIM_TRY(archsim_scaling_law_fit(data, work->weak, work->arena, &work->law, err));
+    if (stated == ARCHSIM_SCALING_UNSTATED && !work->law.falls && work->law.count_count > 1) {
+        work->weak = true;
+        archsim_workspace_note(work->space,
+                               "Runs that get no quicker on more cores are taken for weak scaling; "
+                               "give --strong if the problem did not grow.");
     }
-    const archsim_curve *curve;
-    ARCHSIM_TRY(archsim_curve_fit(&smaller, work->arena, &curve, err));
-    double squares = 0;
-    for (size_t row = 0; row < all->count; row++) {
-        const double *at = &all->x[row * all->inputs];
-        if (work->timings.cores[row] == most_cores)
-            squares += pow(log(all->y[row] / archsim_curve_at(curve, at)), 2) /
-                       fmax(1, log2(archsim_curve_stretch(curve, at)));
-    }
-    work->drift = blend(usual_drift, sqrt(squares / (double)(all->count - smaller.count)), 1);
     return ARCHSIM_OK;
-}
-
-static archsim_status measure_scatter(estimator *work, archsim_error *err)
-{
-    const archsim_curve_data *data = &work->data;
-    /* An interpolation meets every run, so it is the default law that shows their scatter. */
-    const archsim_curve *law = work->curve;
-    if (data->method) {
-        archsim_curve_data plain = *data;
-        plain.method = NULL;
-        ARCHSIM_TRY(archsim_curve_fit(&plain, work->arena, &law, err));
-    }
-    work->law = law;
-    double squares = 0, count = (double)data->count;
-    for (size_t row = 0; row < data->count; row++)
-        squares += pow(log(data->y[row] / archsim_curve_at(law, &data->x[row * data->inputs])), 2);
-    double fitted = (double)data->inputs + 1, spare = fmax(0, count - fitted);
-    double measured = spare > 0 ? sqrt(squares / spare) : 0;
-    work->scatter = blend(usual_scatter, measured, spare) * sqrt(1 + fmin(1, fitted / count));
-    work->result->misfit_pct = 100 * archsim_curve_misfit(work->curve);
-    return ARCHSIM_OK;
-}
-
-static size_t sort_distinct(double *values, size_t count)
-{
-    size_t kept = 0;
-    gsl_sort(values, 1, count);
-    for (size_t i = 0; i < count; i++) {
-        if (kept == 0 || values[i] != values[kept - 1])
-            values[kept++] = values[i];
-    }
-    return kept;
 }
 
 static archsim_status choose_cores(estimator *work, archsim_error *err)
 {
     const archsim_estimate_options *options = work->options;
     const archsim_timings *timings = &work->timings;
-    double *measured =
-        archsim_arena_copy(work->arena, timings->cores, timings->run_count, sizeof *measured);
+    double *measured = work->law.counts;
     double *asked = room(work, options->core_count, sizeof *asked);
-    if (!measured || !asked)
+    if (!asked)
         return archsim_no_memory(err);
-    size_t measured_count = sort_distinct(measured, timings->run_count);
+    size_t measured_count = work->law.count_count;
     for (size_t i = 0; i < options->core_count; i++) {
         asked[i] = (double)options->cores[i];
         if (asked[i] < 1 || asked[i] > 1e15)
@@ -189,9 +143,8 @@ static archsim_status choose_cores(estimator *work, archsim_error *err)
     }
     work->cores = options->core_count ? asked : measured;
     work->core_count =
-        options->core_count ? sort_distinct(asked, options->core_count) : measured_count;
-    work->drift = usual_drift;
-    return measured_count > 2 ? measure_drift(work, measured[measured_count - 1], err) : ARCHSIM_OK;
+        options->core_count ? archsim_sort_distinct(asked, options->core_count) : measured_count;
+    return ARCHSIM_OK;
 }
 
 /* Stands for the values of the inputs, in a series or a run; or only of those that -D leaves. */
@@ -254,45 +207,25 @@ static archsim_status predict(const estimator *work, double cores, const archsim
         ARCHSIM_TRY(archsim_timings_check(&work->timings, work->shown[i], &values[i], cores, err));
     double x[ARCHSIM_CURVE_MAX_INPUTS];
     inputs_of(work, cores, values, 0, x);
-    /* Each doubling past the runs adds a drift of its own. */
-    double doublings = log2(archsim_curve_stretch(work->curve, x));
-    double deviation = hypot(work->scatter, work->drift * sqrt(doublings));
-    /* Where another method parts from the default, either may be right. */
-    double seconds = archsim_curve_at(work->curve, x);
-    ARCHSIM_TRY(archsim_time_check(seconds, err));
-    deviation = hypot(deviation, (log(seconds) - log(archsim_curve_at(work->law, x))) / 2);
-    archsim_basis basis = doublings > 0 ? ARCHSIM_EXTRAPOLATED : ARCHSIM_CALIBRATED;
     *point = (archsim_point){.cores = (int64_t)cores, .values = values};
-    point->time =
-        archsim_forecast_make(seconds, basis, archsim_spread_of(deviation, error_freedom));
+    ARCHSIM_TRY(archsim_scaling_law_forecast(&work->law, x, &point->time, err));
+    point->core_hours = cores * point->time.seconds / 3600;
+    point->cost = (archsim_bill){point->core_hours, "core-hours", false, point->core_hours};
     return ARCHSIM_OK;
-}
-
-/* Runs that get no quicker on more cores are taken for weak scaling. */
-static bool is_weak(const estimator *work)
-{
-    double x[ARCHSIM_CURVE_MAX_INPUTS], fewest = INFINITY, most = 0;
-    for (size_t row = 0; row < work->timings.run_count; row++) {
-        fewest = fmin(fewest, work->timings.cores[row]);
-        most = fmax(most, work->timings.cores[row]);
-    }
-    inputs_of(work, fewest, NULL, 0, x);
-    double first = archsim_curve_at(work->curve, x);
-    x[0] = most;
-    return most >= 4 * fewest && archsim_curve_at(work->curve, x) > 0.9 * first;
 }
 
 static archsim_status make_series(estimator *work, archsim_error *err)
 {
-    archsim_scaling *scaling = &work->result->scaling;
+    archsim_scaling *scaling = work->scaling;
     double count = (double)work->kind_count;
     for (size_t i = 0; i < work->shown_count; i++)
         count *= work->shown[i]->axis ? (double)work->shown[i]->axis->value_count : 1;
-    if (count * (double)work->core_count > ARCHSIM_MAX_SWEEP_POINTS)
+    double total = count * (double)work->core_count + (double)work->earlier_points;
+    if (total > ARCHSIM_MAX_SWEEP_POINTS)
         return archsim_fail(
             err, ARCHSIM_ERR_LIMIT,
-            "that is %.0f points, and the limit is %d; ask for fewer with -n and -D",
-            count * (double)work->core_count, ARCHSIM_MAX_SWEEP_POINTS);
+            "that is %.0f points, and the limit is %d; ask for fewer with -n and -D", total,
+            ARCHSIM_MAX_SWEEP_POINTS);
     scaling->series_count = (size_t)count;
     scaling->point_count = scaling->series_count * work->core_count;
     archsim_series *series = room(work, scaling->series_count, sizeof *series);
@@ -301,24 +234,25 @@ static archsim_status make_series(estimator *work, archsim_error *err)
         return archsim_no_memory(err);
     scaling->series = series;
     scaling->points = points;
-    bool weak = is_weak(work);
     for (size_t s = 0; s < scaling->series_count; s++, series++, points += work->core_count) {
         const archsim_used_value *values = values_of(work, s, &series->label);
         if (!values)
             return archsim_no_memory(err);
         for (size_t i = 0; i < work->core_count; i++)
             ARCHSIM_TRY(predict(work, work->cores[i], values, &points[i], err));
-        series->weak = weak;
+        series->weak = work->weak;
         archsim_series_summarise(series, points, work->core_count);
-        if (!scaling->fastest || series->fastest->time.seconds < scaling->fastest->time.seconds)
-            scaling->fastest = series->fastest;
+        for (size_t i = 0; i < work->core_count; i++)
+            points[i].speedup_interval = archsim_ratio_make(
+                points[i].speedup,
+                archsim_scaling_law_ratio(&work->law, work->cores[0], work->cores[i]));
     }
     return ARCHSIM_OK;
 }
 
 static bool list_runs(const estimator *work)
 {
-    const archsim_scaling *scaling = &work->result->scaling;
+    const archsim_scaling *scaling = work->scaling;
     archsim_timing_point *runs = room(work, work->data.count, sizeof *runs);
     archsim_map series = {0};
     bool done = runs != NULL;
@@ -330,29 +264,20 @@ static bool list_runs(const estimator *work)
         runs[row] = (archsim_timing_point){
             .cores = (int64_t)work->timings.cores[row],
             .measured_s = work->data.y[row],
-            .fitted_s = archsim_curve_at(work->curve, &work->data.x[row * work->data.inputs]),
+            .fitted_s = archsim_curve_at(work->law.curve, &work->data.x[row * work->data.inputs]),
             .series = s < 0 ? NULL : &scaling->series[s]};
     }
     archsim_map_clear(&series);
-    work->result->runs = runs;
-    work->result->run_count = work->data.count;
+    work->scaling->runs = runs;
+    work->scaling->run_count = work->data.count;
     return done;
 }
 
-static bool describe(const estimator *work)
+static void note_columns(const estimator *work)
 {
-    const archsim_timings *timings = &work->timings;
-    archsim_used_value *values = room(work, timings->column_count, sizeof *values);
-    if (!values)
-        return false;
-    archsim_subject *subject = &work->result->scaling.subject;
-    *subject =
-        (archsim_subject){.machine = "", .algorithm = timings->location.file, .values = values};
-    for (size_t i = 0; i < timings->column_count; i++) {
-        const archsim_timing_column *column = &timings->columns[i];
-        if (column->role == ARCHSIM_COLUMN_FIXED && !column->axis)
-            values[subject->value_count++] = column->cells[0];
-        else if (column->role == ARCHSIM_COLUMN_UNUSED)
+    for (size_t i = 0; i < work->timings.column_count; i++) {
+        const archsim_timing_column *column = &work->timings.columns[i];
+        if (column->role == ARCHSIM_COLUMN_UNUSED)
             archsim_workspace_note(
                 work->space,
                 "The column %s was not used; name it with -D if the time depends on it.",
@@ -363,45 +288,95 @@ static bool describe(const estimator *work)
                 "The column %s changes along with the cores, and is taken to go on so.",
                 column->name);
     }
-    if (work->result->scaling.series->weak)
-        archsim_workspace_note(
-            work->space,
-            "The runs get no quicker on more cores, so efficiency is that of weak scaling.");
-    work->result->method = archsim_curve_method(work->curve);
-    work->result->formula = archsim_curve_formula(work->curve);
-    return true;
 }
 
-static archsim_status estimate(estimator *work, const archsim_runs *runs, archsim_error *err)
+static void add_formula(const estimator *work, archsim_estimation *result)
 {
-    if (archsim_curve_method_check(work->options->method, (archsim_location){0}, err) != ARCHSIM_OK)
-        return ARCHSIM_ERR_USAGE;
-    ARCHSIM_TRY(archsim_timings_arrange(runs, work->options, work->arena, &work->timings, err));
+    const char *variant = "", *formula = archsim_curve_formula(work->law.curve);
+    const char *method = archsim_curve_method(work->law.curve);
+    for (size_t i = 0; i < work->shown_count; i++) {
+        if (work->shown[i]->splits)
+            variant =
+                archsim_workspace_join(work->space, variant, " ", work->shown[i]->cells->text);
+    }
+    if (*variant)
+        formula = archsim_workspace_printf(work->space, "%s for %s", formula, variant);
+    result->formula = archsim_workspace_join(work->space, result->formula, "; ", formula);
+    if (!strstr(result->method, method))
+        result->method = archsim_workspace_join(work->space, result->method, ", ", method);
+}
+
+static archsim_status estimate_variant(estimator *work, archsim_error *err)
+{
     if (!choose_shown(work) || !find_kinds(work))
         return archsim_no_memory(err);
+    note_columns(work);
     ARCHSIM_TRY(fit_curve(work, err));
-    ARCHSIM_TRY(measure_scatter(work, err));
     ARCHSIM_TRY(choose_cores(work, err));
     ARCHSIM_TRY(make_series(work, err));
-    if (!list_runs(work) || !describe(work))
+    return list_runs(work) ? ARCHSIM_OK : archsim_no_memory(err);
+}
+
+static archsim_subject subject_of(const archsim_timings *timings, archsim_workspace *space)
+{
+    archsim_used_value *values =
+        archsim_workspace_alloc(space, timings->column_count, sizeof *values);
+    archsim_subject subject = {
+        .machine = "", .algorithm = timings->location.file, .values = values};
+    for (size_t i = 0; values && i < timings->column_count; i++) {
+        if (timings->columns[i].role == ARCHSIM_COLUMN_FIXED && !timings->columns[i].axis)
+            values[subject.value_count++] = timings->columns[i].cells[0];
+    }
+    return subject;
+}
+
+static archsim_status estimate(const archsim_runs *runs, const archsim_estimate_options *options,
+                               archsim_workspace *space, archsim_estimation *result,
+                               archsim_error *err)
+{
+    if (archsim_curve_method_check(options->method, (archsim_location){0}, err) != ARCHSIM_OK)
+        return ARCHSIM_ERR_USAGE;
+    archsim_timings timings, *variants;
+    size_t count, point_count = 0;
+    ARCHSIM_TRY(archsim_timings_arrange(runs, options, &space->arena, &timings, err));
+    ARCHSIM_TRY(archsim_timings_split(&timings, &space->arena, &variants, &count, err));
+    if (count > MOST_VARIANTS)
+        return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, timings.location,
+                               "the table has %zu variants, and the limit is %d; pick some with -D",
+                               count, MOST_VARIANTS);
+    archsim_scaling *parts = archsim_workspace_alloc(space, count, sizeof *parts);
+    if (!parts)
         return archsim_no_memory(err);
-    return archsim_workspace_finish(work->space, &work->result->scaling.subject, err);
+    archsim_note_unfinished(space, runs);
+    result->method = result->formula = "";
+    double squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        estimator work = {options,       &parts[i],   space,
+                          &space->arena, variants[i], .earlier_points = point_count};
+        ARCHSIM_TRY(estimate_variant(&work, err));
+        add_formula(&work, result);
+        point_count += parts[i].point_count;
+        squares += pow(work.law.misfit, 2) * (double)variants[i].run_count;
+    }
+    parts->subject = subject_of(&timings, space);
+    ARCHSIM_TRY(archsim_scaling_merge(parts, count, space, &result->scaling, err));
+    result->misfit_pct = 100 * sqrt(squares / (double)timings.run_count);
+    result->runs = result->scaling.runs;
+    result->run_count = result->scaling.run_count;
+    return archsim_workspace_finish(space, &result->scaling.subject, err);
 }
 
 archsim_status archsim_estimate(const archsim_runs *runs, const archsim_estimate_options *options,
                                 archsim_estimation **out, archsim_error *err)
 {
-    *out = NULL;
-    estimator work = {.options = options};
-    work.result = archsim_workspace_create(sizeof *work.result, &work.space);
-    if (!work.result)
-        return archsim_no_memory(err);
-    work.arena = &work.space->arena;
-    archsim_status status = estimate(&work, runs, err);
-    if (status == ARCHSIM_OK)
-        *out = work.result;
-    else
-        archsim_estimation_destroy(work.result);
+    archsim_workspace *space;
+    *out = archsim_workspace_create(sizeof **out, &space);
+    archsim_status status =
+        *out ? estimate(runs, options, space, *out, err) : archsim_no_memory(err);
+    if (status != ARCHSIM_OK) {
+        archsim_estimation_destroy(*out);
+        *out = NULL;
+    }
     return status;
 }
 

@@ -14,24 +14,10 @@ typedef struct {
     archsim_map cases; /* from a configuration's hash */
 } binding;
 
-/* A header is matched in any letter case, unless a parameter is spelt exactly so. */
-static const char *parameter_spelling(const archsim_study_context *study, const char *header)
-{
-    const char *spelling = NULL;
-    for (size_t i = 0; i < archsim_study_param_count(study); i++) {
-        const archsim_param *param = archsim_study_param(study, archsim_study_ref(study, i));
-        if (param->kind != ARCHSIM_PARAM_SETTABLE || strcasecmp(param->name, header) != 0)
-            continue;
-        if (!spelling || strcmp(param->name, header) == 0)
-            spelling = param->name;
-    }
-    return spelling;
-}
-
 static archsim_status match_column(archsim_study_context *study, archsim_location location,
                                    archsim_run_column *column, archsim_error *err)
 {
-    const char *spelling = parameter_spelling(study, column->name);
+    const char *spelling = archsim_column_spelling(study, column->name);
     archsim_status status =
         archsim_params_find(archsim_study_params(study, true), archsim_study_params(study, false),
                             spelling ? spelling : column->name, &column->ref, err);
@@ -120,6 +106,7 @@ static archsim_status bind_run(binding *all, size_t index, archsim_error *err)
 archsim_status archsim_measured_group(archsim_study_context *study, const archsim_runs *runs,
                                       archsim_measured *measured, archsim_error *err)
 {
+    archsim_note_unfinished(study->space, runs);
     *measured = (archsim_measured){.study = study};
     measured->runs = archsim_runs_items(runs, &measured->run_count);
     if (measured->run_count == 0)

@@ -41,6 +41,12 @@ void archsim_series_summarise(archsim_series *series, archsim_point *points, siz
     }
 }
 
+archsim_ratio archsim_ratio_make(double value, archsim_spread spread)
+{
+    archsim_forecast bounds = archsim_forecast_make(value, ARCHSIM_CALIBRATED, spread);
+    return (archsim_ratio){value, bounds.low_s, bounds.high_s};
+}
+
 const archsim_point *archsim_series_limit(const archsim_series *series)
 {
     if (series->knee)

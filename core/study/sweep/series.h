@@ -3,6 +3,7 @@
 #define ARCHSIM_STUDY_SWEEP_SERIES_H
 
 #include "archsim/sweep.h"
+#include "core/study/uncertainty/forecast.h"
 #include "core/study/workspace.h"
 
 /**
@@ -10,6 +11,8 @@
  * the points' speedup, efficiency and core_hours, and the series' landmarks. Reads series->weak.
  */
 void archsim_series_summarise(archsim_series *series, archsim_point *points, size_t count);
+
+archsim_ratio archsim_ratio_make(double value, archsim_spread spread);
 
 /** The knee, else the last point that fits; NULL if none does. */
 const archsim_point *archsim_series_limit(const archsim_series *series);
