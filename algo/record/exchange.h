@@ -4,25 +4,47 @@
 
 #include <stdint.h>
 
-/* The variable holds the core's operations in a second, a colon, and a folder. */
+/* The variable holds a folder. */
 #define ARCHSIM_RECORD_VARIABLE "ARCHSIM_RECORD"
 
-/* In that folder, each rank writes its actions, and its summary when it has ended. A rank that
- * finds its file taken leaves the third. */
-#define ARCHSIM_RECORD_ACTIONS "%s/%d.actions"
+/* In that folder, each rank writes these, and its summary last. */
+#define ARCHSIM_RECORD_ACTIONS "%s/%d.actions" /* lines of the trace */
+#define ARCHSIM_RECORD_GROUPS "%s/%d.groups"   /* lines that declare its groups */
+#define ARCHSIM_RECORD_STRETCHES "%s/%d.stretches"
+#define ARCHSIM_RECORD_NOTES "%s/%d.notes"
 #define ARCHSIM_RECORD_SUMMARY "%s/%d.summary"
+/* A rank that finds its file taken leaves this. */
 #define ARCHSIM_RECORD_TWICE "%s/twice"
 
-/** The start of a summary. The rest is one archsim_rank_tally for each call that is not modelled.
- */
+enum {
+    ARCHSIM_RECORD_STRETCH_MARK = 1 /* among the actions, this byte stands for the next stretch */
+};
+
+/** The computation between two calls, in CPU time. */
 typedef struct {
-    int64_t ranks, calls;
-    int64_t elapsed_ns, compute_ns, queued_ns;
-} archsim_rank_summary;
+    uint32_t phase; /* the rank's own number for the sites of those calls */
+    float own_ns;
+    float helpers_ns;   /* of the process's other threads */
+    float yardstick_ns; /* what a fixed loop took just after it; 0 if that was not run */
+} archsim_stretch;
 
 typedef struct {
-    char name[56];
-    int64_t calls;
-} archsim_rank_tally;
+    enum {
+        ARCHSIM_NOTE_PHASE,     /* the name is the function that makes the call after it */
+        ARCHSIM_NOTE_SAMPLES,   /* so often the phase was found in that function */
+        ARCHSIM_NOTE_UNMODELLED /* so often that call was made */
+    } kind;
+    uint32_t phase;
+    uint64_t after, before; /* call sites: hashes of their stacks, equal in every run of a build */
+    int64_t count;
+    double touched_bytes, probed_ns; /* over the stretches whose memory was watched */
+    char name[64];
+} archsim_rank_note;
+
+typedef struct {
+    int64_t ranks, calls, threads, memory_bytes;
+    int64_t elapsed_ns, queued_ns, asleep_ns, io_ns;
+    char host[64];
+} archsim_rank_summary;
 
 #endif

@@ -1,5 +1,6 @@
 #include "algo/record/launch.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <spawn.h>
@@ -16,7 +17,7 @@
 #define OPEN_MPI_SYMBOL "ompi_mpi_comm_world" /* in a library that was built for it */
 
 enum {
-    MOST_SETTINGS = 3
+    MOST_SETTINGS = 4
 };
 
 /* The variables that the ranks need, each as NAME=VALUE. */
@@ -55,8 +56,7 @@ static char *extended(const char *variable, const char *entry, archsim_arena *ar
                                 has_value ? ":" : "", entry);
 }
 
-static bool choose_settings(char *library, const char *folder, double core_flops,
-                            archsim_arena *arena, settings *set)
+static bool choose_settings(char *library, const char *folder, archsim_arena *arena, settings *set)
 {
     /* A space would split LD_PRELOAD, but does not split the search path. */
     if (strchr(library, ' ')) {
@@ -66,8 +66,10 @@ static bool choose_settings(char *library, const char *folder, double core_flops
         library = name;
     }
     set->items[set->count++] = extended("LD_PRELOAD", library, arena);
-    set->items[set->count++] =
-        archsim_arena_printf(arena, ARCHSIM_RECORD_VARIABLE "=%.0f:%s", core_flops, folder);
+    set->items[set->count++] = archsim_arena_printf(arena, ARCHSIM_RECORD_VARIABLE "=%s", folder);
+    /* Threads that spin while they wait would count as work. */
+    if (!getenv("OMP_WAIT_POLICY"))
+        set->items[set->count++] = "OMP_WAIT_POLICY=passive";
     bool made = true;
     for (size_t i = 0; i < set->count; i++)
         made &= set->items[i] != NULL;
@@ -99,23 +101,33 @@ static char **environment_with(const settings *set, archsim_arena *arena)
     return list;
 }
 
-/* Open MPI gives ranks on other nodes only the variables that -x names, and refuses -x beside its
- * own list of them. Other launchers pass on all. */
+/* Distributions add an ending, as in mpirun.openmpi. */
+static bool is_launcher(const char *path)
+{
+    char name[16];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(basename(path), ".-"), basename(path));
+    return archsim_words_find("mpirun mpiexec orterun prterun", name) >= 0;
+}
+
+/* Open MPI gives ranks on other nodes only the variables that -x names for their own program, and
+ * refuses -x beside its own list of them. Other launchers pass on all. */
 static char **arguments_with(const char *const *command, const settings *set, bool is_open_mpi,
                              archsim_arena *arena)
 {
     size_t length = length_of(command);
-    char **list = archsim_arena_alloc(arena, length + 2 * set->count + 1, sizeof *list);
+    char **list = archsim_arena_alloc(arena, length * (1 + 2 * set->count) + 1, sizeof *list);
     if (!list)
         return NULL;
-    bool exports = is_open_mpi && !getenv("OMPI_MCA_mca_base_env_list") &&
-                   archsim_words_find("mpirun mpiexec", basename(command[0])) >= 0;
-    char **end = mempcpy(list, command, sizeof *list);
-    for (size_t i = 0; exports && i < set->count; i++) {
-        *end++ = "-x";
-        *end++ = set->items[i];
+    bool exports = is_open_mpi && !getenv("OMPI_MCA_mca_base_env_list"), launching = false;
+    for (char **end = list; *command; command++) {
+        end = mempcpy(end, command, sizeof *list);
+        bool starts_program = launching ? strcmp(*command, ":") == 0 : is_launcher(*command);
+        launching |= starts_program;
+        for (size_t i = 0; exports && starts_program && i < set->count; i++) {
+            *end++ = "-x";
+            *end++ = set->items[i];
+        }
     }
-    memcpy(end, command + 1, length * sizeof *list);
     return list;
 }
 
@@ -140,7 +152,7 @@ static archsim_status await(pid_t child, const archsim_record_options *options, 
 }
 
 archsim_status archsim_record_launch(const archsim_record_options *options, const char *folder,
-                                     double core_flops, archsim_arena *arena, archsim_error *err)
+                                     archsim_arena *arena, archsim_error *err)
 {
     char library[PATH_MAX];
     ARCHSIM_TRY(find_library(options->library, library, err));
@@ -149,13 +161,19 @@ archsim_status archsim_record_launch(const archsim_record_options *options, cons
     ARCHSIM_TRY(archsim_file_keep(library, arena, &bytes, &size, err));
     bool is_open_mpi = memmem(bytes, size, OPEN_MPI_SYMBOL, strlen(OPEN_MPI_SYMBOL));
     settings set = {0};
-    if (!choose_settings(library, folder, core_flops, arena, &set))
+    if (!choose_settings(library, folder, arena, &set))
         return archsim_no_memory(err);
     char **arguments = arguments_with(options->command, &set, is_open_mpi, arena);
     char **environment = environment_with(&set, arena);
     if (!arguments || !environment)
         return archsim_no_memory(err);
     pid_t child;
-    errno = posix_spawnp(&child, options->command[0], NULL, NULL, arguments, environment);
+    posix_spawn_file_actions_t streams;
+    posix_spawn_file_actions_init(&streams);
+    if (options->quiet)
+        posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    int fault = posix_spawnp(&child, options->command[0], &streams, NULL, arguments, environment);
+    posix_spawn_file_actions_destroy(&streams);
+    errno = fault;
     return errno ? archsim_file_fail(options->command[0], "run", err) : await(child, options, err);
 }

@@ -7,6 +7,6 @@
 
 /** Returns when the command has ended; it is an error if that failed. */
 archsim_status archsim_record_launch(const archsim_record_options *options, const char *folder,
-                                     double core_flops, archsim_arena *arena, archsim_error *err);
+                                     archsim_arena *arena, archsim_error *err);
 
 #endif

@@ -17,7 +17,8 @@
 const archsim_action_kind archsim_action_kinds[ARCHSIM_ACTION_KINDS] = {
     {NAME("isend"), "dgsY", "dst tag size [type]", .verb = ARCHSIM_VERB_SEND, .immediate = true},
     {NAME("irecv"), "otnU", "src tag size [type]", .verb = ARCHSIM_VERB_RECEIVE, .immediate = true},
-    {NAME("compute"), "a", "flops", .verb = ARCHSIM_VERB_COMPUTE},
+    {NAME("compute"), "aGS", "flops [phase [flops of other threads]]",
+     .verb = ARCHSIM_VERB_COMPUTE},
     {NAME("waitall"), "N", "", .verb = ARCHSIM_VERB_WAIT_ALL},
     {NAME("send"), "dgsY", "dst tag size [type]", .verb = ARCHSIM_VERB_SEND},
     {NAME("recv"), "otnU", "src tag size [type]", .verb = ARCHSIM_VERB_RECEIVE},
@@ -59,6 +60,14 @@ const archsim_action_kind archsim_action_kinds[ARCHSIM_ACTION_KINDS] = {
     {NAME("group"), "x", "group rank...", .verb = ARCHSIM_VERB_GROUP},
     {NAME("version"), "x", "number", .verb = ARCHSIM_VERB_VERSION},
     {NAME("unmodelled"), "x", "calls name", .verb = ARCHSIM_VERB_UNMODELLED},
+    {NAME("read"), "sA", "size [nanoseconds]", .verb = ARCHSIM_VERB_READ},
+    {NAME("write"), "sA", "size [nanoseconds]", .verb = ARCHSIM_VERB_WRITE},
+    {NAME("phase"), "x", "number site bytes_a_second caller [function]",
+     .verb = ARCHSIM_VERB_PHASE},
+    {NAME("memory"), "x", "bytes", .verb = ARCHSIM_VERB_MEMORY},
+    {NAME("label"), "x", "name value", .verb = ARCHSIM_VERB_LABEL},
+    {NAME("timed"), "x", "peak scalar_speed machine", .verb = ARCHSIM_VERB_TIMED},
+    {NAME("threads"), "x", "number", .verb = ARCHSIM_VERB_THREADS},
 };
 
 const archsim_action archsim_bare_action = {.fields[ARCHSIM_FIELD_TYPE] =

@@ -1,8 +1,10 @@
-/* The lines of a trace that declare something: its version, its groups, and what it leaves out. */
+/* The lines of a trace that declare something: its version, groups, phases and labels, and what
+ * it leaves out. */
 #include <inttypes.h>
 
 #include "algo/trace/trace.h"
 #include "core/text/lines.h"
+#include "core/text/words.h"
 
 typedef struct {
     archsim_action_parser *parser;
@@ -113,8 +115,84 @@ static archsim_status warn_of_calls(line *l, int64_t calls)
                : archsim_no_memory(l->err);
 }
 
+/* NULL at the end of the line. */
+static archsim_status read_word(line *l, const char **word)
+{
+    int length = (int)strcspn(l->at, " \t\r\n#");
+    *word = length ? archsim_arena_printf(&l->algorithm->arena, "%.*s", length, l->at) : NULL;
+    l->at = archsim_skip_blanks(l->at + length);
+    return *word || !length ? ARCHSIM_OK : archsim_no_memory(l->err);
+}
+
+bool archsim_is_label_name(const char *name, size_t length)
+{
+    char word[32] = "";
+    for (size_t i = 0; i < length && length < sizeof word; i++) {
+        if (!archsim_is_letter(name[i]) && name[i] != '_' && !(i && archsim_is_digit(name[i])))
+            return false;
+        word[i] = name[i];
+    }
+    return *word && archsim_words_find("procs cores threads rank", word) < 0;
+}
+
+static archsim_status read_label(line *l)
+{
+    archsim_trace *trace = l->parser->trace;
+    archsim_trace_label label;
+    const char *number;
+    archsim_value value;
+    if (!archsim_is_label_name(l->at, strcspn(l->at, " \t\r\n")))
+        return report_usage(l);
+    ARCHSIM_TRY(read_word(l, &label.name));
+    if (!archsim_is_digit(*l->at))
+        return report_usage(l);
+    ARCHSIM_TRY(read_word(l, &number));
+    ARCHSIM_TRY(
+        archsim_quantity_parse(number, ARCHSIM_NUMBER, *l->parser->location, &value, l->err));
+    label.value = archsim_value_real(value);
+    return archsim_array_push(&trace->labels, label) ? ARCHSIM_OK : archsim_no_memory(l->err);
+}
+
+archsim_status archsim_trace_add_phase(archsim_algorithm *algorithm, archsim_trace_phase phase,
+                                       archsim_error *err)
+{
+    archsim_trace *trace = algorithm->source_data;
+    phase.operations =
+        archsim_arena_alloc(&algorithm->arena, ARCHSIM_ACTION_KINDS, sizeof *phase.operations);
+    if (!phase.operations || !archsim_array_push(&trace->phases, phase))
+        return archsim_no_memory(err);
+    memset(phase.operations, -1, ARCHSIM_ACTION_KINDS * sizeof *phase.operations);
+    return ARCHSIM_OK;
+}
+
+static archsim_status read_phase(line *l, int64_t number)
+{
+    size_t next = l->parser->trace->phases.count;
+    if (number != (int64_t)next)
+        return archsim_bad_input(l->err, *l->parser->location,
+                                 "phases are numbered in order, so this one must be %zu", next);
+    int64_t site, bytes_s;
+    ARCHSIM_TRY(read_whole(l, &site));
+    ARCHSIM_TRY(read_whole(l, &bytes_s));
+    archsim_trace_phase phase = {.site = (uint64_t)site, .memory_bytes_s = (double)bytes_s};
+    ARCHSIM_TRY(read_word(l, &phase.caller));
+    ARCHSIM_TRY(read_word(l, &phase.function));
+    return phase.caller ? archsim_trace_add_phase(l->algorithm, phase, l->err) : report_usage(l);
+}
+
+static archsim_status read_timed(line *l, int64_t core_flops)
+{
+    int64_t scalar_per_s;
+    ARCHSIM_TRY(read_whole(l, &scalar_per_s));
+    l->parser->trace->core_flops = (double)core_flops;
+    l->at = strchrnul(l->at, '\n');
+    return ARCHSIM_OK;
+}
+
 static archsim_status read_line(line *l)
 {
+    if (l->parser->action.kind->verb == ARCHSIM_VERB_LABEL)
+        return read_label(l);
     int64_t first;
     ARCHSIM_TRY(read_whole(l, &first));
     switch (l->parser->action.kind->verb) {
@@ -124,12 +202,22 @@ static archsim_status read_line(line *l)
         return read_group(l, first);
     case ARCHSIM_VERB_UNMODELLED:
         return warn_of_calls(l, first);
+    case ARCHSIM_VERB_PHASE:
+        return read_phase(l, first);
+    case ARCHSIM_VERB_TIMED:
+        return read_timed(l, first);
+    case ARCHSIM_VERB_MEMORY:
+        l->parser->rank->memory_bytes = (double)first;
+        return ARCHSIM_OK;
+    case ARCHSIM_VERB_THREADS:
+        l->parser->trace->threads = (int32_t)first;
+        return first >= 1 && first <= ARCHSIM_MAX_THREADS ? ARCHSIM_OK : report_usage(l);
     default:
-        if (first == ARCHSIM_TRACE_VERSION)
+        if (first >= 1 && first <= ARCHSIM_TRACE_VERSION)
             return ARCHSIM_OK;
         return archsim_bad_input(l->err, *l->parser->location,
                                  "the trace has format version %" PRId64 ", and this archsim reads "
-                                 "version %d",
+                                 "versions 1 to %d",
                                  first, ARCHSIM_TRACE_VERSION);
     }
 }

@@ -23,6 +23,8 @@ typedef struct {
     int folder_length; /* of index_path, where the listed files lie beside it; else 0 */
     archsim_names listed;
     ARCHSIM_ARRAY(int) listed_lines;
+    archsim_names operation_names;
+    ARCHSIM_ARRAY(int32_t) named_operations;
     int64_t action_count;
     archsim_error *err;
 } reader;
@@ -174,19 +176,39 @@ static inline archsim_status choose_rank(reader *r, const char **at)
     return ARCHSIM_OK;
 }
 
-static archsim_status name_operations(reader *r, const archsim_action_kind *kind)
+/* Phases with one name share one operation. */
+static archsim_status name_operation(reader *r, const archsim_trace_phase *phase,
+                                     const archsim_action_kind *kind, int32_t *number)
 {
+    archsim_arena *arena = &r->algorithm->arena;
     archsim_operation operation = {kind->name, ARCHSIM_TRANSFER, r->lines.location};
-    if (kind->verb == ARCHSIM_VERB_COMPUTE || kind->verb == ARCHSIM_VERB_SLEEP)
+    if (kind->verb < ARCHSIM_VERB_SEND)
         operation.kind = kind->verb == ARCHSIM_VERB_COMPUTE ? ARCHSIM_COMPUTE : ARCHSIM_WAIT;
-    ARCHSIM_TRY(archsim_import_operation(
-        r->algorithm, operation, &r->trace->operations[kind - archsim_action_kinds], r->err));
-    if (kind->verb == ARCHSIM_VERB_COLLECTIVE && !kind->uneven)
+    if (phase->caller && kind->verb != ARCHSIM_VERB_COMPUTE)
+        operation.name = archsim_arena_printf(arena, "%s/%s", phase->caller, kind->name);
+    else if (phase->caller)
+        operation.name = phase->function ? phase->function
+                                         : archsim_arena_printf(arena, "before %s", phase->caller);
+    int64_t named = operation.name ? archsim_names_add(&r->operation_names, operation.name) : -1;
+    if (named < 0)
+        return archsim_no_memory(r->err);
+    if ((size_t)named < r->named_operations.count) {
+        *number = r->named_operations.items[named];
+        return ARCHSIM_OK;
+    }
+    ARCHSIM_TRY(archsim_import_operation(r->algorithm, operation, number, r->err));
+    return archsim_array_push(&r->named_operations, *number) ? ARCHSIM_OK
+                                                             : archsim_no_memory(r->err);
+}
+
+static archsim_status name_collective(reader *r, const archsim_action_kind *kind)
+{
+    if (!kind->uneven)
         ARCHSIM_TRY(archsim_trace_offer_methods(r->algorithm, kind->collective, r->err));
-    if (kind->verb != ARCHSIM_VERB_COLLECTIVE || !(r->parser.given & 1U << ARCHSIM_FIELD_AMOUNT) ||
+    if (!(r->parser.given & 1U << ARCHSIM_FIELD_AMOUNT) ||
         r->parser.action.fields[ARCHSIM_FIELD_AMOUNT] == 0)
         return ARCHSIM_OK;
-    operation = (archsim_operation){"reduction", ARCHSIM_COMPUTE, r->lines.location};
+    archsim_operation operation = {"reduction", ARCHSIM_COMPUTE, r->lines.location};
     return archsim_import_operation(r->algorithm, operation, &r->trace->reduction, r->err);
 }
 
@@ -196,11 +218,23 @@ static inline archsim_status read_action(reader *r, const char **at)
     ARCHSIM_TRY(archsim_action_read(&r->parser, at));
     r->action_count++;
     const archsim_action_kind *kind = r->parser.action.kind;
-    if (kind->verb < ARCHSIM_VERB_COMPUTE ||
-        (kind->verb != ARCHSIM_VERB_COLLECTIVE &&
-         r->trace->operations[kind - archsim_action_kinds] >= 0))
+    if (kind->verb < ARCHSIM_VERB_COMPUTE)
         return ARCHSIM_OK;
-    return name_operations(r, kind);
+    archsim_trace_rank *rank = r->parser.rank;
+    if (kind->verb == ARCHSIM_VERB_COMPUTE) {
+        bool has_phase = r->parser.given & 1U << ARCHSIM_FIELD_TAG;
+        rank->phase =
+            has_phase ? archsim_figure_whole(r->parser.action.fields[ARCHSIM_FIELD_TAG]) : 0;
+        if ((size_t)rank->phase >= r->trace->phases.count)
+            return archsim_bad_input(
+                r->err, r->lines.location,
+                "no earlier line declares a phase %d; write: RANK compute flops", rank->phase);
+    }
+    archsim_trace_phase *phase = &r->trace->phases.items[rank->phase];
+    int32_t *number = &phase->operations[kind - archsim_action_kinds];
+    if (*number < 0)
+        ARCHSIM_TRY(name_operation(r, phase, kind, number));
+    return kind->verb == ARCHSIM_VERB_COLLECTIVE ? name_collective(r, kind) : ARCHSIM_OK;
 }
 
 static archsim_status check_whole(const reader *r)
@@ -257,6 +291,7 @@ static archsim_status read_trace(reader *r, archsim_algorithm_input input)
         return archsim_no_memory(r->err);
     r->parser = archsim_parser_for(trace, &r->lines.location, r->err);
     r->parser.algorithm = algorithm;
+    ARCHSIM_TRY(archsim_trace_add_phase(algorithm, (archsim_trace_phase){0}, r->err));
     for (size_t i = 0; i == 0 || i < file_count; i++)
         ARCHSIM_TRY(each_action(r, &input, i, read_action));
     ARCHSIM_TRY(check_whole(r));
@@ -276,6 +311,8 @@ static void release(void *source_data)
         free(trace->ranks[rank].stream.tail);
     archsim_spool_release(&trace->spool);
     free(trace->groups.items);
+    free(trace->labels.items);
+    free(trace->phases.items);
     archsim_map_clear(&trace->group_numbers);
     archsim_map_clear(&trace->members);
 }
@@ -287,7 +324,7 @@ archsim_status archsim_trace_read(const archsim_algorithm_input *input, archsim_
     archsim_trace *trace = (*out)->source_data;
     (*out)->source = &archsim_trace_source;
     (*out)->release = release;
-    memset(trace->operations, -1, sizeof trace->operations);
+    trace->threads = 1;
     trace->reduction = -1;
 
     reader r = {.algorithm = *out, .trace = trace, .err = err};
@@ -295,6 +332,8 @@ archsim_status archsim_trace_read(const archsim_algorithm_input *input, archsim_
     archsim_lines_release(&r.lines);
     archsim_names_clear(&r.listed);
     free(r.listed_lines.items);
+    archsim_names_clear(&r.operation_names);
+    free(r.named_operations.items);
     free(r.parser.counts.items);
     return status;
 }

@@ -15,7 +15,9 @@ typedef struct {
     archsim_cursor cursor;
     archsim_action action;
     int line;
+    const archsim_trace_phase *phase;
     double reduction_flops; /* to follow the collective that it is in */
+    double threaded_flops;  /* to follow the serial part of the computation that it is in */
     double *pair_bytes;
     bool has_tested;
     bool overlaps;   /* its next collective does not block */
@@ -98,19 +100,42 @@ static archsim_request request_of(process *p)
     const archsim_trace *trace = p->replay->trace;
     return (archsim_request){.waiter = &p->waiter,
                              .lane = p->number,
-                             .operation = trace->operations[p->action.kind - archsim_action_kinds],
+                             .operation =
+                                 p->phase->operations[p->action.kind - archsim_action_kinds],
                              .file = trace->ranks[p->number].file,
                              .line = p->line};
 }
 
-static archsim_status compute(process *p, int32_t operation, double flops)
+static archsim_status compute(process *p, int32_t operation, double flops, bool serial)
 {
+    const archsim_trace *trace = p->replay->trace;
     archsim_request request = request_of(p);
     request.operation = operation;
-    archsim_work work = {
-        .op = "flop", .type = ARCHSIM_DOUBLE, .count = flops, .working_set = -1, .alone = true};
+    archsim_work work = {.op = "flop",
+                         .type = ARCHSIM_DOUBLE,
+                         .count = flops,
+                         .working_set = -1,
+                         .serial = serial,
+                         .alone = true};
+    if (trace->core_flops > 0 && p->phase->memory_bytes_s > 0) {
+        work.bytes = p->phase->memory_bytes_s * flops / trace->core_flops;
+        work.working_set = trace->ranks[p->number].memory_bytes;
+    }
     p->awaited++;
     return archsim_issue_compute(p->replay->engine, &request, &work);
+}
+
+static archsim_status start_phase(process *p)
+{
+    const archsim_trace *trace = p->replay->trace;
+    p->phase = &trace->phases.items[whole(p, ARCHSIM_FIELD_TAG)];
+    double flops = real(p, ARCHSIM_FIELD_AMOUNT);
+    if (trace->threads > 1) {
+        double all = flops + real(p, ARCHSIM_FIELD_SIZE);
+        flops = archsim_serial_flops(trace, &p->action);
+        p->threaded_flops = all - flops;
+    }
+    return compute(p, request_of(p).operation, flops, trace->threads > 1);
 }
 
 static inline handle *open_handle(process *p, int32_t from, int32_t to, int32_t tag)
@@ -299,7 +324,10 @@ static archsim_status perform(process *p)
     const archsim_action_kind *kind = p->action.kind;
     switch (kind->verb) {
     case ARCHSIM_VERB_COMPUTE:
-        return compute(p, request_of(p).operation, real(p, ARCHSIM_FIELD_AMOUNT));
+        return start_phase(p);
+    case ARCHSIM_VERB_READ:
+    case ARCHSIM_VERB_WRITE:
+        return sleep_for(p, 1e-9 * real(p, ARCHSIM_FIELD_AMOUNT));
     case ARCHSIM_VERB_SLEEP:
         return sleep_for(p, real(p, ARCHSIM_FIELD_AMOUNT));
     case ARCHSIM_VERB_SEND_RECEIVE:
@@ -334,7 +362,11 @@ static archsim_status advance(process *p)
     double flops = p->reduction_flops;
     p->reduction_flops = 0;
     if (flops > 0)
-        return compute(p, p->replay->trace->reduction, flops);
+        return compute(p, p->replay->trace->reduction, flops, false);
+    flops = p->threaded_flops;
+    p->threaded_flops = 0;
+    if (flops > 0)
+        return compute(p, request_of(p).operation, flops, false);
     while (p->awaited == 0) {
         if (p->cursor.at == p->cursor.end)
             ARCHSIM_TRY(archsim_cursor_fill(&p->cursor, p->replay->run->err));
@@ -360,6 +392,7 @@ static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, 
             (process){.waiter.done = operation_done,
                       .replay = r,
                       .number = rank,
+                      .phase = trace->phases.items,
                       .comm = r->world,
                       .member = rank,
                       .cursor = {.spool = &trace->spool, .stream = &trace->ranks[rank].stream}};

@@ -13,6 +13,11 @@ typedef enum {
     ARCHSIM_VERB_GROUP,
     ARCHSIM_VERB_VERSION,
     ARCHSIM_VERB_UNMODELLED,
+    ARCHSIM_VERB_TIMED,
+    ARCHSIM_VERB_THREADS,
+    ARCHSIM_VERB_LABEL,
+    ARCHSIM_VERB_PHASE,
+    ARCHSIM_VERB_MEMORY,
     ARCHSIM_VERB_INIT,
     /* Those from here on are packed, */
     ARCHSIM_VERB_WAIT,
@@ -25,6 +30,8 @@ typedef enum {
     /* and these are operations too. */
     ARCHSIM_VERB_COMPUTE,
     ARCHSIM_VERB_SLEEP,
+    ARCHSIM_VERB_READ,
+    ARCHSIM_VERB_WRITE,
     ARCHSIM_VERB_SEND,
     ARCHSIM_VERB_RECEIVE,
     ARCHSIM_VERB_SEND_RECEIVE,
@@ -44,17 +51,17 @@ typedef struct {
 } archsim_action_kind;
 
 enum {
-    ARCHSIM_ACTION_KINDS = 38,
-    ARCHSIM_TRACE_VERSION = 1
+    ARCHSIM_ACTION_KINDS = 45,
+    ARCHSIM_TRACE_VERSION = 2
 };
 extern const archsim_action_kind archsim_action_kinds[ARCHSIM_ACTION_KINDS];
 
 typedef enum {
     ARCHSIM_FIELD_TO, /* or a collective's root */
     ARCHSIM_FIELD_FROM,
-    ARCHSIM_FIELD_TAG,
-    ARCHSIM_FIELD_SIZE,
-    ARCHSIM_FIELD_AMOUNT, /* flops or seconds */
+    ARCHSIM_FIELD_TAG,    /* or a computation's phase */
+    ARCHSIM_FIELD_SIZE,   /* or the flops of its other threads */
+    ARCHSIM_FIELD_AMOUNT, /* flops; seconds of sleep; nanoseconds of reading or writing */
     ARCHSIM_FIELD_TYPE,   /* SimGrid's number */
     ARCHSIM_FIELD_COUNTS, /* how many sizes follow, one for each member */
     ARCHSIM_FIELD_UNUSED,
@@ -96,10 +103,25 @@ typedef struct {
 typedef struct {
     archsim_stream stream;
     const char *file;
-    int line;           /* of the last action packed */
-    bool sizes_double;  /* its default type */
-    int32_t group_size; /* of the group that it uses; 0 for all ranks */
+    int line;            /* of the last action packed */
+    bool sizes_double;   /* its default type */
+    int32_t group_size;  /* of the group that it uses; 0 for all ranks */
+    int32_t phase;       /* of the last computation packed */
+    double memory_bytes; /* that it holds; 0 if that is not known */
 } archsim_trace_rank;
+
+/** The code that leads up to a call. Phase 0 is all that a trace says nothing about. */
+typedef struct {
+    uint64_t site;                 /* of the call; the same in every recording of a program */
+    const char *caller, *function; /* that makes the call; that computes most, or NULL */
+    double memory_bytes_s;         /* that it drew, at the least */
+    int32_t *operations;           /* in the algorithm's, or -1, by the kind of action */
+} archsim_trace_phase;
+
+typedef struct {
+    const char *name;
+    double value;
+} archsim_trace_label;
 
 typedef struct {
     const int32_t *ranks;
@@ -110,11 +132,23 @@ typedef struct {
     archsim_spool spool;
     archsim_trace_rank *ranks;
     int32_t rank_count;
-    int32_t operations[ARCHSIM_ACTION_KINDS], reduction; /* in the algorithm's, or -1 */
-    int method_slots[ARCHSIM_COLLECTIVE_KINDS];          /* of their parameters, or 0 */
+    int32_t threads;   /* of each rank, when it was recorded */
+    double core_flops; /* that turned its seconds into flops; 0 if they were not timed */
+    ARCHSIM_ARRAY(archsim_trace_label) labels;
+    ARCHSIM_ARRAY(archsim_trace_phase) phases;
+    int32_t reduction;                          /* in the algorithm's operations, or -1 */
+    int method_slots[ARCHSIM_COLLECTIVE_KINDS]; /* of their parameters, or 0 */
     ARCHSIM_ARRAY(archsim_trace_group) groups;
     archsim_map group_numbers, members; /* by a group's name; by its number and a rank */
 } archsim_trace;
+
+/** The part of a computation that the first thread did alone, if the others had equal shares. */
+static inline double archsim_serial_flops(const archsim_trace *trace, const archsim_action *compute)
+{
+    double own = archsim_figure_real(compute->fields[ARCHSIM_FIELD_AMOUNT]);
+    double share = archsim_figure_real(compute->fields[ARCHSIM_FIELD_SIZE]) / (trace->threads - 1);
+    return own > share ? own - share : 0;
+}
 
 /** Parses lines. Start it with archsim_parser_for; release it with free(counts.items). */
 typedef struct {
@@ -136,7 +170,14 @@ archsim_action_parser archsim_parser_for(archsim_trace *trace, const archsim_loc
 /** Parse what follows a line's rank, add it to the rank's stream, and move towards its end. */
 archsim_status archsim_action_read(archsim_action_parser *parser, const char **position);
 
-/** Parse the arguments of `group`, `within`, `version` or `unmodelled`. */
+/** Whether that can name a parameter of a model. */
+bool archsim_is_label_name(const char *name, size_t length);
+
+/** Add the next phase. Its names must outlive the trace. */
+archsim_status archsim_trace_add_phase(archsim_algorithm *algorithm, archsim_trace_phase phase,
+                                       archsim_error *err);
+
+/** Parse the arguments of `within`, or of a line that declares something. */
 archsim_status archsim_extension_read(archsim_action_parser *parser, const char **at);
 
 /** Give the algorithm a parameter for the method of that collective, unless it has one. */

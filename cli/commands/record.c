@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <math.h>
 
 #include "archsim/record.h"
 #include "cli/common/command.h"
@@ -9,12 +10,18 @@ static void print_summary(const cli_call *call, const archsim_recording *recordi
                           const char *path)
 {
     archsim_recording_totals totals = archsim_recording_summary(recording);
-    fprintf(stderr,
-            "%s: %" PRId64 " MPI calls of %" PRId64
-            " rank%s in %s; on average %s of computation, at %.1f Gflop/s\n",
-            path, totals.calls, totals.ranks, totals.ranks == 1 ? "" : "s",
+    fprintf(stderr, "%s: %" PRId64 " MPI calls of %" PRId64 " rank%s", path, totals.calls,
+            totals.ranks, totals.ranks == 1 ? "" : "s");
+    if (totals.threads > 1)
+        fprintf(stderr, " with %" PRId64 " threads", totals.threads);
+    fprintf(stderr, " in %s; on average %s of computation",
             archsim_quantity_format(totals.elapsed_s, ARCHSIM_TIME).text,
-            archsim_quantity_format(totals.compute_s, ARCHSIM_TIME).text, totals.core_flops / 1e9);
+            archsim_quantity_format(totals.compute_s, ARCHSIM_TIME).text);
+    if (totals.asleep_s > 0.01 * totals.compute_s)
+        fprintf(stderr, ", %s asleep", archsim_quantity_format(totals.asleep_s, ARCHSIM_TIME).text);
+    if (totals.io_s > 0.01 * totals.compute_s)
+        fprintf(stderr, ", %s of I/O", archsim_quantity_format(totals.io_s, ARCHSIM_TIME).text);
+    fputc('\n', stderr);
     char text[256];
     const char *name;
     int64_t calls;
@@ -23,12 +30,12 @@ static void print_summary(const cli_call *call, const archsim_recording *recordi
                  calls == 1 ? "" : "s");
         cli_warn(call, text);
     }
-    if (totals.queued_s > 0.05 * totals.elapsed_s) {
-        snprintf(text, sizeof text,
-                 "each rank waited about %s for a core; the trace leaves that out",
-                 archsim_quantity_format(totals.queued_s, ARCHSIM_TIME).text);
-        cli_warn(call, text);
-    }
+    if (totals.queued_s > 0.05 * totals.elapsed_s)
+        fprintf(stderr,
+                "The trace leaves out %s for which each rank waited for a core, and %s by which "
+                "sharing it slowed the computation.\n",
+                archsim_quantity_format(totals.queued_s, ARCHSIM_TIME).text,
+                archsim_quantity_format(fmax(totals.disturbance_s, 0), ARCHSIM_TIME).text);
 }
 
 static archsim_status record_into(archsim_outfile *file, const cli_call *call,
@@ -72,6 +79,9 @@ static archsim_status run(cli_call *call, archsim_error *err)
                                       .machine = call->machine,
                                       .library = cli_text(arguments, "library"),
                                       .interruptible = true};
+    archsim_setting *labels;
+    ARCHSIM_TRY(cli_settings(call, &labels, &options.label_count, err));
+    options.labels = labels;
     archsim_outfile file = {0};
     cli_signals_hold();
     archsim_status status = archsim_outfile_open(cli_text(arguments, "output"), &file, err);
@@ -87,6 +97,8 @@ static archsim_status run(cli_call *call, archsim_error *err)
 
 static const cli_option own_options[] = {
     {"output", "FILE", "The trace to write, in a folder that all nodes see", .letter = 'o'},
+    {"define", "NAME=VALUE", "Label the run for learn, as in -D steps=40; may repeat",
+     .letter = 'D'},
     {"machine", "MACHINE",
      "What the program runs on, so that a replay there keeps\nits times; by default this computer "
      "is measured",
@@ -101,7 +113,8 @@ const cli_command cli_record_command = {
     .summary = "Trace an MPI program, for replay on any machine",
     .about =
         "Runs an unmodified MPI program, and writes its messages, collectives and computation\n"
-        "as a trace, which run and sweep take as their ALGORITHM. Put -- before COMMAND.",
+        "as a trace, which run takes as its ALGORITHM, and from which learn makes a model.\n"
+        "Put -- before COMMAND.",
     .example = "archsim record -o solver.trace -- mpirun -np 4 ./solver input.dat",
     .syntax = {own_options, ""},
     .run = run,

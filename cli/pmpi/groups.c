@@ -1,20 +1,20 @@
 /* The start and the end of MPI, and its communicators, each of which becomes a numbered group. */
-#include "cli/pmpi/calls.h"
+#include <stdlib.h>
+
+#include "cli/pmpi/requests.h"
+#include "core/base/map.h"
 
 static int attribute = MPI_KEYVAL_INVALID; /* holds a communicator's group */
-static int64_t current_group, groups_led;
+static int64_t current_group;
+static archsim_map copies; /* by the hash of their members, how many groups there have been */
 
-static void write_members(MPI_Comm comm, int64_t number)
+static void list_members(MPI_Comm comm, int *ranks, int size)
 {
     MPI_Group members, world;
     PMPI_Comm_group(comm, &members);
     PMPI_Comm_group(MPI_COMM_WORLD, &world);
-    trace_action("group");
-    trace_number(number);
-    for (int member = 0, size = trace_size(comm), rank; member < size; member++) {
-        PMPI_Group_translate_ranks(members, 1, &member, world, &rank);
-        trace_number(rank);
-    }
+    for (int member = 0; member < size; member++)
+        PMPI_Group_translate_ranks(members, 1, &member, world, &ranks[member]);
     PMPI_Group_free(&members);
     PMPI_Group_free(&world);
 }
@@ -38,18 +38,26 @@ static bool is_within_world(MPI_Comm comm)
     return size == 0;
 }
 
-/* The lowest rank names the group and lists it, so that in the trace the list comes first. */
+/* Each member works out the same number alone. Asking the others would hang if one is not traced.
+ */
 static int64_t adopt(MPI_Comm comm)
 {
     if (!is_within_world(comm))
         return TRACE_NO_GROUP;
-    int64_t own = (int64_t)trace_rank(MPI_COMM_WORLD) << 32 | ++groups_led, least = own;
-    trace_unlock();
-    PMPI_Allreduce(&own, &least, 1, MPI_INT64_T, MPI_MIN, comm);
-    trace_lock();
-    int64_t number = (least >> 32) + (least & UINT32_MAX) * trace_size(MPI_COMM_WORLD);
-    if (least == own)
-        write_members(comm, number);
+    int size = trace_size(comm), *ranks = malloc((size_t)size * sizeof *ranks);
+    if (!ranks) {
+        trace_abandon("out of memory");
+        return TRACE_NO_GROUP;
+    }
+    list_members(comm, ranks, size);
+    uint64_t members = archsim_hash_bytes(0, ranks, (size_t)size * sizeof *ranks);
+    int64_t copy = archsim_map_find(&copies, members) + 1;
+    int64_t number = (int64_t)(archsim_hash(members, (uint64_t)copy) >> 16) + 1;
+    if (!archsim_map_put(&copies, members, copy))
+        trace_abandon("out of memory");
+    if (trace_rank(comm) == 0)
+        trace_declare_group(number, ranks, size);
+    free(ranks);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): an attribute is a pointer-sized value */
     PMPI_Comm_set_attr(comm, attribute, (void *)(intptr_t)number);
     return number;
@@ -72,6 +80,8 @@ int64_t trace_group_of(MPI_Comm comm)
 
 bool trace_use(int64_t group)
 {
+    if (trace_is_paused())
+        return false;
     if (group != TRACE_NO_GROUP && group != current_group) {
         trace_action("within");
         trace_number(current_group = group);
@@ -145,10 +155,28 @@ EXPORTED int MPI_Init_thread(int *argc, char ***argv, int required, int *provide
 }
 ALIAS(Init_thread);
 
+/* The standard leaves the meaning to each tool: 0 stops the recording, and 1 starts it. */
+EXPORTED int MPI_Pcontrol(const int level, ...)
+{
+    if (level > 1 || level < 0 || !trace_enter("MPI_Pcontrol", __builtin_frame_address(0)))
+        return MPI_SUCCESS;
+    trace_returned(true);
+    if (trace_control(level == 1)) {
+        trace_restart_numbering();
+        current_group = 0;
+    }
+    trace_leave();
+    return MPI_SUCCESS;
+}
+ALIAS(Pcontrol);
+
 EXPORTED int MPI_Finalize(void)
 {
     static void *_Atomic next;
-    trace_finish();
+    if (trace_enter("MPI_Finalize", __builtin_frame_address(0))) {
+        trace_drop_unmatched();
+        trace_finish();
+    }
     return NEXT(Finalize, &next)();
 }
 ALIAS(Finalize);

@@ -129,6 +129,7 @@ TRACED(Startall, (int count, MPI_Request requests[]), (count, requests),
        restart_all(count, requests))
 TRACED_AROUND(Request_free, (MPI_Request *request), (request), remember(1, request),
               handles.count ? trace_freed(handles.items[0]) : (void)0)
+TRACED(Cancel, (MPI_Request *request), (request), trace_cancelled(*request))
 TRACED(Request_get_status, (MPI_Request request, int *flag, MPI_Status *status),
        (request, flag, status), *flag ? (void)0 : trace_polled_in_vain())
 

@@ -22,6 +22,7 @@ typedef struct {
 /* Open MPI gives all sends that end at once the same handle, so each handle has a queue. */
 typedef struct {
     int64_t first, last;
+    MPI_Request request;
 } queue;
 
 static ARCHSIM_ARRAY(operation) operations;
@@ -54,7 +55,7 @@ static bool make_room(MPI_Request request)
         first_free = (int64_t)operations.count - 1;
     }
     return queue_for(request) ||
-           (archsim_array_push(&queues, (queue){NONE, NONE}) &&
+           (archsim_array_push(&queues, (queue){NONE, NONE, request}) &&
             archsim_map_put(&queue_of_handle, key_of(request), (int64_t)queues.count - 1));
 }
 
@@ -84,7 +85,7 @@ static void drop_oldest(MPI_Request request)
 
 static void refer(const char *action, int64_t number)
 {
-    if (number == NONE)
+    if (number == NONE || trace_is_paused())
         return;
     trace_action(action);
     trace_number(number);
@@ -203,6 +204,38 @@ void trace_completed(MPI_Request request, const MPI_Status *status)
     kept->number = NONE;
     if (!kept->persistent)
         drop_oldest(request);
+}
+
+/* The program may free the request next, or forget it, and then no status would tell. */
+void trace_cancelled(MPI_Request request)
+{
+    operation *kept = oldest(request);
+    if (!kept || !kept->peer_at || kept->number == NONE)
+        return;
+    MPI_Status status;
+    int ended = 0;
+    PMPI_Request_get_status(request, &ended, &status);
+    if (ended)
+        settle_receive(kept, &status);
+}
+
+void trace_drop_unmatched(void)
+{
+    for (size_t i = 0; i < queues.count; i++) {
+        const operation *kept = oldest(queues.items[i].request);
+        int ended = 1;
+        if (kept && kept->peer_at && kept->number != NONE)
+            PMPI_Request_get_status(queues.items[i].request, &ended, MPI_STATUS_IGNORE);
+        if (!ended)
+            trace_amend(kept->peer_at, NOBODY);
+    }
+}
+
+void trace_restart_numbering(void)
+{
+    started = 0;
+    for (size_t i = 0; i < operations.count; i++)
+        operations.items[i].number = NONE;
 }
 
 void trace_freed(MPI_Request request)

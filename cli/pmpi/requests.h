@@ -29,6 +29,13 @@ void trace_persistent(trace_message message, MPI_Request request);
 void trace_restart(MPI_Request request);
 
 void trace_completed(MPI_Request request, const MPI_Status *status);
+void trace_cancelled(MPI_Request request);
 void trace_freed(MPI_Request request);
+
+/** At the end: receives that nothing has matched are no part of the run. */
+void trace_drop_unmatched(void);
+
+/** The actions so far have been dropped. */
+void trace_restart_numbering(void);
 
 #endif

@@ -8,9 +8,7 @@
 #ifndef ARCHSIM_CLI_PMPI_TRACER_H
 #define ARCHSIM_CLI_PMPI_TRACER_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "cli/pmpi/output.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 #define UNPACKED(...) __VA_ARGS__
@@ -27,7 +25,7 @@ void *trace_next(void *_Atomic *cache, const char *name);
     EXPORTED int MPI_##name parameters                                                             \
     {                                                                                              \
         static void *_Atomic next;                                                                 \
-        if (!trace_enter("MPI_" #name))                                                            \
+        if (!trace_enter("MPI_" #name, __builtin_frame_address(0)))                                \
             return NEXT(name, &next)(UNPACKED arguments);                                          \
         before;                                                                                    \
         int result = NEXT(name, &next)(UNPACKED arguments);                                        \
@@ -44,17 +42,21 @@ void *trace_next(void *_Atomic *cache, const char *name);
 /* A rank's recording. Between trace_returned and trace_leave, a thread has it to itself. */
 
 void trace_start(int rank, int ranks, bool threaded);
+
+/** In place of trace_leave, in the last call. */
 void trace_finish(void);
-void trace_abandon(const char *reason);
 
 /** End a stretch of computation. False if this call is not to be recorded. */
-bool trace_enter(const char *name);
+bool trace_enter(const char *name, const void *frame);
 bool trace_returned(bool succeeded);
 void trace_leave(void);
 
-/** Let other threads record while this one waits for other ranks, and then take the lock back. */
-void trace_unlock(void);
-void trace_lock(void);
+/** Whether what follows counts. True if all so far was dropped, since it starts only here. */
+bool trace_control(bool counts);
+bool trace_is_paused(void);
+
+/** This call is a "read" or a "write" of a file. */
+void trace_io(const char *action, int64_t bytes);
 
 /** This call asked whether something had happened, and it had not. */
 void trace_polled_in_vain(void);
@@ -64,10 +66,5 @@ void trace_unmodelled(void);
 
 /** Start a line, after the computation that came before it. */
 void trace_action(const char *name);
-void trace_number(int64_t number);
-
-/** Leave room for a number that trace_amend may replace, and return where that is. */
-int64_t trace_provisional(int number);
-void trace_amend(int64_t position, int number);
 
 #endif

@@ -22,23 +22,13 @@ typedef uintptr_t word;
 /* clang-format off */
 #define UNMODELLED(X) \
     X(Accumulate) X(Comm_accept) X(Comm_connect) X(Comm_disconnect) X(Comm_idup) X(Comm_join) \
-    X(Comm_spawn) X(Comm_spawn_multiple) X(Compare_and_swap) X(Fetch_and_op) X(File_close) \
-    X(File_iread) X(File_iread_all) X(File_iread_at) X(File_iread_at_all) X(File_iread_shared) \
-    X(File_iwrite) X(File_iwrite_all) X(File_iwrite_at) X(File_iwrite_at_all) \
-    X(File_iwrite_shared) X(File_open) X(File_preallocate) X(File_read) X(File_read_all) \
-    X(File_read_all_begin) X(File_read_all_end) X(File_read_at) X(File_read_at_all) \
-    X(File_read_at_all_begin) X(File_read_at_all_end) X(File_read_ordered) \
-    X(File_read_ordered_begin) X(File_read_ordered_end) X(File_read_shared) X(File_seek_shared) \
-    X(File_set_size) X(File_set_view) X(File_sync) X(File_write) X(File_write_all) \
-    X(File_write_all_begin) X(File_write_all_end) X(File_write_at) X(File_write_at_all) \
-    X(File_write_at_all_begin) X(File_write_at_all_end) X(File_write_ordered) \
-    X(File_write_ordered_begin) X(File_write_ordered_end) X(File_write_shared) X(Get) \
+    X(Comm_spawn) X(Comm_spawn_multiple) X(Compare_and_swap) X(Fetch_and_op) X(Get) \
     X(Get_accumulate) X(Ineighbor_allgather) X(Ineighbor_allgatherv) X(Ineighbor_alltoall) \
     X(Ineighbor_alltoallv) X(Ineighbor_alltoallw) X(Intercomm_create) X(Put) X(Raccumulate) \
     X(Rget) X(Rget_accumulate) X(Rput) X(Win_allocate) X(Win_allocate_shared) X(Win_complete) \
     X(Win_create) X(Win_create_dynamic) X(Win_fence) X(Win_flush) X(Win_flush_all) \
-    X(Win_flush_local) X(Win_flush_local_all) X(Win_free) X(Win_lock) X(Win_lock_all) \
-    X(Win_post) X(Win_start) X(Win_sync) X(Win_test) X(Win_unlock) X(Win_unlock_all) X(Win_wait)
+    X(Win_flush_local) X(Win_flush_local_all) X(Win_free) X(Win_lock) X(Win_lock_all) X(Win_post) \
+    X(Win_start) X(Win_sync) X(Win_test) X(Win_unlock) X(Win_unlock_all) X(Win_wait)
 
 /* Of MPI 4: new calls, and the forms with large counts. A persistent one is reported at its start. */
 #define UNMODELLED_4(X) \

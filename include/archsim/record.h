@@ -17,6 +17,10 @@ typedef struct {
     const archsim_machine *machine;
     const char *library; /* the tracing library; NULL for the installed one */
     bool interruptible;  /* a signal that the caller catches ends the command */
+    /* What the run was given, such as its size and steps, for archsim_learn. Each is a number. */
+    const archsim_setting *labels;
+    size_t label_count;
+    bool quiet; /* the command's standard output is dropped */
 } archsim_record_options;
 
 /** A finished run. Its files stay in the folder until it is destroyed. */
@@ -27,6 +31,9 @@ typedef struct {
     double core_flops;
     double elapsed_s;           /* of the slowest rank, from MPI_Init to MPI_Finalize */
     double compute_s, queued_s; /* the ranks' means; waiting for a core is not computation */
+    double asleep_s, io_s;      /* the ranks' means too */
+    double disturbance_s;       /* what sharing cores added to the computation, and was taken out */
+    int64_t threads;            /* that worked in a rank */
 } archsim_recording_totals;
 
 /** Run the command, which keeps the caller's standard streams. On failure *out is NULL. */

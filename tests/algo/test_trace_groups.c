@@ -80,7 +80,7 @@ static void faults_have_their_line(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"0 version 2", "t.txt:2: the trace has format version 2"},
+        {"0 version 3", "t.txt:2: the trace has format version 3"},
         {"0 version 1 1", "version cannot take '1' here"},
         {"0 group 1", "group cannot take the end of the line"},
         {"0 group 0 1", "already a group 0"},

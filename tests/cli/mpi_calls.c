@@ -1,5 +1,6 @@
 /* Programs for `record` to trace; the argument chooses one. test_record.py has their traces. */
 #include <mpi.h>
+#include <pthread.h>
 #include <string.h>
 #include <time.h>
 
@@ -114,6 +115,21 @@ static void unmodelled(int rank)
     MPI_File_close(&file);
 }
 
+static double cpu_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+__attribute__((noinline)) static void work(double seconds)
+{
+    for (double end = cpu_s() + seconds; cpu_s() < end;) {
+        for (volatile int i = 0; i < 100000; i++)
+            continue;
+    }
+}
+
 /* A wildcard that is settled long after its line has left the library's buffer. */
 static void long_wait(int rank)
 {
@@ -122,22 +138,79 @@ static void long_wait(int rank)
     for (int i = 0; i < 10000; i++)
         MPI_Barrier(MPI_COMM_SELF);
     if (rank == 0)
-        nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+        work(0.1);
     MPI_Send(out, 1, MPI_INT, 1 - rank, 40 + rank, WORLD);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
+
+static void cancelled(int rank)
+{
+    MPI_Request freed, forgotten;
+    MPI_Irecv(in, 1, MPI_INT, 1 - rank, 5, WORLD, &freed);
+    MPI_Irecv(in, 1, MPI_INT, 1 - rank, 6, WORLD, &forgotten);
+    MPI_Cancel(&freed);
+    MPI_Request_free(&freed);
+    MPI_Barrier(WORLD);
+}
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
+
+static void sleeps(int rank)
+{
+    (void)rank;
+    nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+    work(0.05);
+}
+
+static void *help(void *unused)
+{
+    work(0.05);
+    return unused;
+}
+
+static void threads(int rank)
+{
+    (void)rank;
+    pthread_t helper;
+    pthread_create(&helper, NULL, help, NULL);
+    work(0.1);
+    pthread_join(helper, NULL);
+}
+
+static void streams(int rank)
+{
+    (void)rank;
+    static volatile char data[40 << 20];
+    for (int step = 0; step < 6; step++) {
+        for (size_t i = 0; i < sizeof data; i += 64)
+            data[i]++;
+        MPI_Barrier(WORLD);
+        work(0.02);
+        MPI_Bcast(in, 1, MPI_CHAR, 0, WORLD);
+    }
+}
+
+static void controlled(int rank)
+{
+    MPI_Comm copy;
+    MPI_Comm_dup(WORLD, &copy);
+    for (int size = 1; size <= 4; size++) {
+        MPI_Sendrecv(out, size, MPI_CHAR, 1 - rank, 0, in, 9, MPI_CHAR, 1 - rank, 0, copy,
+                     MPI_STATUS_IGNORE);
+        MPI_Pcontrol(size % 2);
+    }
+    work(0.05);
+}
 
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(int rank);
-    } programs[] = {{"messages", messages},
-                    {"collectives", collectives},
-                    {"neighbours", neighbours},
-                    {"unmodelled", unmodelled},
-                    {"long_wait", long_wait}};
+    } programs[] = {{"messages", messages},     {"collectives", collectives},
+                    {"neighbours", neighbours}, {"unmodelled", unmodelled},
+                    {"long_wait", long_wait},   {"cancelled", cancelled},
+                    {"sleeps", sleeps},         {"threads", threads},
+                    {"streams", streams},       {"controlled", controlled}};
     int rank;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);

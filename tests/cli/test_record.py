@@ -5,6 +5,7 @@ import shutil
 import signal
 import time
 import unittest
+from typing import Any
 
 from harness import BUILD, SOURCE, CommandTest
 
@@ -34,9 +35,17 @@ class Record(CommandTest):
                           f"{program} && archsim run salomon trace").stderr
 
     def actions(self, rank: int) -> list[str]:
+        """Without its computation, and with the groups numbered as they come."""
         lines = [line.split() for line in self.read("trace").splitlines()]
-        return [" ".join(words[1:]) for words in lines if words[0] == str(rank) and
-                words[1] not in ("compute", "init", "finalize", "version")]
+        groups = {"0": 0}
+        for words in lines:
+            if words[1] == "within" and words[0] == str(rank):
+                words[2] = str(groups.setdefault(words[2], len(groups)))
+        return [" ".join(words[1:]) for words in lines if words[0] == str(rank) and words[1] not in
+                "compute init finalize version timed phase memory group sleep".split()]
+
+    def split(self, options: str = "") -> Any:
+        return self.result(f"run salomon trace {options}")["processes"][0]
 
     def test_messages(self) -> None:
         self.assertNotIn("not modelled", self.record(2, "./calls messages"))
@@ -55,31 +64,64 @@ class Record(CommandTest):
             "bcast 16 1", "reduce 12 0 2", "scan 4 0", "gather 5 5 0", "scatter 6 6 1",
             "allgather 7 7", "alltoall 8 8", "gatherv 4 4 8 12 0", "scatterv 4 8 12 0 0",
             "allgatherv 4 4 8 12", "reducescatter 4 8 12 0", "overlap",
-            "alltoallv 0 4 8 12 0 4 4 4", "await 0", "group 3 2 0", "barrier", "within 3",
-            "bcast 9 0", "group 6 0", "within 6", "barrier"])
+            "alltoallv 0 4 8 12 0 4 4 4", "await 0", "barrier", "within 1", "bcast 9 0",
+            "within 2", "barrier"])
+        self.assertRegex(self.read("trace"), r"\n2 group \d+ 2 0\n")
 
     def test_neighbourhood_collectives(self) -> None:
         self.assertNotIn("not modelled", self.record(2, "./calls neighbours"))
         tag = 2**31 - 1
         self.assertEqual(self.actions(0), [
-            "group 2 0 1", "barrier", "within 2", f"irecv 1 {tag} 0", f"isend 1 {tag} 4", "await 0",
-            "await 1", "group 4 0 1", "within 0", "barrier", "within 4", f"isend 1 {tag} 3",
-            "await 2"])
+            "barrier", "within 1", f"irecv 1 {tag} 0", f"isend 1 {tag} 4", "await 0", "await 1",
+            "within 0", "barrier", "within 2", f"isend 1 {tag} 3", "await 2"])
 
     def test_what_is_not_modelled_still_works_and_is_reported_twice(self) -> None:
         warnings = self.record(2, "./calls unmodelled")
-        for name in "Comm_idup", "Barrier", "File_open", "File_write_at_all", "File_close":
+        for name in "Comm_idup", "Barrier":
             self.assertEqual(warnings.count(f"not modelled: MPI_{name}, 2 times"), 2, name)
         self.assertEqual(self.read("written"), "abcd")
+        self.assertRegex(self.read("trace"), r"\n1 write 2 \d+\n")
 
-    def test_computation_follows_the_peak_and_waiting_is_none(self) -> None:
+    def test_computation_keeps_its_time_and_its_name_and_waiting_is_none(self) -> None:
         self.record(2, "./calls long_wait")
         self.assertEqual(self.actions(0)[0], "irecv 1 41 4")
-        times = [self.result(f"run generic trace -D core_flops={rate}Gflop/s") for rate in (40, 80)]
-        self.assertGreater(times[0]["makespan_s"], 0.19)
-        self.assert_close(times[0]["makespan_s"], 2 * times[1]["makespan_s"], 1e-3)
-        sleeper, waiter = (process["compute_s"] for process in times[0]["processes"])
-        self.assertLess(waiter, sleeper / 2)
+        worker, waiter = self.result("run salomon trace")["processes"]
+        self.assert_close(worker["compute_s"], 0.1, 0.5)
+        self.assertLess(waiter["compute_s"], worker["compute_s"] / 2)
+        self.assertIn("'work' is", self.printed("run salomon trace"))
+        self.assertIn("long_wait/send", self.printed("run salomon trace --full"))
+
+    def test_sleep_is_no_computation(self) -> None:
+        self.record(1, "./calls sleeps")
+        self.assert_close(self.split()["compute_s"], 0.05, 0.5)
+        self.assert_close(self.split()["wait_s"], 0.2, 0.2)
+
+    def test_the_work_of_other_threads_counts(self) -> None:
+        self.assertIn("with 2 threads", self.record(1, "./calls threads"))
+        alone, shared = (self.split(f"--threads {n}")["compute_s"] for n in (1, 2))
+        self.assert_close(alone, 0.15, 0.4)
+        self.assert_close(shared / alone, 0.1 / 0.15, 0.1)
+
+    def test_a_phase_knows_the_memory_that_it_touches(self) -> None:
+        self.record(1, "./calls streams")
+        rates = [(words[-1], int(words[4])) for words in
+                 map(str.split, self.read("trace").splitlines()) if words[1] == "phase"]
+        if any(rate for name, rate in rates if name == "work"):
+            self.assertLess(max(rate for name, rate in rates if name == "work"), 5e8)
+        if any(rate for name, rate in rates if name != "work"):
+            self.assertGreater(max(rate for name, rate in rates), 1e9)
+        self.assertTrue(any(rate for name, rate in rates))
+        self.assertRegex(self.read("trace"), r"\n0 memory 4\d{7}\n")
+
+    def test_pcontrol_marks_the_part_that_counts(self) -> None:
+        self.record(2, "./calls controlled")
+        self.assertEqual(self.actions(0), ["within 1", "isend 1 0 2", "recv 1 0 2", "await 0",
+                                           "isend 1 0 4", "recv 1 0 4", "await 1"])
+        self.assertLess(self.split()["compute_s"], 0.02)
+
+    def test_receives_that_nothing_matches_are_dropped(self) -> None:
+        self.record(2, "./calls cancelled")
+        self.assertEqual(self.actions(0), ["irecv -666 5 4", "irecv -666 6 4", "barrier"])
 
     @unittest.skipUnless(shutil.which("gfortran"), "there is no Fortran compiler")
     def test_fortran(self) -> None:
@@ -99,17 +141,21 @@ class Record(CommandTest):
                           self.shell("'a place/bin/archsim' record -o trace -- true", 1).stderr)
 
     def test_only_open_mpi_is_told_to_export_the_variables(self) -> None:
-        self.write("mpiexec", '#!/bin/sh\necho "$1"\n')
-        self.shell("chmod +x mpiexec && cc -shared -o other.so -x c /dev/null")
-        for option, first in ("", "-x"), ("--library other.so", "-np"):
-            done = self.shell(f"archsim record -o t --machine salomon {option} -- ./mpiexec -np", 1)
-            self.assertEqual(done.stdout, f"{first}\n")
+        self.write("mpirun.openmpi", '#!/bin/sh\nfor word; do echo "${word%%=*}"; done\n')
+        self.shell("chmod +x mpirun.openmpi && cc -shared -o other.so -x c /dev/null")
+        exports = "-x LD_PRELOAD -x ARCHSIM_RECORD"
+        for option, words in ("", f"{exports} a : {exports} b"), ("--library other.so", "a : b"):
+            done = self.shell(f"OMP_WAIT_POLICY=active archsim record -o t --machine salomon "
+                              f"{option} -- nice ./mpirun.openmpi a : b", 1)
+            self.assertEqual(done.stdout.split(), words.split())
 
     def test_failures_leave_nothing(self) -> None:
         self.write("idle.xml", "<machine name='idle'><memory name='ram'/></machine>")
         for arguments, status, message in [
                 ("-- true", 2, "name one trace"),
                 ("-o calls -- ./calls", 2, "would replace"),
+                ("-o t -D procs=4 -- true", 2, "cannot be a label"),
+                ("-o t -D n=big -- true", 2, "needs a plain number"),
                 ("-o t -- true", 1, "no MPI call"),
                 ("-o t -- false", 1, "exited with status 1"),
                 ("-o t -- sh -c 'kill $$'", 1, "was stopped"),
@@ -120,7 +166,7 @@ class Record(CommandTest):
                 ("-o t -- sh -c './calls; true'", 1, "must reach MPI_Finalize"),
                 (f"-o t -- {MPIRUN} 1 ./calls none : -np 1 env -u ARCHSIM_RECORD ./calls none", 1,
                  "rank 1 was not traced"),
-                (f"-o t -- {MPIRUN} 2 ./calls collectives : -np 1 env ARCHSIM_RECORD=1:absent "
+                (f"-o t -- {MPIRUN} 2 ./calls collectives : -np 1 env -u LD_PRELOAD "
                  "./calls collectives", 1, "rank 2 was not traced"),
                 ("-o t -- sh -c './calls none; ./calls none'", 1, "more than one MPI job")]:
             with self.subTest(arguments):
