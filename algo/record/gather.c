@@ -101,8 +101,10 @@ static archsim_status read_notes(archsim_recording *recording, int rank, numberi
     bool stored = true;
     for (archsim_rank_note note; stored && fread(&note, sizeof note, 1, file) == 1;) {
         note.name[sizeof note.name - 1] = '\0';
-        for (char *c = note.name; *c; c++)
-            *c = (unsigned char)*c <= '#' ? '_' : *c; /* it is one word of a line */
+        for (char *c = note.name; *c; c++) {
+            if ((unsigned char)*c <= '#')
+                *c = '_'; /* it is one word of a line */
+        }
         if (note.kind == ARCHSIM_NOTE_UNMODELLED)
             stored = add_unmodelled(recording, &note);
         else if (note.kind == ARCHSIM_NOTE_PHASE)

@@ -183,7 +183,9 @@ static archsim_status name_operation(reader *r, const archsim_trace_phase *phase
     archsim_arena *arena = &r->algorithm->arena;
     archsim_operation operation = {kind->name, ARCHSIM_TRANSFER, r->lines.location};
     if (kind->verb < ARCHSIM_VERB_SEND)
-        operation.kind = kind->verb == ARCHSIM_VERB_COMPUTE ? ARCHSIM_COMPUTE : ARCHSIM_WAIT;
+        operation.kind = kind->verb == ARCHSIM_VERB_COMPUTE ? ARCHSIM_COMPUTE
+                         : kind->verb == ARCHSIM_VERB_SLEEP ? ARCHSIM_WAIT
+                                                            : ARCHSIM_IO;
     if (phase->caller && kind->verb != ARCHSIM_VERB_COMPUTE)
         operation.name = archsim_arena_printf(arena, "%s/%s", phase->caller, kind->name);
     else if (phase->caller)

@@ -319,6 +319,17 @@ static archsim_status sleep_for(process *p, double delay_s)
     return archsim_issue_sleep(p->replay->engine, &request, delay_s);
 }
 
+/* Without bytes to move, or a file system to move them, it takes the time that it took. */
+static archsim_status use_storage(process *p, bool writes)
+{
+    archsim_io io = {.bytes = in_bytes(p, p->action.fields[ARCHSIM_FIELD_SIZE]), .writes = writes};
+    if (io.bytes == 0 || !archsim_hardware_storage(p->replay->run->hardware))
+        return sleep_for(p, 1e-9 * real(p, ARCHSIM_FIELD_AMOUNT));
+    archsim_request request = request_of(p);
+    p->awaited++;
+    return archsim_issue_io(p->replay->engine, &request, io);
+}
+
 static archsim_status perform(process *p)
 {
     const archsim_action_kind *kind = p->action.kind;
@@ -327,7 +338,7 @@ static archsim_status perform(process *p)
         return start_phase(p);
     case ARCHSIM_VERB_READ:
     case ARCHSIM_VERB_WRITE:
-        return sleep_for(p, 1e-9 * real(p, ARCHSIM_FIELD_AMOUNT));
+        return use_storage(p, kind->verb == ARCHSIM_VERB_WRITE);
     case ARCHSIM_VERB_SLEEP:
         return sleep_for(p, real(p, ARCHSIM_FIELD_AMOUNT));
     case ARCHSIM_VERB_SEND_RECEIVE:

@@ -132,7 +132,7 @@ static archsim_status use_block(archsim_reader *reader, const archsim_xml *eleme
 archsim_status archsim_reader_cost(archsim_reader *reader, const archsim_xml *element,
                                    archsim_cost *cost)
 {
-    ARCHSIM_TRY(exclude(reader, element, "time", "block count op type bytes working_set"));
+    ARCHSIM_TRY(exclude(reader, element, "time", "block count op type"));
     ARCHSIM_TRY(exclude(reader, element, "block", "op type bytes working_set"));
     ARCHSIM_TRY(archsim_reader_expr(reader, element, "time", &ARCHSIM_TIME, &cost->time));
     ARCHSIM_TRY(archsim_reader_expr(reader, element, "count", &ARCHSIM_NUMBER, &cost->count));
