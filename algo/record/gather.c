@@ -11,6 +11,7 @@
 
 /* Ranks that waited for a core for more than this share of their computing shared it. */
 static const double shared_core = 0.1;
+static const double least_threaded = 0.03; /* of the computing */
 
 typedef ARCHSIM_ARRAY(uint32_t) numbering;
 
@@ -173,6 +174,24 @@ static double mean_compute_s(const archsim_recording *recording)
     return 1e-9 * sum_ns / (double)recording->totals.ranks;
 }
 
+/* Threads that did next to nothing were the MPI library's. */
+static void drop_idle_threads(archsim_recording *recording, double compute_s)
+{
+    double helpers_ns = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int rank = 0; rank < recording->totals.ranks; rank++) {
+            const archsim_recorded_rank *recorded = &recording->ranks[rank];
+            for (size_t i = 0; i < recorded->stretch_count; i++) {
+                helpers_ns += pass == 0 ? (double)recorded->stretches[i].helpers_ns : 0;
+                recorded->stretches[i].helpers_ns *= (float)(pass == 0);
+            }
+        }
+        if (1e-9 * helpers_ns > least_threaded * compute_s * (double)recording->totals.ranks)
+            return;
+    }
+    recording->totals.threads = 1;
+}
+
 archsim_status archsim_recording_gather(archsim_recording *recording, archsim_error *err)
 {
     archsim_recording_totals *totals = &recording->totals;
@@ -185,6 +204,8 @@ archsim_status archsim_recording_gather(archsim_recording *recording, archsim_er
     totals->ranks = first.ranks;
     for (int rank = 0; rank < totals->ranks; rank++)
         ARCHSIM_TRY(gather_rank(recording, rank, err));
+    if (totals->threads > 1)
+        drop_idle_threads(recording, mean_compute_s(recording));
     double measured_s = mean_compute_s(recording);
     if (totals->queued_s > shared_core * measured_s && !archsim_recording_smooth(recording))
         return archsim_no_memory(err);

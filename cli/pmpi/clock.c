@@ -131,7 +131,7 @@ static void explain_absence(trace_lap *lap, int64_t absent_ns)
 static void add_helpers(trace_lap *lap)
 {
     int64_t helped_ns = newly_helped_ns();
-    if (helped_ns < SHORT_NS || (!has_helpers && 10 * helped_ns < lap->own_ns + LONG_NS))
+    if (helped_ns < SHORT_NS || (!has_helpers && helped_ns < lap->own_ns / 10 + LONG_NS))
         return;
     has_helpers = true;
     lap->helpers_ns = helped_ns;

@@ -175,7 +175,7 @@ static void faults_name_their_cause(void **state)
         {"<compute on='x' needs='gpu' time='1s'/>", "both 'on' and 'needs'"},
         {"<compute on='' time='1s'/>", "'on' of <compute> is empty"},
         {"<compute on='x'/>", "needs a cost"},
-        {"<compute on='x' time='1s' bytes='1B'/>", "has both 'time' and 'bytes'"},
+        {"<compute on='x' time='1s' count='10'/>", "has both 'time' and 'count'"},
         {"<compute on='x' time='1'/>", "a time is needed"},
         {"<compute on='x' count='rank'/>", "unknown name 'rank'"},
         {"<transfer from='x' to='y'/>", "needs either a size"},
