@@ -230,7 +230,8 @@ static inline archsim_status read_action(reader *r, const char **at)
         if ((size_t)rank->phase >= r->trace->phases.count)
             return archsim_bad_input(
                 r->err, r->lines.location,
-                "no earlier line declares a phase %d; write: RANK compute flops", rank->phase);
+                "compute has too many arguments, or no earlier line declares its phase %d",
+                rank->phase);
     }
     archsim_trace_phase *phase = &r->trace->phases.items[rank->phase];
     int32_t *number = &phase->operations[kind - archsim_action_kinds];
