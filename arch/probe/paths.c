@@ -142,7 +142,7 @@ archsim_status archsim_probe_settle(archsim_probe *probe, archsim_message_path *
                                     archsim_error *err)
 {
     settle_latency(probe, &path->alone, latency);
-    /* Only a ring tells the speeds within the cache, and the fit brings them to the all-to-all's. */
+    /* Only a ring tells the speeds within the cache; the fit brings them to an all-to-all. */
     if (path == &probe->local && has_long_messages(&path->loaded))
         path->direct.count = 0;
     /* With no sign of the network's kind: the middle of 56 and 100 Gb/s, less the protocol. */

@@ -53,12 +53,12 @@ typedef struct {
     uint8_t cpu, nic;   /* which of the lane's it queues for, under rules with such queues */
     bool tells_start;   /* the waiter is also called when the operation starts, with ~token */
     bool ends_exactly;  /* whatever the source's `stays_on_lane` says */
-    double repeats;     /* in a merged loop, how many more times it is done, back to back */
+    float repeats;      /* in a merged loop, how many more times it is done, back to back */
 } archsim_request;
 
 static inline double archsim_times(const archsim_request *request)
 {
-    return 1 + request->repeats;
+    return 1 + (double)request->repeats;
 }
 
 /** The hooks after `start` may be NULL. */

@@ -61,8 +61,11 @@ static archsim_status cached_route(archsim_link_sharing *rules, int32_t from, in
                                    archsim_route **route)
 {
     if (!rules->routes) {
-        size_t wanted = ROUTES_OF_A_LANE * rules->run->placement.lanes.count, count = 1;
-        while (count < wanted && count < MOST_CACHED_ROUTES)
+        size_t lanes = rules->run->placement.lanes.count, count = 1;
+        /* A large run's routes cannot all be kept, and a small table stays in the processor's
+         * cache. */
+        size_t most = lanes > MOST_CACHED_ROUTES / 8 ? MOST_CACHED_ROUTES / 8 : MOST_CACHED_ROUTES;
+        while (count < ROUTES_OF_A_LANE * lanes && count < most)
             count *= 2;
         if (!(rules->routes = calloc(count, sizeof *rules->routes)))
             return archsim_no_memory(rules->run->err);

@@ -232,7 +232,7 @@ archsim_status archsim_strand_issue(archsim_strand *strand, archsim_instruction 
                     .operation = step->operation,
                     .file = step->location.file,
                     .line = step->location.line,
-                    .repeats = archsim_merged_times(strand, instruction) - 1}};
+                    .repeats = (float)(archsim_merged_times(strand, instruction) - 1)}};
     if (step->kind == ARCHSIM_STEP_COMPUTE)
         return issue_compute(&o);
     if (step->kind == ARCHSIM_STEP_SLEEP)
