@@ -7,6 +7,10 @@
 #include "core/engine/accounting.h"
 #include "core/engine/methods_used.h"
 
+enum {
+    FEWEST_LIKE_ROUNDS = 32
+};
+
 static archsim_element slot_of(const archsim_engine *engine, const archsim_comm *comm,
                                int32_t member)
 {
@@ -130,6 +134,42 @@ static archsim_status do_own_work(archsim_engine *engine, archsim_activity *memb
     return engine->rules->compute(engine, &request, &work);
 }
 
+static archsim_status enter_like_rounds(archsim_engine *engine, archsim_activity *member,
+                                        int32_t count)
+{
+    size_t operations = engine->run->algorithm->operations.count;
+    if (!engine->round_watches && !(engine->round_watches = archsim_arena_alloc(
+                                        &engine->run->arena, operations, sizeof(archsim_watch *))))
+        return archsim_no_memory(engine->err);
+    archsim_watch **watch = &engine->round_watches[member->request.operation];
+    if (!*watch &&
+        !(*watch = archsim_watch_create(engine, archsim_request_location(engine, &member->request),
+                                        (archsim_loop_traits){0})))
+        return archsim_no_memory(engine->err);
+    archsim_loop_enter(engine, *watch, count, &member->member.participant->like_rounds);
+    return ARCHSIM_OK;
+}
+
+/* A long run of like rounds, as in a ring, is a loop: it may fold, or be sampled. */
+static archsim_status find_round(archsim_engine *engine, archsim_activity *member,
+                                 archsim_round *round, bool *ended)
+{
+    archsim_schedule *schedule = &member->member.participant->schedule;
+    archsim_loop *loop = &member->member.participant->like_rounds;
+    if (loop->watch && loop->left == 0) {
+        archsim_loop_leave(engine, loop);
+        loop->watch = NULL;
+        schedule->round += (int32_t)loop->total - 1;
+    } else if (loop->watch) {
+        schedule->round--;
+    }
+    ARCHSIM_TRY(archsim_schedule_next(schedule, round, ended, engine->err));
+    if (!*ended && !loop->watch && round->alike >= FEWEST_LIKE_ROUNDS &&
+        !member->member.participant->collective.pairs.bytes)
+        ARCHSIM_TRY(enter_like_rounds(engine, member, round->alike + 1));
+    return loop->watch ? archsim_loop_turn(engine, loop) : ARCHSIM_OK;
+}
+
 static archsim_status next_round(archsim_engine *engine, archsim_activity *member)
 {
     archsim_participant *participant = member->member.participant;
@@ -138,7 +178,7 @@ static archsim_status next_round(archsim_engine *engine, archsim_activity *membe
             return do_own_work(engine, member);
         archsim_round round;
         bool ended;
-        ARCHSIM_TRY(archsim_schedule_next(&participant->schedule, &round, &ended, engine->err));
+        ARCHSIM_TRY(find_round(engine, member, &round, &ended));
         if (ended)
             return leave(engine, member);
         participant->own_s = archsim_own_time_s(engine, participant->collective.comm, &round);

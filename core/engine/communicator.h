@@ -5,13 +5,15 @@
 #include "core/base/free_list.h"
 #include "core/collective/schedule.h"
 #include "core/engine/activity.h"
+#include "core/engine/fold.h"
 
 /** A member's arguments and progress in a collective. */
 typedef struct archsim_participant {
     archsim_collective collective;
     int64_t tag;
     archsim_schedule schedule;
-    double own_s; /* its own work, which follows the messages of this round */
+    archsim_loop like_rounds; /* without a watch unless it is in a long run of them */
+    double own_s;             /* its own work, which follows the messages of this round */
 } archsim_participant;
 
 /** A collective that some members of a communicator have entered. */
@@ -20,7 +22,10 @@ typedef struct archsim_collective_call {
     archsim_request first; /* to enter */
     archsim_collective agreed;
     int32_t entered;
-    archsim_activity **members; /* if they move together */
+    /* If they move together */
+    archsim_activity **members, *activity;
+    struct archsim_collective_call *twin; /* the next that shares its flows between memories */
+    bool is_twin;                         /* of an earlier one */
     double bytes;
 } archsim_collective_call;
 

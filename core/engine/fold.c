@@ -53,7 +53,7 @@ archsim_watch *archsim_watch_create(archsim_engine *engine, archsim_location loc
     archsim_watch *watch = archsim_arena_alloc(arena, 1, sizeof *watch);
     if (!engine->folding || !watch)
         return NULL;
-    traits.is_whole |= traits.classifier ? engine->run->keeps_order : traits.reads_index;
+    traits.is_whole |= engine->run->forbids_sampling || (traits.reads_index && !traits.classifier);
     *watch =
         (archsim_watch){.next = engine->folding->watches, .location = location, .traits = traits};
     engine->folding->watches = watch;
@@ -272,7 +272,8 @@ static archsim_status inspect(archsim_engine *engine, archsim_watch *watch)
     watch->next_turn = watch->turns + 1 + watch->misses / 4 + watch->turns / 8;
     watch->has_saved = times == 0 && !watch->traits.reads_index;
     if (times > 0)
-        return archsim_skip_time(engine, saved, fresh, (double)times);
+        return archsim_skip_time(engine, saved, fresh,
+                                 (archsim_scale_factors){(double)times, (double)times, NULL});
     if (watch->wants_sampler)
         ARCHSIM_TRY(start_sampler(engine, watch));
     archsim_snapshot old = *saved;

@@ -8,6 +8,7 @@
 #include "core/engine/strata.h"
 #include "core/engine/watch.h"
 
+#define DRIFT_OVER_CHANGE 3.0
 #define TOLERANCE 0.005 /* of the mean's standard error, over the mean */
 
 /* Contention may take tens of iterations to settle, and a small run can afford them. */
@@ -34,12 +35,14 @@ typedef struct {
     archsim_snapshot totals;
     size_t turn;
     int64_t all_begun;
+    ARCHSIM_ARRAY(int64_t) positions; /* by lane */
 } mark;
 
 struct archsim_sampler {
     archsim_watch *watch;
-    ARCHSIM_ARRAY(archsim_loop *) loops;
-    size_t staying;
+    archsim_loop **loops; /* by lane; NULL for one that only waits */
+    size_t lane_count, members, staying;
+    int64_t total;
     archsim_strata strata; /* if it has no list, all iterations are stratum 0, in their order */
     ARCHSIM_ARRAY(turn) turns;
     int64_t offset; /* a loop's iterations so far, skipped ones too, less its number in `turns` */
@@ -69,11 +72,10 @@ static bool is_plain(const archsim_watch *watch)
 }
 
 /* Ranks with different roles may be in different loops of the text, if those are as long. */
-static bool gather(archsim_sampler *s, const archsim_snapshot *now, const archsim_loop *anchor,
-                   archsim_loop **by_lane)
+static bool gather(archsim_sampler *s, const archsim_snapshot *now, const archsim_loop *anchor)
 {
     for (size_t i = 0; i < now->loops.count; i++) {
-        archsim_loop *loop = now->loops.items[i].live, **own = &by_lane[now->loops.items[i].lane];
+        archsim_loop *loop = now->loops.items[i].live, **own = &s->loops[now->loops.items[i].lane];
         if (loop->total != anchor->total || loop->sampler)
             continue;
         if (loop->watch == anchor->watch && *own && (*own)->watch == anchor->watch)
@@ -82,13 +84,12 @@ static bool gather(archsim_sampler *s, const archsim_snapshot *now, const archsi
             (!*own && is_plain(loop->watch) && is_plain(anchor->watch) && !loop->watch->sampler))
             *own = loop;
     }
-    for (size_t lane = 0; lane < now->lanes.count; lane++) {
-        if (by_lane[lane])
-            s->loops.items[s->loops.count++] = by_lane[lane];
-        else if (now->lanes.items[lane].is_active)
+    for (size_t lane = 0; lane < s->lane_count; lane++) {
+        if (!s->loops[lane] && now->lanes.items[lane].is_active)
             return false;
+        s->members += s->loops[lane] != NULL;
     }
-    return s->loops.count > 0;
+    return s->members > 0;
 }
 
 static archsim_status list_begun_turns(archsim_engine *engine, archsim_sampler *s, int64_t least,
@@ -101,12 +102,14 @@ static archsim_status list_begun_turns(archsim_engine *engine, archsim_sampler *
                 (turn){position - 1, s->strata.list.count ? NO_STRATUM : 0, 0, engine->now_s}))
             return archsim_no_memory(engine->err);
     }
-    for (size_t i = 0; s->turns.items && i < s->loops.count; i++) {
-        s->loops.items[i]->sampler = s;
-        for (int64_t n = position_of(s->loops.items[i]) - least; n > 0; n--)
+    for (size_t lane = 0; s->turns.items && lane < s->lane_count; lane++) {
+        if (!s->loops[lane])
+            continue;
+        s->loops[lane]->sampler = s;
+        for (int64_t n = position_of(s->loops[lane]) - least; n > 0; n--)
             s->turns.items[n].begun++;
     }
-    s->staying = s->loops.count;
+    s->staying = s->members;
     s->leader_turns = s->strata.list.count ? 0 : most;
     /* The iterations so far count as the warm-up of a loop without strata. */
     s->stratum = s->strata.list.count ? NO_STRATUM : 0;
@@ -118,15 +121,13 @@ static archsim_status open_sampler(archsim_engine *engine, archsim_sampler *s,
                                    const archsim_snapshot *now, const archsim_loop *anchor,
                                    bool *never)
 {
-    archsim_loop **by_lane = calloc(now->lanes.count, sizeof *by_lane);
-    bool has_room = by_lane && archsim_array_reserve(&s->loops, now->lanes.count);
-    bool gathered = has_room && gather(s, now, anchor, by_lane);
-    free(by_lane);
-    if (!gathered)
-        return has_room ? ARCHSIM_OK : archsim_no_memory(engine->err);
+    if (!(s->loops = calloc(s->lane_count, sizeof *s->loops)))
+        return archsim_no_memory(engine->err);
+    if (!gather(s, now, anchor))
+        return ARCHSIM_OK;
     int64_t least = INT64_MAX, most = 0;
-    for (size_t i = 0; i < s->loops.count; i++) {
-        int64_t position = position_of(s->loops.items[i]);
+    for (size_t lane = 0; lane < s->lane_count; lane++) {
+        int64_t position = position_of(s->loops[lane] ? s->loops[lane] : anchor);
         least = position < least ? position : least;
         most = position > most ? position : most;
     }
@@ -138,7 +139,7 @@ static archsim_status open_sampler(archsim_engine *engine, archsim_sampler *s,
         ARCHSIM_TRY(archsim_strata_find(engine, classifier, most, anchor->total, &s->strata));
         if ((*never = s->strata.list.count == 0))
             return ARCHSIM_OK;
-        engine->result->sampled = engine->run->reordered = true;
+        engine->result->sampled = engine->run->sampled = true;
     } else {
         s->strata.block_length = 1;
     }
@@ -153,8 +154,8 @@ archsim_status archsim_sampler_create(archsim_engine *engine, const archsim_snap
     archsim_sampler *s = *out = calloc(1, sizeof *s);
     if (!s)
         return archsim_no_memory(engine->err);
-    s->first_serial = first_serial;
-    s->watch = anchor->watch;
+    *s = (archsim_sampler){anchor->watch, .lane_count = engine->lane_count, .total = anchor->total,
+                           .first_serial = first_serial};
     archsim_status status = open_sampler(engine, s, now, anchor, never);
     if (s->staying == 0) {
         archsim_sampler_destroy(s);
@@ -168,19 +169,21 @@ void archsim_sampler_destroy(archsim_sampler *sampler)
     if (!sampler)
         return;
     archsim_strata_clear(&sampler->strata);
-    archsim_snapshot_release(&sampler->marks[0].totals);
-    archsim_snapshot_release(&sampler->marks[1].totals);
-    free(sampler->loops.items);
+    for (int i = 0; i < 2; i++) {
+        archsim_snapshot_release(&sampler->marks[i].totals);
+        free(sampler->marks[i].positions.items);
+    }
+    free(sampler->loops);
     free(sampler->turns.items);
     free(sampler);
 }
 
 /* The iterations of the leader's stratum, and so the turn that ends it. */
-static int64_t leader_end(const archsim_sampler *s, int64_t total)
+static int64_t leader_end(const archsim_sampler *s)
 {
     const archsim_strata *strata = &s->strata;
     return strata->list.count ? strata->list.items[s->leader_stratum].blocks * strata->block_length
-                              : total;
+                              : s->total;
 }
 
 static turn next_turn(archsim_sampler *s, const archsim_loop *leader)
@@ -190,7 +193,7 @@ static turn next_turn(archsim_sampler *s, const archsim_loop *leader)
         return (turn){.index = s->leader_turns++};
     if (leader->index >= strata->tail)
         return (turn){leader->index, .stratum = NO_STRATUM};
-    if (s->leader_turns == leader_end(s, leader->total)) {
+    if (s->leader_turns == leader_end(s)) {
         s->leader_stratum++;
         s->leader_turns = 0;
     }
@@ -211,7 +214,7 @@ archsim_status archsim_sampler_turn(archsim_engine *engine, archsim_loop *loop)
     turn *begun = &s->turns.items[n];
     loop->index = begun->index;
     s->all_begun++;
-    if ((size_t)++begun->begun == s->loops.count && !s->stopped) {
+    if ((size_t)++begun->begun == s->members && !s->stopped) {
         begun->at_s = engine->now_s;
         s->lagging = n;
         s->is_due = engine->snapshot_wanted = true;
@@ -232,7 +235,8 @@ typedef struct {
     double mean_s;
     double error_s; /* by chance; more than the standard error where that rests on few batches */
     double trend_s; /* between its halves, beyond what chance explains */
-    double drift_s; /* by which the mean process is faster or slower than the last */
+    double drift_s; /* how far the last process's pace may yet move towards the mean one's */
+    double mean_turns;
 } estimate;
 
 static estimate estimate_window(const archsim_sampler *s)
@@ -240,9 +244,9 @@ static estimate estimate_window(const archsim_sampler *s)
     int64_t turns = (int64_t)(s->lagging - s->marks[0].turn),
             blocks = turns / s->strata.block_length;
     int64_t batches = blocks < BATCHES ? blocks : BATCHES;
-    double mean_turns = (double)(s->all_begun - s->marks[0].all_begun) / (double)s->loops.count;
     estimate e = {.mean_s = pace_s(s, 0, blocks)};
-    e.drift_s = (mean_turns / (double)turns - 1) * e.mean_s;
+    e.mean_turns = (double)(s->all_begun - s->marks[0].all_begun) / (double)s->members;
+    e.drift_s = fabs(e.mean_turns / (double)turns - 1) * e.mean_s / 2;
     if (batches < 2)
         return e;
     /* Successive iterations are correlated, and the means of batches far less. */
@@ -251,35 +255,66 @@ static estimate estimate_window(const archsim_sampler *s)
         squares += pow(pace_s(s, i * blocks / batches, (i + 1) * blocks / batches) - e.mean_s, 2);
     double standard_s = sqrt(squares / freedom / (double)batches);
     e.error_s = standard_s * gsl_cdf_tdist_Pinv(0.975, freedom) / gsl_cdf_ugaussian_Pinv(0.975);
-    e.trend_s =
-        fmax(0, fabs(pace_s(s, 0, blocks / 2) - pace_s(s, blocks / 2, blocks)) - 2 * standard_s);
+    double change_s = fabs(pace_s(s, 0, blocks / 2) - pace_s(s, blocks / 2, blocks));
+    e.trend_s = fmax(0, change_s - 2 * standard_s);
+    /* A process that is last by chance is so by less and less, which the halves show in part. One
+     * that is slower for good keeps its pace. */
+    e.drift_s = fmin(e.drift_s, DRIFT_OVER_CHANGE * (change_s + e.error_s));
     return e;
+}
+
+/* Time may be added only if processes outside the loop did nothing in the window but wait. */
+static bool others_only_wait(const archsim_engine *engine, const archsim_sampler *s)
+{
+    for (size_t i = 0; i < s->lane_count; i++) {
+        if (!s->loops[i] && engine->lanes[i].finish_s > s->marks[0].totals.now_s)
+            return false;
+    }
+    return true;
+}
+
+static archsim_status scale_window(archsim_engine *engine, archsim_sampler *s, int64_t skipped,
+                                   double mean_turns)
+{
+    int64_t window = (int64_t)(s->lagging - s->marks[0].turn);
+    double *lanes = malloc(s->lane_count * sizeof *lanes);
+    if (!lanes)
+        return archsim_no_memory(engine->err);
+    for (size_t i = 0; i < s->lane_count; i++) {
+        /* One turn more may only mean that the window's end falls just after its start. */
+        int64_t turns = s->loops[i] ? position_of(s->loops[i]) - s->marks[0].positions.items[i] : 0;
+        lanes[i] = (double)skipped / (double)(turns > window + 1 ? turns : window);
+        if (s->loops[i])
+            s->loops[i]->left -= skipped;
+    }
+    archsim_scale_factors by = {(double)skipped / (double)window, (double)skipped / mean_turns,
+                                lanes};
+    archsim_status status = archsim_skip_time(engine, &s->marks[0].totals, NULL, by);
+    free(lanes);
+    return status;
 }
 
 static archsim_status skip_if_known(archsim_engine *engine, archsim_sampler *s)
 {
     int64_t length = s->strata.block_length, window = (int64_t)(s->lagging - s->marks[0].turn);
-    int64_t skipped = (leader_end(s, s->loops.items[0]->total) - s->leader_turns) / length * length;
+    int64_t skipped = (leader_end(s) - s->leader_turns) / length * length;
     if (skipped < REPEATS_FOR_FRACTION * window)
         skipped -= skipped % window;
-    if (skipped == 0 || s->leader_stratum != s->stratum)
+    if (skipped == 0 || s->leader_stratum != s->stratum || !others_only_wait(engine, s))
         return ARCHSIM_OK;
     estimate e = estimate_window(s);
-    double error_s = hypot(e.error_s, hypot(e.trend_s, e.drift_s / 2));
+    double error_s = hypot(e.error_s, hypot(e.trend_s, e.drift_s));
     bool is_known = window >= FEWEST_BLOCKS * length && error_s <= TOLERANCE * e.mean_s &&
                     (double)(engine->serial - s->first_serial) >= FEWEST_OPERATIONS;
     if (!is_known && !engine->run->options->sample_iterations)
         return ARCHSIM_OK;
 
-    for (size_t i = 0; i < s->loops.count; i++)
-        s->loops.items[i]->left -= skipped;
+    ARCHSIM_TRY(scale_window(engine, s, skipped, e.mean_turns));
     s->offset += skipped;
     s->leader_turns += skipped;
     s->mark_count = 0;
     s->next_mark = INT64_MAX;
-    ARCHSIM_TRY(
-        archsim_skip_time(engine, &s->marks[0].totals, NULL, (double)skipped / (double)window));
-    engine->result->sampled = true;
+    engine->result->sampled = engine->run->sampled = true;
     engine->result->sampling_error_s += (double)skipped * error_s;
     return ARCHSIM_OK;
 }
@@ -288,7 +323,7 @@ static archsim_status skip_if_known(archsim_engine *engine, archsim_sampler *s)
 static archsim_status move_window(archsim_engine *engine, archsim_sampler *s, int64_t block)
 {
     estimate e = s->mark_count == 2 ? estimate_window(s) : (estimate){0};
-    if (e.trend_s > 0 || fabs(e.drift_s) > e.error_s) {
+    if (e.trend_s > 0 || e.drift_s > e.error_s) {
         mark oldest = s->marks[0];
         s->marks[0] = s->marks[1];
         s->marks[1] = oldest;
@@ -298,6 +333,10 @@ static archsim_status move_window(archsim_engine *engine, archsim_sampler *s, in
     added->turn = s->lagging;
     added->all_begun = s->all_begun;
     s->next_mark = block + (block > FEWEST_BLOCKS ? block : FEWEST_BLOCKS);
+    if (!archsim_array_reserve(&added->positions, s->lane_count))
+        return archsim_no_memory(engine->err);
+    for (size_t lane = 0; lane < s->lane_count; lane++)
+        added->positions.items[lane] = s->loops[lane] ? position_of(s->loops[lane]) : 0;
     return archsim_totals_keep(engine, &added->totals);
 }
 

@@ -21,7 +21,6 @@ void archsim_snapshot_loop(archsim_snapshot *snapshot, int32_t lane, archsim_loo
     snapshot->hash = archsim_hash(snapshot->hash, (uint64_t)lane);
     snapshot->out_of_memory |=
         !archsim_array_push(&snapshot->loops, (archsim_seen_loop){loop, *loop, lane});
-    snapshot->lanes.items[lane].is_active = true;
 }
 
 static uint64_t pair(int64_t high, int64_t low)
@@ -88,9 +87,13 @@ static void describe_activities(archsim_engine *engine, uint64_t earlier_serial,
     /* First, since a message may be older than the member that is to take it. */
     for (archsim_ring *ring = engine->open; ring; ring = archsim_ring_next(engine->open, ring)) {
         archsim_activity *activity = ARCHSIM_HOLDER(ring, archsim_activity, open);
-        if (activity->kind == ARCHSIM_MEMBER)
-            activity->member.waiter.mark = archsim_snapshot_word(
-                snapshot, activity->request.lane, member_word(activity->member.participant));
+        if (activity->kind != ARCHSIM_MEMBER)
+            continue;
+        archsim_participant *participant = activity->member.participant;
+        activity->member.waiter.mark =
+            archsim_snapshot_word(snapshot, activity->request.lane, member_word(participant));
+        if (participant->like_rounds.watch)
+            archsim_snapshot_loop(snapshot, activity->request.lane, &participant->like_rounds);
     }
     for (archsim_ring *ring = engine->open; ring; ring = archsim_ring_next(engine->open, ring)) {
         archsim_activity *activity = ARCHSIM_HOLDER(ring, archsim_activity, open);
@@ -124,37 +127,51 @@ void archsim_snapshot_event(archsim_snapshot *snapshot, const archsim_activity *
     snapshot->event_count++;
 }
 
-static inline void each_total(archsim_engine *engine, archsim_total_visitor *visit, void *context)
+/** A visit to all totals. `times` is set for each before it is visited. */
+typedef struct {
+    archsim_snapshot *taken;
+    const archsim_snapshot *since;
+    size_t position;
+    double times;
+} totals_visit;
+
+static inline void each_total(archsim_engine *engine, archsim_total_visitor *visit,
+                              totals_visit *context, archsim_scale_factors by)
 {
+    int64_t operations =
+        engine->keeps_totals ? (int64_t)engine->run->algorithm->operations.count : -1;
+    context->times = by.work;
     for (size_t i = 0; i < engine->extensions.count; i++) {
         archsim_extension_state joined = engine->extensions.items[i];
         if (joined.hooks->visit_totals)
             joined.hooks->visit_totals(engine, joined.state, visit, context);
     }
-    visit(&engine->result->sampling_error_s, context);
     visit(&engine->result->transfers, context);
     visit(&engine->result->transfer_bytes, context);
     visit(&engine->result->io_bytes, context);
     visit(&engine->result->sleep_s, context);
+    for (int64_t i = -1; i < operations; i++) {
+        visit(&engine->operations[i].calls, context);
+        visit(&engine->operations[i].busy_s, context);
+        visit(&engine->operations[i].wait_s, context);
+    }
+    context->times = by.time;
+    visit(&engine->result->sampling_error_s, context);
+    for (int64_t i = -1; i < operations; i++)
+        visit(&engine->operations[i].critical_s, context);
     for (size_t i = 0; i < engine->lane_count; i++) {
+        context->times = by.lanes ? by.lanes[i] : by.time;
         archsim_lane_book(engine, &engine->lanes[i]);
         visit(&engine->lanes[i].split.compute_s, context);
         visit(&engine->lanes[i].split.memory_s, context);
         visit(&engine->lanes[i].split.transfer_s, context);
         visit(&engine->lanes[i].split.io_s, context);
     }
-    for (int64_t i = -1;
-         engine->keeps_totals && i < (int64_t)engine->run->algorithm->operations.count; i++) {
-        visit(&engine->operations[i].calls, context);
-        visit(&engine->operations[i].busy_s, context);
-        visit(&engine->operations[i].wait_s, context);
-        visit(&engine->operations[i].critical_s, context);
-    }
 }
 
 static void keep_total(double *total, void *context)
 {
-    archsim_snapshot *snapshot = context;
+    archsim_snapshot *snapshot = ((totals_visit *)context)->taken;
     snapshot->out_of_memory |=
         !archsim_array_push(&snapshot->totals, (archsim_seen_total){total, *total});
 }
@@ -166,7 +183,7 @@ archsim_status archsim_totals_keep(archsim_engine *engine, archsim_snapshot *sna
     snapshot->clock_s = engine->clock_s;
     snapshot->serial = engine->serial;
     snapshot->log_count = engine->log.count;
-    each_total(engine, keep_total, snapshot);
+    each_total(engine, keep_total, &(totals_visit){.taken = snapshot}, (archsim_scale_factors){0});
     return snapshot->out_of_memory ? archsim_no_memory(engine->err) : ARCHSIM_OK;
 }
 
@@ -181,7 +198,10 @@ archsim_status archsim_snapshot_take(archsim_engine *engine, const archsim_snaps
     snapshot->order_matters = engine->order_matters;
     snapshot->hash = engine->draws;
 
-    engine->run->algorithm->source->describe(engine->run->source_state, snapshot);
+    if (engine->run->algorithm->source->describe)
+        engine->run->algorithm->source->describe(engine->run->source_state, snapshot);
+    else
+        snapshot->hash = engine->serial; /* its state is unknown, and so never repeats */
     describe_activities(engine, earlier->serial, snapshot);
     for (size_t i = 0; i < engine->extensions.count; i++) {
         archsim_extension_state joined = engine->extensions.items[i];
@@ -246,15 +266,9 @@ bool archsim_snapshot_repeats(const archsim_snapshot *earlier, const archsim_sna
     return true;
 }
 
-typedef struct {
-    const archsim_snapshot *since;
-    size_t position;
-    double times;
-} repetition;
-
 static void repeat_total(double *total, void *context)
 {
-    repetition *r = context;
+    totals_visit *r = context;
     const archsim_seen_total *seen = r->since->totals.items;
     bool is_new = r->position == r->since->totals.count || seen[r->position].live != total;
     double before = is_new ? 0 : seen[r->position++].value;
@@ -262,10 +276,11 @@ static void repeat_total(double *total, void *context)
 }
 
 archsim_status archsim_skip_time(archsim_engine *engine, const archsim_snapshot *since,
-                                 const archsim_snapshot *repeated, double times)
+                                 const archsim_snapshot *repeated, archsim_scale_factors by)
 {
+    double times = by.time;
     double added_s = times * (engine->now_s - since->now_s);
-    each_total(engine, repeat_total, &(repetition){.since = since, .times = times});
+    each_total(engine, repeat_total, &(totals_visit){.since = since}, by);
     /* Rules that book an operation as it starts have a chain that reaches past now. */
     double ahead_s = engine->cause ? fmax(0, engine->cause->end_s - engine->clock_s) : 0;
     archsim_credit_chain(engine, engine->cause, since->clock_s + ahead_s, times);

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     uint64_t hash; /* of all that is discrete */
     uint32_t words;
-    bool is_active; /* it is in a loop, or has something under way that will end by itself */
+    bool is_active;             /* it has something under way that will end by itself */
     double left_s, left_weight; /* over its events */
     double age_s, age_weight;   /* over its activities */
     double standing_weight;     /* of those that the earlier snapshot had too */
@@ -60,12 +60,18 @@ archsim_status archsim_totals_keep(archsim_engine *engine, archsim_snapshot *sna
 /** Whether the run does from `later` on what it did from `earlier` on, while its loops last. */
 bool archsim_snapshot_repeats(const archsim_snapshot *earlier, const archsim_snapshot *later);
 
+/** Processes that run ahead of the last do more than their share of work in a stretch of time. */
+typedef struct {
+    double time, work;
+    const double *lanes; /* for each one's own time; NULL for `time` */
+} archsim_scale_factors;
+
 /**
- * Add `times` the stretch since a snapshot to the run's time, its totals and its log. The clock
- * stays, and so do all events. `repeated` is the snapshot of now that equals it, or NULL.
+ * Add a multiple of the stretch since a snapshot to the run's time, its totals and its log. The
+ * clock stays, and so do all events. `repeated` is the snapshot of now that equals it, or NULL.
  */
 archsim_status archsim_skip_time(archsim_engine *engine, const archsim_snapshot *since,
-                                 const archsim_snapshot *repeated, double times);
+                                 const archsim_snapshot *repeated, archsim_scale_factors by);
 
 void archsim_snapshot_release(archsim_snapshot *snapshot);
 

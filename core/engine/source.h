@@ -32,8 +32,8 @@ typedef struct {
     const archsim_mapping_result *mapped;  /* the mapping, if archsim searched for it; else NULL */
     struct archsim_exchange_cache *solved; /* what earlier runs of the model have solved */
     bool by_pairs;                         /* an all-to-all is plain messages, each in the log */
-    bool reordered, keeps_order;           /* a sample has run iterations out of order; none may */
-    bool overflows;                        /* preparing failed because the data does not fit */
+    bool sampled, forbids_sampling;
+    bool overflows; /* preparing failed because the data does not fit */
     void *source_state;
 } archsim_run_context;
 

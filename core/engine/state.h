@@ -52,6 +52,7 @@ struct archsim_engine {
     ARCHSIM_ARRAY(archsim_comm *) comms;
     archsim_free_list free_activities, free_causes, free_participants, free_calls;
 
+    archsim_watch **round_watches; /* for the like rounds of each operation; NULL until needed */
     struct archsim_folding *folding;
     bool snapshot_wanted;
     bool order_matters;   /* a receive from any sender may depend on the order within an instant */

@@ -237,11 +237,12 @@ static archsim_status find_mapping(archsim_simulator *simulator, simulation *r)
 }
 
 static archsim_status prepare(archsim_simulator *simulator, const archsim_run_options *options,
-                              bool keeps_order, int64_t cores, simulation *r, archsim_error *err)
+                              bool forbids_sampling, int64_t cores, simulation *r,
+                              archsim_error *err)
 {
     const archsim_algorithm *algorithm = simulator->algorithm;
     *r = (simulation){.run = {algorithm, options, simulator->globals, .err = err,
-                              .keeps_order = keeps_order, .solved = &simulator->solved},
+                              .forbids_sampling = forbids_sampling, .solved = &simulator->solved},
                       .cores = cores};
     ARCHSIM_TRY(count_processes(simulator, r));
     if (r->request.processes * r->request.threads > ARCHSIM_MAX_THREADS)
@@ -327,11 +328,11 @@ static int64_t cores_of_graph(const simulation *r)
 }
 
 static archsim_status simulate(archsim_simulator *simulator, const archsim_run_options *options,
-                               bool keeps_order, archsim_result **out, archsim_error *err)
+                               bool forbids_sampling, archsim_result **out, archsim_error *err)
 {
     simulation r;
     *out = NULL;
-    archsim_status status = prepare(simulator, options, keeps_order, options->cores, &r, err);
+    archsim_status status = prepare(simulator, options, forbids_sampling, options->cores, &r, err);
     archsim_result *tried = simulator->mapped.result;
     simulator->mapped.result = NULL;
     if (tried && status != ARCHSIM_OK) {
@@ -357,9 +358,9 @@ static archsim_status simulate(archsim_simulator *simulator, const archsim_run_o
         (*out)->threads = places_itself ? 1 : r.request.threads;
     }
     bool overflows = r.run.overflows;
-    /* Messages that pair across iterations may not do so once a sample has sorted those. */
-    bool retries =
-        r.run.reordered && (status == ARCHSIM_ERR_DEADLOCK || status == ARCHSIM_ERR_INPUT);
+    /* Messages that pair across iterations may not do so once a sample has sorted or skipped some.
+     */
+    bool retries = r.run.sampled && (status == ARCHSIM_ERR_DEADLOCK || status == ARCHSIM_ERR_INPUT);
     release(&r);
     if (retries)
         return simulate(simulator, options, true, out, err);

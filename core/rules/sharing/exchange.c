@@ -1,10 +1,10 @@
-/* The default all-to-all. Alike senders and receivers in one memory are handled as one, and an
- * exchange that has the machine to itself is solved once. */
+/* All-to-alls whose members move together. One that has the machine to itself is solved once, and
+ * several that send the same between the same memories share their flows. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "core/rules/sharing/rules.h"
-#include "core/rules/sharing/state.h"
+#include "core/rules/sharing/traffic.h"
 
 enum {
     MOST_SOLVED = 1 << 16
@@ -14,191 +14,6 @@ struct archsim_load {
     archsim_channel *channel;
     double busy_s, bytes;
 };
-
-/* The members that have one likeness, one home memory and one network card. */
-typedef struct {
-    archsim_element memory;
-    int32_t card, likeness, member, count; /* member is the first of them */
-} cluster;
-
-/* Members, as senders or as receivers, and which of them send or are sent the same. */
-typedef struct {
-    ARCHSIM_ARRAY(int32_t) likeness_of, examples;
-    ARCHSIM_ARRAY(cluster) clusters;
-} side;
-
-typedef struct {
-    archsim_link_sharing *rules;
-    archsim_collective_call *call;
-    const archsim_comm *comm;
-    side senders, receivers;
-    ARCHSIM_ARRAY(double) row; /* what one likeness sends to each */
-    int32_t row_likeness;
-    uint64_t hash; /* of all that decides how long it takes alone */
-    archsim_fabric *fabric;
-    archsim_activity *activity;
-    double transfers, bytes, duration_s;
-} exchange;
-
-static const archsim_collective *collective_of(const exchange *x, int32_t member)
-{
-    return &x->call->members[member]->member.participant->collective;
-}
-
-static uint64_t sender_key(const exchange *x, int32_t member)
-{
-    const archsim_collective *collective = collective_of(x, member);
-    uint64_t bits;
-    memcpy(&bits, &collective->bytes, sizeof bits);
-    return collective->pairs.bytes ? collective->pairs.sender_key : bits;
-}
-
-static archsim_status classify(exchange *x, side *to, bool senders)
-{
-    /* Peers' keys hold only if every member has the same ones. */
-    const archsim_pair_sizes *first = &collective_of(x, 0)->pairs;
-    bool agreed = true;
-    for (int32_t i = 1; !senders && i < x->comm->size; i++) {
-        const archsim_pair_sizes *pairs = &collective_of(x, i)->pairs;
-        agreed &= pairs->peer_keys == first->peer_keys && pairs->bytes == first->bytes;
-    }
-    bool stored = archsim_array_reserve(&to->likeness_of, (size_t)x->comm->size);
-    archsim_map seen = {0};
-    uint64_t last_key = 0;
-    int64_t likeness = -1;
-    for (int32_t i = 0; i < x->comm->size && stored; i++) {
-        uint64_t key = senders                      ? sender_key(x, i)
-                       : agreed && !first->bytes    ? 0
-                       : agreed && first->peer_keys ? first->peer_keys[i]
-                                                    : (uint64_t)i;
-        if (likeness < 0 || key != last_key) {
-            last_key = key;
-            likeness = archsim_map_find(&seen, key);
-            if (likeness < 0) {
-                likeness = (int64_t)to->examples.count;
-                stored =
-                    archsim_map_put(&seen, key, likeness) && archsim_array_push(&to->examples, i);
-            }
-            x->hash = archsim_hash(x->hash, (uint64_t)i << 32 | (uint64_t)likeness);
-        }
-        to->likeness_of.items[i] = (int32_t)likeness;
-    }
-    archsim_map_clear(&seen);
-    return stored ? ARCHSIM_OK : archsim_no_memory(x->rules->run->err);
-}
-
-static archsim_status load_row(exchange *x, int32_t likeness)
-{
-    if (!archsim_array_reserve(&x->row, x->receivers.examples.count))
-        return archsim_no_memory(x->rules->run->err);
-    for (size_t i = 0; likeness != x->row_likeness && i < x->receivers.examples.count; i++)
-        ARCHSIM_TRY(archsim_pair_bytes(collective_of(x, x->senders.examples.items[likeness]),
-                                       x->receivers.examples.items[i], &x->row.items[i]));
-    x->row_likeness = likeness;
-    return ARCHSIM_OK;
-}
-
-static int by_place_then_likeness(const void *a, const void *b)
-{
-    const cluster *first = a, *second = b;
-    if (first->memory != second->memory)
-        return first->memory < second->memory ? -1 : 1;
-    if (first->card != second->card)
-        return first->card - second->card;
-    return first->likeness != second->likeness ? first->likeness - second->likeness
-                                               : first->member - second->member;
-}
-
-/* One entry for each member, sorted; `count` is 0 in all but a cluster's first. */
-static archsim_status form_clusters(exchange *x, side *of, bool first_only)
-{
-    if (!archsim_array_reserve(&of->clusters, (size_t)x->comm->size))
-        return archsim_no_memory(x->rules->run->err);
-    cluster *all = of->clusters.items;
-    for (int32_t i = 0; i < x->comm->size; i++) {
-        archsim_element slot = x->rules->lanes[archsim_comm_lane(x->comm, i)].cores[0]->element;
-        all[i] = (cluster){.card = (int32_t)archsim_hardware_card(x->rules->run->hardware, slot),
-                           .likeness = of->likeness_of.items[i],
-                           .member = i};
-        ARCHSIM_TRY(
-            archsim_lane_memory(x->rules->engine, archsim_comm_lane(x->comm, i), &all[i].memory));
-    }
-    qsort(all, (size_t)x->comm->size, sizeof *all, by_place_then_likeness);
-    size_t head = 0;
-    for (int32_t i = 0; i < x->comm->size; i++) {
-        bool begins = i == 0 || all[i].memory != all[head].memory ||
-                      all[i].card != all[head].card || all[i].likeness != all[head].likeness;
-        if (begins)
-            head = of->clusters.count;
-        if (begins || !first_only)
-            all[of->clusters.count++] = all[i];
-        all[head].count++;
-    }
-    return ARCHSIM_OK;
-}
-
-static archsim_status carry(exchange *x, int32_t from, int32_t to, double bytes, double copies,
-                            double efficiency)
-{
-    archsim_link_sharing *rules = x->rules;
-    if (bytes == 0 || copies == 0)
-        return ARCHSIM_OK;
-    x->transfers += copies;
-    x->bytes += copies * bytes;
-    if (rules->run->options->ideal_network)
-        return ARCHSIM_OK;
-    ARCHSIM_TRY(archsim_lane_route(rules, x->fabric, archsim_comm_lane(x->comm, from),
-                                   archsim_comm_lane(x->comm, to), &rules->route));
-    rules->route.buffer_bytes = bytes * x->comm->size;
-    for (double step = x->fabric->no_merge ? 1 : copies; copies > 0; x->activity->parts++) {
-        archsim_fabric_carry(x->fabric, &rules->route, collective_of(x, from)->type,
-                             bytes / efficiency, step, (archsim_event){.activity = x->activity});
-        copies -= step;
-    }
-    return ARCHSIM_OK;
-}
-
-static double efficiency_between(const exchange *x, const cluster *from, const cluster *to)
-{
-    const archsim_hardware *hardware = x->rules->run->hardware;
-    double efficiency = x->call->agreed.efficiency;
-    return efficiency > 0 && archsim_hardware_node_of(hardware, from->memory) !=
-                                 archsim_hardware_node_of(hardware, to->memory)
-               ? efficiency
-               : 1;
-}
-
-static archsim_status send_from_cluster(exchange *x, const cluster *from)
-{
-    ARCHSIM_TRY(load_row(x, from->likeness));
-    for (size_t i = 0; i < x->receivers.clusters.count; i++) {
-        const cluster *to = &x->receivers.clusters.items[i];
-        double bytes = x->row.items[to->likeness];
-        if (to->memory != from->memory) {
-            ARCHSIM_TRY(carry(x, from->member, to->member, bytes, (double)from->count * to->count,
-                              efficiency_between(x, from, to)));
-            continue;
-        }
-        /* A copy crosses the sender's own link. */
-        for (const cluster *sender = from; sender < from + from->count; sender++) {
-            bool among_them = to->card == from->card &&
-                              x->receivers.likeness_of.items[sender->member] == to->likeness;
-            ARCHSIM_TRY(carry(x, sender->member, to->member, bytes, to->count - among_them, 1));
-        }
-    }
-    return ARCHSIM_OK;
-}
-
-static archsim_status send_all(exchange *x, archsim_fabric *fabric)
-{
-    x->fabric = fabric;
-    ARCHSIM_TRY(form_clusters(x, &x->senders, false));
-    ARCHSIM_TRY(form_clusters(x, &x->receivers, true));
-    const side *senders = &x->senders;
-    for (size_t i = 0; i < senders->clusters.count; i += (size_t)senders->clusters.items[i].count)
-        ARCHSIM_TRY(send_from_cluster(x, &senders->clusters.items[i]));
-    return ARCHSIM_OK;
-}
 
 static archsim_status keep_loads(archsim_link_sharing *rules, const archsim_fabric *alone,
                                  struct archsim_solved *solved)
@@ -217,11 +32,13 @@ static archsim_status keep_loads(archsim_link_sharing *rules, const archsim_fabr
 }
 
 /* On a fabric of its own, from time 0, so that the answer does not depend on when it is asked. */
-static archsim_status solve_alone(exchange *x, struct archsim_solved *solved)
+static archsim_status solve_alone(archsim_traffic *traffic, struct archsim_solved *solved)
 {
-    archsim_link_sharing *rules = x->rules;
-    archsim_fabric alone = {.doubled = rules->fabric.doubled, .no_merge = rules->fabric.no_merge};
-    archsim_status status = send_all(x, &alone);
+    archsim_link_sharing *rules = traffic->rules;
+    archsim_fabric alone = {.doubled = rules->fabric.doubled};
+    archsim_activity unheard = {.parts = 0};
+    archsim_traffic_sink sink = {&alone, &unheard, &unheard, .twins = 1};
+    archsim_status status = archsim_traffic_send(traffic, &sink);
     do {
         if (status == ARCHSIM_OK)
             status = archsim_check_cancelled(rules->engine);
@@ -231,8 +48,8 @@ static archsim_status solve_alone(exchange *x, struct archsim_solved *solved)
 
     *solved = (struct archsim_solved){
         .duration_s = alone.pending_count ? INFINITY : archsim_fabric_now_s(&alone),
-        .transfers = x->transfers,
-        .bytes = x->bytes,
+        .transfers = sink.transfers,
+        .bytes = sink.bytes,
         .run = rules->run->solved->run};
     if (status == ARCHSIM_OK)
         status = keep_loads(rules, &alone, solved);
@@ -240,100 +57,135 @@ static archsim_status solve_alone(exchange *x, struct archsim_solved *solved)
     return status;
 }
 
-static archsim_status replay_alone(exchange *x)
+static archsim_status replay_alone(archsim_traffic *traffic, struct archsim_solved *solved)
 {
-    archsim_link_sharing *rules = x->rules;
-    archsim_exchange_cache *cache = rules->run->solved;
-    for (size_t likeness = 0; likeness < x->senders.examples.count; likeness++) {
-        ARCHSIM_TRY(load_row(x, (int32_t)likeness));
-        x->hash = archsim_hash_bytes(x->hash, x->row.items,
-                                     x->receivers.examples.count * sizeof *x->row.items);
-    }
-    x->hash = archsim_hash_bytes(x->hash, &x->call->agreed.efficiency, sizeof(double));
-    int64_t number = archsim_map_find(&cache->numbers, x->hash);
-    if (number < 0 || (rules->run->options->detail >= ARCHSIM_TOTALS &&
-                       cache->list.items[number].run != cache->run)) {
-        struct archsim_solved fresh;
-        ARCHSIM_TRY(solve_alone(x, &fresh));
+    archsim_run_context *run = traffic->rules->run;
+    archsim_exchange_cache *cache = run->solved;
+    bool keeps_loads = run->options->detail >= ARCHSIM_TOTALS;
+    uint64_t key =
+        archsim_hash(cache->machine_hash + traffic->hash, traffic->call->agreed.comm->slots_hash);
+    int64_t number = traffic->hash ? archsim_map_find(&cache->numbers, key) : -1;
+    if (number >= 0 && (!keeps_loads || cache->list.items[number].run == cache->run)) {
+        *solved = cache->list.items[number];
+    } else {
+        ARCHSIM_TRY(solve_alone(traffic, solved));
         if (cache->list.count == MOST_SOLVED) {
             archsim_map_clear(&cache->numbers);
             cache->list.count = 0;
         }
-        number = (int64_t)cache->list.count;
-        if (!archsim_array_push(&cache->list, fresh) ||
-            !archsim_map_put(&cache->numbers, x->hash, number))
-            return archsim_no_memory(rules->run->err);
+        if (!archsim_map_put(&cache->numbers, key, (int64_t)cache->list.count) ||
+            !archsim_array_push(&cache->list, *solved))
+            return archsim_no_memory(run->err);
     }
-
-    const struct archsim_solved *solved = &cache->list.items[number];
-    for (size_t i = 0; rules->run->options->detail >= ARCHSIM_TOTALS && i < solved->load_count;
-         i++) {
+    for (size_t i = 0; keeps_loads && i < solved->load_count; i++) {
         solved->loads[i].channel->busy_s += solved->loads[i].busy_s;
         solved->loads[i].channel->bytes += solved->loads[i].bytes;
     }
-    x->transfers = solved->transfers;
-    x->bytes = solved->bytes;
-    x->activity->parts = 0;
-    x->duration_s = solved->duration_s;
     return ARCHSIM_OK;
 }
 
-static archsim_status launch(exchange *x, bool alone)
+/* The first of some twins sends their messages between memories, on an activity for them all. */
+static archsim_status send_with_twins(archsim_traffic *traffic, archsim_collective_call *call,
+                                      struct archsim_solved *sent)
 {
-    archsim_link_sharing *rules = x->rules;
+    archsim_link_sharing *rules = traffic->rules;
+    archsim_traffic_sink sink = {&rules->fabric, call->activity,
+                                 call->is_twin ? NULL : call->activity, .twins = 1};
+    call->activity->parts += call->is_twin || call->twin;
+    if (call->twin && !call->is_twin) {
+        ARCHSIM_TRY(
+            archsim_activity_open(rules->engine, ARCHSIM_EXCHANGE, &call->first, &sink.between));
+        sink.between->call = call;
+        sink.between->parts = 1;
+        archsim_fabric_timer(&rules->fabric, 0, (archsim_event){.activity = sink.between});
+        for (const archsim_collective_call *twin = call->twin; twin; twin = twin->twin)
+            sink.twins++;
+    }
+    ARCHSIM_TRY(archsim_traffic_send(traffic, &sink));
+    *sent = (struct archsim_solved){.transfers = sink.transfers, .bytes = sink.bytes};
+    return ARCHSIM_OK;
+}
+
+static archsim_status launch(archsim_traffic *traffic, archsim_collective_call *call, bool alone)
+{
+    archsim_link_sharing *rules = traffic->rules;
+    const archsim_comm *comm = call->agreed.comm;
     ARCHSIM_TRY(
-        archsim_activity_open(rules->engine, ARCHSIM_EXCHANGE, &x->call->first, &x->activity));
-    x->activity->call = x->call;
-    for (int32_t i = 0; i < x->comm->size; i++) {
-        archsim_activity *member = x->call->members[i];
+        archsim_activity_open(rules->engine, ARCHSIM_EXCHANGE, &call->first, &call->activity));
+    call->activity->call = call;
+    for (int32_t i = 0; i < comm->size; i++) {
+        archsim_activity *member = call->members[i];
         ARCHSIM_TRY(archsim_record(rules->engine, ARCHSIM_WAIT, &member->request, member->start_s));
         archsim_activity_restart(rules->engine, member);
         archsim_lane_transfers(rules->engine, member->request.lane, 1);
         rules->lanes[member->request.lane].open_sends++;
     }
-    ARCHSIM_TRY(classify(x, &x->senders, true));
-    ARCHSIM_TRY(classify(x, &x->receivers, false));
-    ARCHSIM_TRY(alone ? replay_alone(x) : send_all(x, &rules->fabric));
+    struct archsim_solved sent;
+    ARCHSIM_TRY(alone ? replay_alone(traffic, &sent) : send_with_twins(traffic, call, &sent));
     /* The members post their messages while others flow. */
-    int32_t each = (int32_t)(x->transfers / x->comm->size);
-    double own_s = archsim_own_time_s(rules->engine, x->comm,
+    int32_t each = (int32_t)(sent.transfers / comm->size);
+    double own_s = archsim_own_time_s(rules->engine, comm,
                                       &(archsim_round){.send_count = each, .receive_count = each});
-    if (x->activity->parts == 0 || own_s > 0) {
-        x->activity->parts++;
-        archsim_fabric_timer(&rules->fabric, fmax(x->duration_s, own_s),
-                             (archsim_event){.activity = x->activity});
+    if (call->activity->parts == 0 || own_s > 0) {
+        call->activity->parts++;
+        archsim_fabric_timer(&rules->fabric, fmax(sent.duration_s, own_s),
+                             (archsim_event){.activity = call->activity});
     }
-    x->call->bytes = x->bytes;
-    archsim_count_transfers(rules->engine, x->transfers, x->bytes);
+    call->bytes = sent.bytes;
+    archsim_count_transfers(rules->engine, sent.transfers, sent.bytes);
     return ARCHSIM_OK;
 }
 
-static void release_side(side *released)
+/** The all-to-alls that begin in one instant. */
+typedef struct {
+    ARCHSIM_ARRAY(archsim_traffic) traffic;
+    ARCHSIM_ARRAY(archsim_collective_call *) latest; /* of each set of twins */
+    archsim_map numbers;
+} instant;
+
+static archsim_status find_twin(instant *now, const archsim_traffic *traffic,
+                                archsim_collective_call *call)
 {
-    free(released->likeness_of.items);
-    free(released->examples.items);
-    free(released->clusters.items);
+    uint64_t key = traffic->hash;
+    ARCHSIM_TRY(archsim_traffic_ports_hash(traffic, &key));
+    int64_t number = archsim_map_find(&now->numbers, key);
+    if (number >= 0 && now->latest.items) {
+        call->is_twin = true;
+        now->latest.items[number] = now->latest.items[number]->twin = call;
+        return ARCHSIM_OK;
+    }
+    bool stored = archsim_map_put(&now->numbers, key, (int64_t)now->latest.count) &&
+                  archsim_array_push(&now->latest, call);
+    return stored ? ARCHSIM_OK : archsim_no_memory(traffic->rules->run->err);
+}
+
+static archsim_status launch_all(archsim_link_sharing *rules, instant *now)
+{
+    bool merges = !rules->fabric.no_merge, several = rules->to_launch->later;
+    for (archsim_collective_call *call = rules->to_launch; call; call = call->later) {
+        if (!archsim_array_push(&now->traffic, (archsim_traffic){0}))
+            return archsim_no_memory(rules->run->err);
+        archsim_traffic *traffic = &now->traffic.items[now->traffic.count - 1];
+        ARCHSIM_TRY(archsim_traffic_open(rules, call, traffic));
+        if (merges && several && traffic->hash)
+            ARCHSIM_TRY(find_twin(now, traffic, call));
+    }
+    /* With no other event to come, nothing can happen until this exchange has ended. */
+    bool alone = merges && !several && rules->fabric.pending_count == 0;
+    for (size_t i = 0; i < now->traffic.count; i++, rules->to_launch = rules->to_launch->later)
+        ARCHSIM_TRY(launch(&now->traffic.items[i], rules->to_launch, alone));
+    return ARCHSIM_OK;
 }
 
 archsim_status archsim_exchanges_launch(archsim_link_sharing *rules)
 {
-    /* With no other event to come, nothing can happen until this exchange has ended. */
-    bool alone =
-        !rules->to_launch->later && rules->fabric.pending_count == 0 && !rules->fabric.no_merge;
-    archsim_status status = ARCHSIM_OK;
-    for (; rules->to_launch && status == ARCHSIM_OK; rules->to_launch = rules->to_launch->later) {
-        const archsim_collective *agreed = &rules->to_launch->agreed;
-        exchange x = {.rules = rules,
-                      .call = rules->to_launch,
-                      .comm = agreed->comm,
-                      .row_likeness = -1,
-                      .hash = archsim_hash(rules->run->solved->machine_hash + agreed->type,
-                                           agreed->comm->slots_hash)};
-        status = launch(&x, alone);
-        release_side(&x.senders);
-        release_side(&x.receivers);
-        free(x.row.items);
-    }
+    instant now = {0};
+    archsim_status status = launch_all(rules, &now);
+    for (size_t i = 0; i < now.traffic.count; i++)
+        archsim_traffic_close(&now.traffic.items[i]);
+    free(now.traffic.items);
+    free(now.latest.items);
+    archsim_map_clear(&now.numbers);
     return status;
 }
 
@@ -342,6 +194,14 @@ archsim_status archsim_exchange_event(archsim_link_sharing *rules, archsim_activ
     if (--ended->parts > 0)
         return ARCHSIM_OK;
     archsim_collective_call *call = ended->call;
+    if (ended != call->activity) {
+        archsim_activity_close(rules->engine, ended);
+        for (archsim_collective_call *next; call; call = next) {
+            next = call->twin;
+            ARCHSIM_TRY(archsim_exchange_event(rules, call->activity));
+        }
+        return ARCHSIM_OK;
+    }
     archsim_comm *comm = call->agreed.comm;
     ARCHSIM_TRY(archsim_cause_from(rules->engine, ended));
     for (int32_t i = 0; i < comm->size; i++) {
