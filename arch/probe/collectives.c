@@ -179,18 +179,19 @@ static double descend(fit *f, int count, double step)
 static void adopt(fit *f)
 {
     archsim_probe *probe = f->probe;
-    double squares[2] = {0}, counts[2] = {0};
+    double sums[2] = {0}, counts[2] = {0};
     apply(f);
     for (const timing *one = f->timings.items; one < f->timings.items + f->timings.count; one++) {
         if (one->table->curve.nodes == 1 || one->table->understates)
             continue;
-        squares[one->buffer_bytes >= LONG_BYTES] += pow(log_error(f, one), 2);
+        sums[one->buffer_bytes >= LONG_BYTES] += fabs(log_error(f, one));
         counts[one->buffer_bytes >= LONG_BYTES]++;
         if (one->table->curve.nodes > probe->most_nodes)
             probe->most_nodes = one->table->curve.nodes;
     }
+    /* The deviation of a normal error with that mean size, which one stalled run cannot swamp. */
     for (int i = 0; i < 2; i++)
-        probe->misfit[i] = counts[i] > 0 ? exp(sqrt(squares[i] / counts[i])) : 0;
+        probe->misfit[i] = counts[i] > 0 ? exp(sqrt(M_PI / 2) * sums[i] / counts[i]) : 0;
     for (int i = 0; i < LEVELS; i++) {
         if (f->unknowns[i] != 0)
             archsim_probe_set(probe, scalars[i], scalar(f, i), FITTED);

@@ -14,7 +14,9 @@ static double hops_of_round(const archsim_schedule *schedule)
 {
     if (strcmp(schedule->of_phase->name, "binary") == 0)
         return floor(log2(schedule->view.members)) / 2;
-    return strcmp(schedule->of_phase->name, "knomial") == 0 ? 0.5 : 1;
+    return strcmp(schedule->of_phase->name, "knomial") == 0 && schedule->view.bytes < EAGER_BYTES
+               ? 0.5
+               : 1;
 }
 
 static void count_peers(const archsim_schedule *schedule, int32_t first, int32_t count, bool sent,
@@ -44,8 +46,7 @@ static archsim_status add_member(archsim_schedule *schedule, archsim_map *number
         if (number < 0) {
             archsim_round_load first = {.times = (1 + round.alike) * hops_of_round(schedule),
                                         .own = round,
-                                        .together = schedule->method->delivery == ARCHSIM_TOGETHER,
-                                        .pipelined = round.alike > 0};
+                                        .together = schedule->method->delivery == ARCHSIM_TOGETHER};
             number = (int64_t)loads->count;
             if (!archsim_array_push(loads, first) || !archsim_map_put(numbers, position, number))
                 return archsim_no_memory(err);
@@ -111,8 +112,8 @@ double archsim_round_time_s(const archsim_round_load *load, const archsim_round_
                    load->own.reduced_bytes / costs->reduction_bytes_s;
     if (load->together)
         return fmax(slowest_s, own_s);
-    /* Round a ring of eager messages, the longest path crosses each link once. */
-    if (load->pipelined && load->bytes < EAGER_BYTES)
+    /* Eager senders do not wait, so a path leaves its node only as often as the mean message. */
+    if (load->bytes < EAGER_BYTES)
         return load->times * fmax(sum_s / sum + own_s, busiest_s);
     return load->times * (slowest_s + own_s);
 }

@@ -13,7 +13,7 @@ typedef struct {
     double bytes, times;
     double messages[2][2]; /* within the node and between nodes; received and sent */
     archsim_round own;     /* of the busiest rank */
-    bool together, pipelined;
+    bool together;
 } archsim_round_load;
 
 typedef ARCHSIM_ARRAY(archsim_round_load) archsim_round_loads;
