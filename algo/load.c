@@ -14,6 +14,7 @@ enum {
 static const archsim_algorithm_reader readers[] = {
     {"k-Wave input", archsim_kwave_input_recognises, archsim_kwave_input_read},
     {"archsim XML", archsim_xml_algorithm_recognises, archsim_xml_algorithm_read},
+    {"Hugging Face config.json", archsim_model_config_recognises, archsim_model_config_read},
     {"DOT", archsim_dot_recognises, archsim_dot_read},
     {"GOAL", archsim_goal_recognises, archsim_goal_read},
     {"Gmsh mesh", archsim_gmsh_recognises, archsim_gmsh_read},

@@ -42,6 +42,10 @@ bool archsim_kwave_input_recognises(const archsim_algorithm_input *input);
 archsim_status archsim_kwave_input_read(const archsim_algorithm_input *input,
                                         archsim_algorithm **out, archsim_error *err);
 
+bool archsim_model_config_recognises(const archsim_algorithm_input *input);
+archsim_status archsim_model_config_read(const archsim_algorithm_input *input,
+                                         archsim_algorithm **out, archsim_error *err);
+
 bool archsim_gmsh_recognises(const archsim_algorithm_input *input);
 archsim_status archsim_gmsh_read(const archsim_algorithm_input *input, archsim_algorithm **out,
                                  archsim_error *err);

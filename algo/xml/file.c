@@ -39,10 +39,10 @@ static archsim_status check_root(archsim_reader *reader, const archsim_xml *root
                                  archsim_words_find("machine platform topology", root->name) >= 0
                                      ? "; swap the machine and the algorithm"
                                      : "");
-    ARCHSIM_TRY(
-        archsim_reader_check(reader, root, "name about version",
-                             "param let function block tasks procedure include process compute "
-                             "transfer data"));
+    ARCHSIM_TRY(archsim_reader_check(
+        reader, root, "name about version",
+        "param let function block tasks procedure include table sum report process compute "
+        "transfer data"));
     const char *version = archsim_xml_get(root, "version");
     if (version && strcmp(version, "1") != 0)
         return archsim_bad_input(reader->err, root->location,
@@ -163,6 +163,12 @@ static archsim_status read_declaration(archsim_reader *reader, const archsim_xml
         return archsim_reader_tasks(reader, element);
     if (strcmp(name, "procedure") == 0)
         return archsim_reader_procedure(reader, element);
+    if (strcmp(name, "table") == 0)
+        return archsim_reader_number_table(reader, element);
+    if (strcmp(name, "sum") == 0)
+        return archsim_reader_sum(reader, element);
+    if (strcmp(name, "report") == 0)
+        return archsim_reader_report(reader, element);
     if (strcmp(name, "data") == 0)
         return archsim_reader_data(reader, element);
     return archsim_params_read(&reader->algorithm->params, element, reader->arena, reader->err);

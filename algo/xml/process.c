@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "algo/xml/program.h"
+#include "core/text/words.h"
 
 /* Groups are formed before any let is computed, so to them a let stands for its expression. */
 static archsim_status read_setup_let(archsim_program_reader *program, const archsim_xml *element,
@@ -89,16 +90,35 @@ static archsim_status read_top_level(archsim_program_reader *program, const arch
     return ARCHSIM_OK;
 }
 
+static archsim_status read_needs(archsim_reader *reader, const archsim_xml *element)
+{
+    const char *text = "cpu";
+    size_t count;
+    ARCHSIM_TRY(archsim_reader_text(reader, element, "needs", &text));
+    const char *const *kinds = archsim_words_split(text, reader->arena, &count);
+    if (!kinds)
+        return archsim_no_memory(reader->err);
+    if (count != 1 && (count != 2 || strcmp(kinds[1], "cpu") != 0))
+        return archsim_bad_input(reader->err, element->location,
+                                 "needs= takes one kind of element, which 'cpu' may follow");
+    if (strcmp(kinds[0], "cpu") != 0) {
+        reader->algorithm->needs = kinds[0];
+        reader->algorithm->or_cores = count == 2;
+    }
+    return ARCHSIM_OK;
+}
+
 static archsim_status read_process_attributes(archsim_reader *reader, const archsim_xml *element)
 {
     archsim_algorithm *algorithm = reader->algorithm;
     int threads = -1;
-    ARCHSIM_TRY(archsim_xml_choice(element, "threads", "all spread", &threads, reader->err));
-    algorithm->all_threads = threads >= 0;
+    ARCHSIM_TRY(archsim_xml_choice(element, "threads", "all spread memory", &threads, reader->err));
+    algorithm->all_threads = threads == 0 || threads == 1;
     algorithm->spread = threads == 1;
-    ARCHSIM_TRY(archsim_reader_text(reader, element, "needs", &algorithm->needs));
-    if (algorithm->needs && strcmp(algorithm->needs, "cpu") == 0)
-        algorithm->needs = NULL;
+    algorithm->per_memory = threads == 2;
+    ARCHSIM_TRY(read_needs(reader, element));
+    ARCHSIM_TRY(
+        archsim_reader_expr(reader, element, "sample", &ARCHSIM_NUMBER, &algorithm->sample));
     ARCHSIM_TRY(archsim_reader_expr(reader, element, "count", &ARCHSIM_NUMBER, &algorithm->procs));
     if (!algorithm->procs)
         return ARCHSIM_OK;
@@ -140,7 +160,7 @@ static archsim_status read_tally(archsim_reader *reader, const archsim_xml *elem
 archsim_status archsim_reader_process(archsim_reader *reader, const archsim_xml *element)
 {
     reader->process = element;
-    ARCHSIM_TRY(archsim_reader_check(reader, element, "count threads needs tally about",
+    ARCHSIM_TRY(archsim_reader_check(reader, element, "count threads needs sample tally about",
                                      ARCHSIM_STATEMENT_ELEMENTS " data group load"));
     ARCHSIM_TRY(read_process_attributes(reader, element));
     const archsim_scope *hidden = archsim_scope_find(reader->scope, "rank");

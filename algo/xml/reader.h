@@ -32,6 +32,7 @@ typedef struct {
     ARCHSIM_ARRAY(archsim_procedure) procedures;
     ARCHSIM_ARRAY(const char *) afters; /* each task's attribute, or NULL */
     const archsim_xml *process;
+    const struct archsim_number_table *number_tables; /* the latest */
 } archsim_reader;
 
 /* attributes.c */
@@ -89,6 +90,10 @@ int archsim_reader_choosing_param(const archsim_reader *reader, const char *name
 archsim_status archsim_reader_chosen(archsim_reader *reader, const archsim_xml *element,
                                      const char *attribute, const char *(*name_of)(int row),
                                      archsim_chosen *chosen);
+
+archsim_status archsim_reader_number_table(archsim_reader *reader, const archsim_xml *element);
+archsim_status archsim_reader_sum(archsim_reader *reader, const archsim_xml *element);
+archsim_status archsim_reader_report(archsim_reader *reader, const archsim_xml *element);
 
 /** `type`, which may name a parameter whose choices are types. */
 archsim_status archsim_reader_type(archsim_reader *reader, const archsim_xml *element,

@@ -5,6 +5,7 @@
   `together` stands for its scattered and pairwise all-to-alls.
 -->
 <collectives about="MPICH">
+  <use library="nccl" test="accelerated"/>
   <barrier algorithm="two_level"/>
   <barrier algorithm="dissemination"/>
 

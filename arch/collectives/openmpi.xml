@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Its HAN component outranks the tuned one, and leaves each phase to it. -->
 <collectives library="openmpi4" about="Open MPI 5">
+  <use library="nccl" test="accelerated"/>
   <barrier algorithm="two_level"/>
   <broadcast algorithm="two_level"/>
   <reduce algorithm="two_level"/>

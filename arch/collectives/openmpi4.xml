@@ -7,6 +7,7 @@
   Ranges of one octave in size are merged into their neighbours, and so are the choices for under 4 ranks.
 -->
 <collectives about="Open MPI 4.1, whose tuned component knows no nodes">
+  <use library="nccl" test="accelerated"/>
   <barrier algorithm="linear" test="ranks ge 4 and ranks lt 8"/>
   <barrier algorithm="recursive_doubling" test="ranks lt 64"/>
   <barrier algorithm="tree" test="(ranks ge 256 and ranks lt 512) or (ranks ge 1024 and ranks lt 4096)"/>

@@ -125,14 +125,20 @@ archsim_status archsim_machine_xml_collectives(const archsim_machine_reader *rea
 {
     archsim_machine *machine = reader->machine;
     __typeof__(machine->timing) *timing = &machine->timing;
-    ARCHSIM_TRY(archsim_machine_xml_check(reader, element, "library overhead copy reduction",
-                                          "use " KINDS));
+    ARCHSIM_TRY(archsim_machine_xml_check(
+        reader, element, "library overhead copy reduction launch ll_efficiency switch_reduces",
+        "use " KINDS));
     ARCHSIM_TRY(
         archsim_machine_xml_expr(reader, element, "overhead", ARCHSIM_TIME, &timing->overhead));
     ARCHSIM_TRY(
         archsim_machine_xml_expr(reader, element, "copy", ARCHSIM_BANDWIDTH, &timing->copy));
     ARCHSIM_TRY(archsim_machine_xml_expr(reader, element, "reduction", ARCHSIM_BANDWIDTH,
                                          &timing->reduction));
+    ARCHSIM_TRY(archsim_machine_xml_expr(reader, element, "launch", ARCHSIM_TIME, &timing->launch));
+    ARCHSIM_TRY(archsim_machine_xml_expr(reader, element, "ll_efficiency", ARCHSIM_NUMBER,
+                                         &timing->ll_efficiency));
+    ARCHSIM_TRY(archsim_machine_xml_expr(reader, element, "switch_reduces", ARCHSIM_NUMBER,
+                                         &timing->switch_reduces));
     const char *name = archsim_xml_get(element, "library");
     const archsim_builtin *row =
         name ? archsim_builtin_find(archsim_builtin_collectives, name) : NULL;

@@ -42,7 +42,9 @@ static archsim_status read_set(const archsim_machine_reader *reader, const archs
 {
     archsim_params *params = &reader->machine->params;
     archsim_suggestion suggestion = {0};
-    ARCHSIM_TRY(archsim_machine_xml_check(reader, element, "name value", ""));
+    bool is_default = archsim_xml_get(element, "default");
+    ARCHSIM_TRY(
+        archsim_machine_xml_check(reader, element, is_default ? "name default" : "name value", ""));
     ARCHSIM_TRY(archsim_xml_require(element, "name", &suggestion.wanted, reader->err));
     for (size_t i = first; i < params->list.count; i++) {
         archsim_param *param = &params->list.items[i];
@@ -51,9 +53,12 @@ static archsim_status read_set(const archsim_machine_reader *reader, const archs
         archsim_suggestion_offer(&suggestion, param->name);
         if (strcmp(param->name, suggestion.wanted) != 0)
             continue;
+        param->location = element->location;
+        if (is_default)
+            return archsim_machine_xml_need(reader, element, "default", param->dimension,
+                                            &param->value);
         param->kind = ARCHSIM_PARAM_DERIVED;
         param->prior_factor = 0;
-        param->location = element->location;
         return archsim_machine_xml_need(reader, element, "value", param->dimension, &param->value);
     }
     archsim_error_set(reader->err, element->location,

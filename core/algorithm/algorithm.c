@@ -61,6 +61,7 @@ void archsim_algorithm_destroy(archsim_algorithm *algorithm)
     free(algorithm->operations.items);
     free(algorithm->blocks.items);
     free(algorithm->data.items);
+    free(algorithm->figures.items);
     free(algorithm->warnings.items);
     free(algorithm->files.items);
     archsim_arena_clear(&algorithm->arena);

@@ -147,6 +147,20 @@ struct archsim_task {
     size_t after_count;
 };
 
+/** The local slots that a figure may read. */
+enum {
+    ARCHSIM_FIGURE_TIME,
+    ARCHSIM_FIGURE_COST,
+    ARCHSIM_FIGURE_PEAK, /* the flop rate of all the run's elements, for the figure's type */
+    ARCHSIM_FIGURE_LOCALS
+};
+
+typedef struct {
+    const char *name, *about; /* about may be NULL */
+    const archsim_expr *value;
+    archsim_chosen type;
+} archsim_figure_spec;
+
 /** A file that an algorithm was read from. */
 typedef struct {
     const char *path;
@@ -185,15 +199,19 @@ struct archsim_algorithm {
     ARCHSIM_ARRAY(archsim_operation) operations;
     ARCHSIM_ARRAY(const archsim_block *) blocks;
     ARCHSIM_ARRAY(archsim_data) data;
+    ARCHSIM_ARRAY(archsim_figure_spec) figures;
     ARCHSIM_ARRAY(const char *) warnings; /* about what its reader left out */
     /* All that was read. For XML: its own file, then one for each `file` attribute, in order. */
     ARCHSIM_ARRAY(archsim_algorithm_file) files;
 
-    const archsim_expr *procs; /* a fixed number of processes, over parameters; NULL for -n's */
-    bool all_threads;          /* one process, with all the cores as its threads */
-    bool spread;               /* those threads stand evenly over the node, not socket by socket */
-    const char *needs;         /* the kind of element that processes run on; NULL for cores */
-    const char *tallied;       /* the operation whose calls are part of the answer; may be NULL */
+    const archsim_expr *procs;  /* a fixed number of processes, over parameters; NULL for -n's */
+    bool all_threads;           /* one process, with all the cores as its threads */
+    bool spread;                /* those threads stand evenly over the node, not socket by socket */
+    const char *needs;          /* the kind of element that processes run on; NULL for cores */
+    bool or_cores;              /* on a machine without that kind, they run on cores */
+    bool per_memory;            /* by default, the elements of one memory are a process's threads */
+    const archsim_expr *sample; /* how many processes suffice to screen settings; may be NULL */
+    const char *tallied;        /* the operation whose calls are part of the answer; may be NULL */
 
     const struct archsim_source_kind *source; /* what hands its operations to the engine */
     archsim_algorithm_kind kind;
@@ -210,6 +228,15 @@ struct archsim_algorithm {
 static inline bool archsim_needs_schedule(const archsim_algorithm *algorithm)
 {
     return algorithm->kind == ARCHSIM_GRAPH && algorithm->graph.unplaced;
+}
+
+/** The kind of accelerator that its processes run on in a machine; NULL for cores. */
+static inline const char *archsim_accelerator_on(const archsim_algorithm *algorithm,
+                                                 const archsim_hardware *hardware)
+{
+    return algorithm->or_cores && archsim_hardware_slot_count(hardware, algorithm->needs) == 0
+               ? NULL
+               : algorithm->needs;
 }
 
 /** An empty algorithm with the given globals, for a reader to fill in. */

@@ -63,6 +63,12 @@ typedef struct {
     } size;
 } archsim_phase;
 
+enum {
+    ARCHSIM_NCCL_RING = 1,
+    ARCHSIM_NCCL_TREE = 2,
+    ARCHSIM_NCCL_SWITCH = 4
+};
+
 /** Has rounds or else phases. Phases that are all among all members name methods with rounds. */
 typedef struct {
     archsim_collective_kind kind;
@@ -77,6 +83,8 @@ typedef struct {
     bool (*round)(const archsim_collective_view *view, int32_t index, archsim_round *round);
     const archsim_phase *phases;
     int32_t phase_count;
+    unsigned
+        nccl; /* it streams in place of rounds, by the fastest of these algorithms; see nccl.h */
 } archsim_collective_method;
 
 static inline bool archsim_works_by_node(const archsim_collective_method *method)

@@ -345,6 +345,18 @@ static bool scan_doubling(const view *v, int32_t index, archsim_round *round)
     .phase_count = sizeof((archsim_phase[]){__VA_ARGS__}) / sizeof(archsim_phase)
 
 /* A kind's first row serves where a library has no rule. */
+static bool no_round(const archsim_collective_view *v, int32_t index, archsim_round *round)
+{
+    (void)v, (void)index, (void)round;
+    return false;
+}
+
+#define NCCL(kind, name, algorithms)                                                               \
+    {                                                                                              \
+        kind, ARCHSIM_RELAYED, name, .round = no_round, .nccl = (algorithms)                       \
+    }
+#define ANY_NCCL (ARCHSIM_NCCL_RING | ARCHSIM_NCCL_TREE | ARCHSIM_NCCL_SWITCH)
+
 static const archsim_collective_method methods[] = {
     {ARCHSIM_BARRIER, ARCHSIM_RELAYED, "dissemination", .round = dissemination},
     {ARCHSIM_BARRIER, ARCHSIM_RELAYED, "recursive_doubling", .round = recursive_doubling},
@@ -429,6 +441,16 @@ static const archsim_collective_method methods[] = {
     {ARCHSIM_REDUCE_SCATTER, ARCHSIM_RELAYED, "recursive_halving", .round = recursive_halving},
     {ARCHSIM_SCAN, ARCHSIM_RELAYED, "recursive_doubling", .round = scan_doubling},
     {ARCHSIM_SCAN, ARCHSIM_RELAYED, "chain", .round = reducing_chain},
+    NCCL(ARCHSIM_BARRIER, "nccl", ANY_NCCL),
+    NCCL(ARCHSIM_BROADCAST, "nccl", ARCHSIM_NCCL_RING),
+    NCCL(ARCHSIM_REDUCE, "nccl", ARCHSIM_NCCL_RING),
+    NCCL(ARCHSIM_ALLREDUCE, "nccl", ANY_NCCL),
+    NCCL(ARCHSIM_ALLGATHER, "nccl", ARCHSIM_NCCL_RING),
+    NCCL(ARCHSIM_REDUCE_SCATTER, "nccl", ARCHSIM_NCCL_RING),
+    NCCL(ARCHSIM_ALLTOALL, "nccl", ARCHSIM_NCCL_RING),
+    NCCL(ARCHSIM_ALLREDUCE, "nccl_ring", ARCHSIM_NCCL_RING),
+    NCCL(ARCHSIM_ALLREDUCE, "nccl_tree", ARCHSIM_NCCL_TREE),
+    NCCL(ARCHSIM_ALLREDUCE, "nccl_switch", ARCHSIM_NCCL_SWITCH),
 };
 
 const archsim_collective_method *archsim_collective_methods(size_t *count)

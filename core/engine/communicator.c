@@ -6,6 +6,7 @@
 
 #include "core/engine/accounting.h"
 #include "core/engine/methods_used.h"
+#include "core/engine/streams.h"
 
 enum {
     FEWEST_LIKE_ROUNDS = 32
@@ -198,6 +199,13 @@ static archsim_status choose_method(archsim_engine *engine, const archsim_reques
                                     archsim_collective *collective)
 {
     collective->by_default = !collective->method;
+    if (!collective->method && collective->uneven && !collective->pairs.bytes &&
+        collective->comm->group.accelerated) {
+        const archsim_collective_method *usual;
+        ARCHSIM_TRY(archsim_members_choose(&collective->comm->group, collective->kind, 0, &usual,
+                                           engine->err));
+        collective->method = usual->nccl ? usual : NULL;
+    }
     if (!collective->method && (collective->uneven || collective->pairs.bytes))
         collective->method = archsim_collective_uneven(collective->kind);
     if (!collective->method)
@@ -222,6 +230,7 @@ static archsim_status check_agreement(archsim_engine *engine, const archsim_coll
     /* In a scatter only the root's size counts, so another's would be ignored in silence. */
     bool sizes_may_differ =
         own->method->delivery != ARCHSIM_RELAYED && (own->kind != ARCHSIM_SCATTER || own->uneven);
+    sizes_may_differ |= own->method->nccl && archsim_collective_uneven(own->kind);
     if (own->kind != agreed->kind)
         difference = "all members of a group must enter the same collectives in the same order";
     else if (own->root != agreed->root)
@@ -251,8 +260,10 @@ static archsim_status open_call(archsim_engine *engine, const archsim_request *r
     if (!call || !archsim_array_push(&comm->calls, call))
         return archsim_no_memory(engine->err);
     *call = (archsim_collective_call){.first = *request, .agreed = *collective};
+    if (collective->method->nccl && comm->size > 1)
+        ARCHSIM_TRY(archsim_streams_plan(engine, request, collective, &call->plan));
     if (engine->keeps_totals)
-        ARCHSIM_TRY(archsim_method_note(engine, request->operation, collective));
+        ARCHSIM_TRY(archsim_method_note(engine, request->operation, collective, &call->plan));
     if (!archsim_moves_together(engine, collective))
         return ARCHSIM_OK;
     call->members = archsim_free_list_take(&comm->free_member_lists, arena,
@@ -260,8 +271,27 @@ static archsim_status open_call(archsim_engine *engine, const archsim_request *r
     return call->members ? ARCHSIM_OK : archsim_no_memory(engine->err);
 }
 
+static archsim_status start_streams(archsim_engine *engine, archsim_collective_call *call)
+{
+    archsim_comm *comm = call->agreed.comm;
+    /* Every block goes round the whole ring, so blocks that differ count as their mean. */
+    double surplus_bytes = 0;
+    for (int32_t i = 0; i < comm->size; i++)
+        surplus_bytes +=
+            call->members[i]->member.participant->collective.bytes - call->agreed.bytes;
+    call->agreed.bytes += surplus_bytes / comm->size;
+    if (surplus_bytes != 0)
+        ARCHSIM_TRY(archsim_streams_plan(engine, &call->first, &call->agreed, &call->plan));
+    for (int32_t i = 0; i < comm->size; i++)
+        ARCHSIM_TRY(archsim_streams_issue(engine, &call->plan, call->members[i]));
+    archsim_free_list_give(&comm->free_member_lists, call->members);
+    archsim_free_list_give(&engine->free_calls, call);
+    return ARCHSIM_OK;
+}
+
 /* Each member enters in order, so the call that fills is the oldest. */
-static void close_call(archsim_engine *engine, archsim_comm *comm, archsim_collective_call *call)
+static archsim_status close_call(archsim_engine *engine, archsim_comm *comm,
+                                 archsim_collective_call *call)
 {
     comm->closed++;
     if (2 * ++comm->first_open >= comm->calls.count) {
@@ -270,10 +300,13 @@ static void close_call(archsim_engine *engine, archsim_comm *comm, archsim_colle
                 comm->calls.count * sizeof *comm->calls.items);
         comm->first_open = 0;
     }
+    if (call->members && call->plan.algorithm)
+        return start_streams(engine, call);
     if (call->members)
         engine->rules->exchange(engine, call);
     else
         archsim_free_list_give(&engine->free_calls, call);
+    return ARCHSIM_OK;
 }
 
 archsim_status archsim_issue_collective(archsim_engine *engine, const archsim_request *request,
@@ -305,6 +338,6 @@ archsim_status archsim_issue_collective(archsim_engine *engine, const archsim_re
     if (together)
         call->members[collective->member] = member;
     if (++call->entered == comm->size)
-        close_call(engine, comm, call);
+        ARCHSIM_TRY(close_call(engine, comm, call));
     return together ? ARCHSIM_OK : next_round(engine, member);
 }

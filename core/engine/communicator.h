@@ -3,6 +3,7 @@
 #define ARCHSIM_ENGINE_COMMUNICATOR_H
 
 #include "core/base/free_list.h"
+#include "core/collective/nccl.h"
 #include "core/collective/schedule.h"
 #include "core/engine/activity.h"
 #include "core/engine/fold.h"
@@ -27,12 +28,14 @@ typedef struct archsim_collective_call {
     struct archsim_collective_call *twin; /* the next that shares its flows between memories */
     bool is_twin;                         /* of an earlier one */
     double bytes;
+    archsim_nccl_plan plan; /* zeroed unless they stream */
 } archsim_collective_call;
 
 struct archsim_comm {
     const int32_t *lanes;
     int32_t size, context; /* its collectives use the context after this one */
     archsim_members group;
+    archsim_nccl_group nccl; /* zeroed until one of its collectives needs it */
     uint64_t slots_hash;
     int64_t *entered;                               /* collectives, by member */
     int64_t closed;                                 /* collectives that all members have entered */

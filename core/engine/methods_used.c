@@ -34,7 +34,8 @@ static const archsim_extension extension = {sizeof(methods_used), .report = repo
                                             .release = release};
 
 archsim_status archsim_method_note(archsim_engine *engine, int32_t operation,
-                                   const archsim_collective *collective)
+                                   const archsim_collective *collective,
+                                   const archsim_nccl_plan *plan)
 {
     const archsim_members *group = &collective->comm->group;
     const archsim_collective_method *method = collective->method, *stages[MOST_STAGES];
@@ -43,6 +44,7 @@ archsim_status archsim_method_note(archsim_engine *engine, int32_t operation,
     archsim_schedule root;
     archsim_schedule_begin(&root, group, method, 0, 0, collective->bytes);
     uint64_t key = archsim_hash((uint64_t)operation, (uintptr_t)method);
+    key = archsim_hash(archsim_hash(key, (uintptr_t)plan->algorithm), (uintptr_t)plan->protocol);
     for (int32_t i = 0; i < stage_count; i++) {
         ARCHSIM_TRY(archsim_schedule_open_stage(&root, engine->err));
         key = archsim_hash(key, (uintptr_t)(stages[i] = root.of_stage));
@@ -56,7 +58,12 @@ archsim_status archsim_method_note(archsim_engine *engine, int32_t operation,
     archsim_arena *arena = archsim_result_arena(engine->result);
     archsim_method_used row = {
         (size_t)operation, method->name, NULL,
-        collective->by_default ? archsim_arena_text(arena, group->library->name) : NULL};
+        collective->by_default
+            ? archsim_arena_text(arena, method->nccl ? "nccl" : group->library->name)
+            : NULL};
+    if (plan->algorithm)
+        row.phases =
+            archsim_arena_printf(arena, "%s, %s protocol", plan->algorithm, plan->protocol);
     for (int32_t i = 0; i < stage_count; i++)
         row.phases = archsim_arena_printf(arena, "%s%s%s %s", row.phases ? row.phases : "",
                                           row.phases ? ", " : "", stages[i]->name,

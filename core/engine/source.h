@@ -54,6 +54,7 @@ typedef struct {
     bool tells_start;   /* the waiter is also called when the operation starts, with ~token */
     bool ends_exactly;  /* whatever the source's `stays_on_lane` says */
     float repeats;      /* in a merged loop, how many more times it is done, back to back */
+    double delay_s;     /* of a send: what it waits beyond its route's latency */
 } archsim_request;
 
 static inline double archsim_times(const archsim_request *request)

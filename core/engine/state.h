@@ -73,6 +73,8 @@ archsim_status archsim_check_capacity(archsim_engine *engine);
 static inline bool archsim_moves_together(const archsim_engine *engine,
                                           const archsim_collective *collective)
 {
+    if (collective->method->nccl)
+        return collective->comm->size > 1;
     return collective->method->delivery == ARCHSIM_TOGETHER && engine->rules->exchange &&
            !engine->run->by_pairs;
 }

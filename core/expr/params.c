@@ -115,23 +115,30 @@ archsim_status archsim_arguments_read(const archsim_xml *element, archsim_arena 
     return ARCHSIM_OK;
 }
 
+archsim_status archsim_params_add_function(archsim_params *params, const char *name,
+                                           const archsim_function *function, archsim_arena *arena,
+                                           archsim_error *err)
+{
+    ARCHSIM_TRY(count_names(params, 1, function->location, err));
+    ARCHSIM_TRY(check_new_name(params, name, function->location, err));
+    archsim_scope entry = {.name = name,
+                           .bank = ARCHSIM_FUNCTION,
+                           .function = archsim_arena_copy(arena, function, 1, sizeof *function)};
+    if (!function->body || !entry.function)
+        return archsim_no_memory(err);
+    return archsim_scope_push(&params->scope, entry, arena, err);
+}
+
 static archsim_status read_function(archsim_params *params, const archsim_xml *element,
                                     const char *name, archsim_arena *arena, archsim_error *err)
 {
     const char *body;
     ARCHSIM_TRY(archsim_xml_require(element, "value", &body, err));
-    ARCHSIM_TRY(count_names(params, 1, element->location, err));
-    ARCHSIM_TRY(check_new_name(params, name, element->location, err));
     archsim_function function = {.body = archsim_arena_text(arena, body),
                                  .location = element->location};
     ARCHSIM_TRY(
         archsim_arguments_read(element, arena, &function.arguments, &function.argument_count, err));
-    archsim_scope entry = {.name = name,
-                           .bank = ARCHSIM_FUNCTION,
-                           .function = archsim_arena_copy(arena, &function, 1, sizeof function)};
-    if (!function.body || !entry.function)
-        return archsim_no_memory(err);
-    return archsim_scope_push(&params->scope, entry, arena, err);
+    return archsim_params_add_function(params, name, &function, arena, err);
 }
 
 static archsim_status read_choices(const archsim_xml *element, archsim_arena *arena,
@@ -173,8 +180,9 @@ static archsim_status read_value(const archsim_params *params, const archsim_xml
     const char *text;
     ARCHSIM_TRY(archsim_xml_require(
         element, param->kind == ARCHSIM_PARAM_SETTABLE ? "default" : "value", &text, err));
-    param->takes_fastest = param->choice_count > 0 && strcmp(text, "fastest()") == 0;
-    text = param->takes_fastest ? param->choices[0] : text;
+    param->takes_fastest = (param->choice_count > 0 || archsim_xml_get(element, "divides")) &&
+                           strcmp(text, "fastest()") == 0;
+    text = !param->takes_fastest ? text : param->choice_count > 0 ? param->choices[0] : "1";
     const archsim_scope *scope = params->scope;
     for (size_t i = 0; i < param->choice_count; i++) {
         archsim_scope entry = {.name = param->choices[i], .bank = ARCHSIM_CONSTANT, .slot = (int)i};
@@ -208,6 +216,27 @@ static archsim_status read_range(const archsim_params *params, const archsim_xml
                               &param->min, err));
     return compile_fixed(max, params->scope, &param->dimension, param->location, arena, &param->max,
                          err);
+}
+
+/* After the parameter is added, so that its choices have names. */
+static archsim_status read_search(archsim_params *params, const archsim_xml *element,
+                                  archsim_arena *arena, archsim_error *err)
+{
+    archsim_param *param = &params->list.items[params->list.count - 1];
+    const char *divides = archsim_xml_get(element, "divides");
+    const char *up_to = archsim_xml_get(element, "up_to"), *with = archsim_xml_get(element, "with");
+    if ((divides && (param->choice_count > 0 || !param->whole)) ||
+        ((divides || up_to || with) && !param->takes_fastest))
+        return archsim_bad_input(err, param->location,
+                                 "divides=, up_to= and with= need default=\"fastest()\", and "
+                                 "divides= also needs type=\"whole\"");
+    const archsim_scope *scope = params->scope->outer;
+    ARCHSIM_TRY(compile_fixed(divides, scope, &ARCHSIM_NUMBER, param->location, arena,
+                              &param->search.divides, err));
+    ARCHSIM_TRY(compile_fixed(up_to, scope, &ARCHSIM_NUMBER, param->location, arena,
+                              &param->search.up_to, err));
+    return !with || (param->search.with = archsim_arena_text(arena, with)) ? ARCHSIM_OK
+                                                                           : archsim_no_memory(err);
 }
 
 static archsim_status read_prior(const archsim_xml *element, archsim_param *param,
@@ -248,12 +277,13 @@ archsim_status archsim_params_read(archsim_params *params, const archsim_xml *el
 {
     bool settable = strcmp(element->name, "param") == 0;
     bool function = strcmp(element->name, "function") == 0;
-    ARCHSIM_TRY(
-        archsim_xml_check(element,
-                          settable ? "name default about type min max choices ranged remembered fit"
-                          : function ? "name args value about"
-                                     : "name value about type min max",
-                          "", err));
+    ARCHSIM_TRY(archsim_xml_check(element,
+                                  settable
+                                      ? "name default about type min max choices divides up_to "
+                                        "with ranged remembered fit"
+                                  : function ? "name args value about"
+                                             : "name value about type min max",
+                                  "", err));
     const char *name;
     ARCHSIM_TRY(archsim_xml_require(element, "name", &name, err));
     ARCHSIM_TRY(archsim_name_check(name, element->location, err));
@@ -276,5 +306,6 @@ archsim_status archsim_params_read(archsim_params *params, const archsim_xml *el
     param.unranged = unranged;
     param.remembered = remembered;
     ARCHSIM_TRY(count_terms(params, &param, err));
-    return archsim_params_add(params, &param, arena, err);
+    ARCHSIM_TRY(archsim_params_add(params, &param, arena, err));
+    return read_search(params, element, arena, err);
 }

@@ -25,7 +25,12 @@ typedef struct {
     bool remembered;            /* a calibration brings the one value that its runs had */
     const char *const *choices; /* words that stand for 0, 1, 2... */
     size_t choice_count;
-    bool takes_fastest; /* unless it is set, studies try every choice; `value` is the first */
+    bool takes_fastest; /* unless it is set, studies try its values; `value` is the first */
+    struct {
+        const archsim_expr *divides; /* a whole number takes the divisors of this */
+        const archsim_expr *up_to;   /* the last value to try; may be NULL */
+        const char *with;            /* it is tried only if one of these is; may be NULL */
+    } search;
     /* Above 1, fit may estimate it: its prior is log-normal about the default, and this factor
      * is one standard deviation. Otherwise 0. */
     double prior_factor;
@@ -42,6 +47,11 @@ typedef struct {
 /** Add an entry; its strings are borrowed, and a name may stand once. */
 archsim_status archsim_params_add(archsim_params *params, const archsim_param *param,
                                   archsim_arena *arena, archsim_error *err);
+
+/** The same for a function. A body of NULL means that memory ran out. */
+archsim_status archsim_params_add_function(archsim_params *params, const char *name,
+                                           const archsim_function *function, archsim_arena *arena,
+                                           archsim_error *err);
 
 /** Add a <param>, <let> or <function> element. */
 archsim_status archsim_params_read(archsim_params *params, const archsim_xml *element,
@@ -68,6 +78,11 @@ archsim_status archsim_params_find(const archsim_params *machine, const archsim_
 /** The value that a setting gives a parameter, checked against its dimension and choices. */
 archsim_status archsim_param_value(const archsim_param *param, const archsim_setting *setting,
                                    archsim_value *value, archsim_error *err);
+
+/** One entry's value, from a setting or with NULL from its default, checked against its range. */
+archsim_status archsim_param_resolve(const archsim_param *param, const archsim_setting *setting,
+                                     const archsim_env *env, archsim_value *value,
+                                     archsim_error *err);
 
 /**
  * Fill values[i] for one of the two sets, from the settings that name its parameters (the last

@@ -187,8 +187,9 @@ static archsim_status check_bound(const archsim_param *param, archsim_value valu
     return param->kind == ARCHSIM_PARAM_DERIVED ? ARCHSIM_ERR_CAPACITY : ARCHSIM_ERR_INPUT;
 }
 
-static archsim_status resolve_one(const archsim_param *param, const archsim_setting *setting,
-                                  const archsim_env *env, archsim_value *value, archsim_error *err)
+archsim_status archsim_param_resolve(const archsim_param *param, const archsim_setting *setting,
+                                     const archsim_env *env, archsim_value *value,
+                                     archsim_error *err)
 {
     if (!setting && (param->kind == ARCHSIM_PARAM_GIVEN || !param->value))
         return ARCHSIM_OK;
@@ -215,7 +216,7 @@ archsim_status archsim_params_resolve(const archsim_params *machine,
     }
     archsim_env env = {.globals = values};
     for (size_t i = 0; i < params->list.count && status == ARCHSIM_OK; i++)
-        status = resolve_one(&params->list.items[i], chosen[i], &env, &values[i], err);
+        status = archsim_param_resolve(&params->list.items[i], chosen[i], &env, &values[i], err);
     free(chosen);
     return status;
 }

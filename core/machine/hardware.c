@@ -162,13 +162,16 @@ static archsim_status evaluate_timing(archsim_hardware *hardware, archsim_error 
         {machine->timing.overhead, 0, &timing->overhead_s},
         {machine->timing.copy, INFINITY, &timing->copy_bytes_s},
         {machine->timing.reduction, INFINITY, &timing->reduction_bytes_s},
+        {machine->timing.launch, 9e-6, &timing->launch_s},
+        {machine->timing.ll_efficiency, 1, &timing->ll_efficiency},
+        {machine->timing.switch_reduces, 0, &timing->switch_reduces},
     };
     for (size_t i = 0; i < ARCHSIM_COUNT(rows); i++)
         ARCHSIM_TRY(archsim_hardware_amount(hardware, rows[i].expr, rows[i].otherwise,
                                             rows[i].amount, err));
-    if (timing->copy_bytes_s == 0 || timing->reduction_bytes_s == 0)
+    if (timing->copy_bytes_s == 0 || timing->reduction_bytes_s == 0 || timing->ll_efficiency == 0)
         return archsim_bad_input(err, machine->root->location,
-                                 "the copy and reduction rates of <collectives> must be above 0");
+                                 "the rates and the efficiency in <collectives> must be above 0");
     return ARCHSIM_OK;
 }
 

@@ -73,6 +73,7 @@ typedef struct {
     double L_s, o_s, g_s, G_s, O_s, S_bytes; /* LogGOPS only */
     /* A rank's own work in a collective: for each message, in packing, and in combining. */
     double overhead_s, copy_bytes_s, reduction_bytes_s;
+    double launch_s, ll_efficiency, switch_reduces; /* NCCL's */
 } archsim_timing;
 
 /** Global slot 0 of every machine is given: the cores that the run asks for. */

@@ -224,6 +224,7 @@ struct archsim_machine {
         const char *name;
         const archsim_expr *buffered, *eager, *L, *o, *g, *G, *O, *S; /* each may be NULL */
         const archsim_expr *overhead, *copy, *reduction;              /* and so may these */
+        const archsim_expr *launch, *ll_efficiency, *switch_reduces;
     } timing;
     /* The rules that choose collectives' methods: one for each choice of a parameter. */
     const struct archsim_library *const *libraries;

@@ -13,12 +13,17 @@ enum {
     SMALL_MACHINE_CORES = 64    /* without -n, a graph is placed on all of such a machine */
 };
 
+typedef struct {
+    archsim_hardware *hardware;
+    uint64_t hash; /* of the values that it was made with */
+} kept_hardware;
+
 struct archsim_simulator {
     const archsim_machine *machine;
     const archsim_algorithm *algorithm;
     archsim_value *machine_values, *globals;
-    archsim_hardware *hardware;
-    uint64_t hardware_hash; /* of the values that it was made with */
+    kept_hardware whole;
+    kept_hardware smallest; /* of a machine that grows: it tells what a node holds */
     archsim_exchange_cache solved;
     archsim_mapping_result mapped;
     uint64_t mapped_hash; /* of all that it depends on; 0 if it cannot be used again */
@@ -56,7 +61,8 @@ void archsim_simulator_destroy(archsim_simulator *simulator)
 {
     if (!simulator)
         return;
-    archsim_hardware_destroy(simulator->hardware);
+    archsim_hardware_destroy(simulator->whole.hardware);
+    archsim_hardware_destroy(simulator->smallest.hardware);
     archsim_exchange_cache_release(&simulator->solved);
     archsim_mapping_result_clear(&simulator->mapped);
     free(simulator->machine_values);
@@ -75,7 +81,7 @@ static archsim_status resolve(archsim_simulator *simulator, const archsim_run_op
 
 static archsim_status set_up_hardware(archsim_simulator *simulator,
                                       const archsim_run_options *options, int64_t cores,
-                                      archsim_error *err)
+                                      kept_hardware *kept, archsim_error *err)
 {
     archsim_value *values = simulator->machine_values;
     values[ARCHSIM_MACHINE_CORES] =
@@ -84,12 +90,58 @@ static archsim_status set_up_hardware(archsim_simulator *simulator,
     uint64_t hash = 0;
     for (size_t i = 0; i < archsim_machine_params(simulator->machine)->list.count; i++)
         hash = archsim_hash(hash + values[i].is_integer, (uint64_t)values[i].integer);
-    if (simulator->hardware && hash == simulator->hardware_hash)
+    if (kept->hardware && hash == kept->hash)
         return ARCHSIM_OK;
-    archsim_hardware_destroy(simulator->hardware);
-    simulator->hardware = NULL;
-    simulator->hardware_hash = hash;
-    return archsim_hardware_create(simulator->machine, values, &simulator->hardware, err);
+    archsim_hardware_destroy(kept->hardware);
+    *kept = (kept_hardware){.hash = hash};
+    return archsim_hardware_create(simulator->machine, values, &kept->hardware, err);
+}
+
+static archsim_status smallest_hardware(archsim_simulator *simulator, const simulation *r,
+                                        archsim_hardware **hardware)
+{
+    kept_hardware *kept =
+        archsim_machine_grows(simulator->machine) ? &simulator->smallest : &simulator->whole;
+    ARCHSIM_TRY(set_up_hardware(simulator, r->run.options, 1, kept, r->run.err));
+    *hardware = kept->hardware;
+    return ARCHSIM_OK;
+}
+
+/* Leaves *slots as it is if no node has that kind. */
+static archsim_status first_node(archsim_hardware *hardware, const char *kind, archsim_slots *slots,
+                                 archsim_error *err)
+{
+    return archsim_hardware_node_count(hardware, kind) > 0
+               ? archsim_hardware_node(hardware, kind, 0, slots, err)
+               : ARCHSIM_OK;
+}
+
+/* The kind of element, and by default the threads, of an algorithm that adapts to the machine. */
+static archsim_status adapt_request(archsim_simulator *simulator, simulation *r)
+{
+    archsim_hardware *hardware;
+    archsim_slots node = {.count = 0};
+    ARCHSIM_TRY(smallest_hardware(simulator, r, &hardware));
+    if (!archsim_accelerator_on(simulator->algorithm, hardware))
+        r->request.kind = "cpu";
+    if (!simulator->algorithm->per_memory || r->run.options->threads)
+        return ARCHSIM_OK;
+    ARCHSIM_TRY(first_node(hardware, r->request.kind, &node, r->run.err));
+    archsim_element memory = -1;
+    for (size_t i = 0; i < node.count; i++) {
+        archsim_home home;
+        archsim_hops hops = {0};
+        archsim_status status =
+            archsim_hardware_home(hardware, node.first + node.offsets[i], &home, &hops, r->run.err);
+        free(hops.items);
+        ARCHSIM_TRY(status);
+        if (i > 0 && home.memory != memory)
+            break;
+        memory = home.memory;
+        if (r->cores % (int64_t)(i + 1) == 0)
+            r->request.threads = (int64_t)i + 1;
+    }
+    return ARCHSIM_OK;
 }
 
 static archsim_status set_up_globals(archsim_simulator *simulator, const simulation *r)
@@ -127,15 +179,14 @@ static archsim_status count_fixed_processes(archsim_simulator *simulator, simula
 static archsim_status fill_one_node(archsim_simulator *simulator, simulation *r)
 {
     archsim_slots node = {.count = 0};
-    ARCHSIM_TRY(set_up_hardware(simulator, r->run.options, 1, r->run.err));
-    if (archsim_hardware_node_count(simulator->hardware, r->request.kind) > 0)
-        ARCHSIM_TRY(
-            archsim_hardware_node(simulator->hardware, r->request.kind, 0, &node, r->run.err));
+    archsim_hardware *hardware;
+    ARCHSIM_TRY(smallest_hardware(simulator, r, &hardware));
+    ARCHSIM_TRY(first_node(hardware, r->request.kind, &node, r->run.err));
     int64_t sets = (int64_t)node.count / r->request.threads;
     if (r->request.per_node && r->request.per_node < sets && !simulator->algorithm->all_threads)
         sets = r->request.per_node;
     r->cores = (sets ? sets : 1) * r->request.threads;
-    int64_t all = archsim_hardware_slot_count(simulator->hardware, "cpu");
+    int64_t all = archsim_hardware_slot_count(hardware, "cpu");
     if (archsim_needs_schedule(simulator->algorithm) && r->request.threads == 1 &&
         !r->request.per_node && all > r->cores && all <= SMALL_MACHINE_CORES)
         r->cores = all;
@@ -162,6 +213,8 @@ static archsim_status count_processes(archsim_simulator *simulator, simulation *
     if (r->cores > ARCHSIM_MAX_THREADS || request->threads > ARCHSIM_MAX_THREADS)
         return archsim_fail(r->run.err, ARCHSIM_ERR_LIMIT,
                             "a run may use at most %d cores; ask for fewer", ARCHSIM_MAX_THREADS);
+    if (algorithm->or_cores || algorithm->per_memory)
+        ARCHSIM_TRY(adapt_request(simulator, r));
     if (r->cores % request->threads != 0)
         return archsim_fail(r->run.err, ARCHSIM_ERR_INPUT,
                             "%" PRId64 " cores do not make whole processes of %" PRId64
@@ -179,25 +232,56 @@ static archsim_status count_processes(archsim_simulator *simulator, simulation *
     return ARCHSIM_OK;
 }
 
+archsim_status archsim_simulator_count(archsim_simulator *simulator,
+                                       const archsim_run_options *options, int64_t *cores,
+                                       int64_t *threads, int64_t *processes, archsim_error *err)
+{
+    simulation r = {.run = {simulator->algorithm, options, .err = err}, .cores = options->cores};
+    ARCHSIM_TRY(count_processes(simulator, &r));
+    *cores = r.cores;
+    *threads = r.request.threads;
+    *processes = r.request.processes;
+    return ARCHSIM_OK;
+}
+
+static archsim_status keep_sample(archsim_simulator *simulator, simulation *r)
+{
+    int64_t sample;
+    ARCHSIM_TRY(archsim_expr_whole(simulator->algorithm->sample,
+                                   &(archsim_env){.globals = simulator->globals}, &sample,
+                                   r->run.err));
+    if (sample < 1 || sample >= r->request.sets)
+        return ARCHSIM_OK;
+    r->request.processes = r->request.sets = sample;
+    return set_up_globals(simulator, r);
+}
+
 /* A machine that grows is sized in cores, and must also have those that the run leaves unused. */
 static archsim_status size_hardware(archsim_simulator *simulator, const simulation *r)
 {
     const archsim_placement_request *request = &r->request;
     archsim_error *err = r->run.err;
-    ARCHSIM_TRY(set_up_hardware(simulator, r->run.options, r->cores, err));
-    if (!archsim_machine_grows(simulator->machine) ||
-        archsim_hardware_node_count(simulator->hardware, request->kind) == 0)
+    bool accelerated = strcmp(request->kind, "cpu") != 0;
+    archsim_hardware *hardware;
+    if (accelerated) {
+        ARCHSIM_TRY(smallest_hardware(simulator, r, &hardware));
+    } else {
+        ARCHSIM_TRY(set_up_hardware(simulator, r->run.options, r->cores, &simulator->whole, err));
+        hardware = simulator->whole.hardware;
+    }
+    if (!archsim_machine_grows(simulator->machine))
         return ARCHSIM_OK;
-    archsim_slots node, cores = {.count = 1};
-    ARCHSIM_TRY(archsim_hardware_node(simulator->hardware, request->kind, 0, &node, err));
-    if (archsim_hardware_node_count(simulator->hardware, "cpu") > 0)
-        ARCHSIM_TRY(archsim_hardware_node(simulator->hardware, "cpu", 0, &cores, err));
+    archsim_slots node = {.count = 0}, cores = {.count = 1};
+    ARCHSIM_TRY(first_node(hardware, request->kind, &node, err));
+    ARCHSIM_TRY(first_node(hardware, "cpu", &cores, err));
     int64_t room = (int64_t)node.count / request->threads;
     room = request->per_node && request->per_node < room ? request->per_node : room;
     int64_t nodes = room ? (request->sets + room - 1) / room : 0;
-    if (nodes <= archsim_hardware_node_count(simulator->hardware, request->kind))
+    if (!accelerated && nodes <= archsim_hardware_node_count(hardware, request->kind))
         return ARCHSIM_OK;
-    return set_up_hardware(simulator, r->run.options, nodes * (int64_t)cores.count, err);
+    int64_t needed = nodes * (int64_t)cores.count;
+    return set_up_hardware(simulator, r->run.options, needed > r->cores ? needed : r->cores,
+                           &simulator->whole, err);
 }
 
 static bool asks_for_search(const archsim_run_options *options)
@@ -211,7 +295,7 @@ static uint64_t hash_of_run(const archsim_simulator *simulator, const simulation
     const char *mapping = request->mapping ? request->mapping : "search";
     if (request->hostfile || (strcmp(mapping, "search") != 0 && strcmp(mapping, "heft") != 0))
         return 0; /* a file may have changed */
-    uint64_t hash = archsim_hash_bytes(simulator->hardware_hash, mapping, strlen(mapping));
+    uint64_t hash = archsim_hash_bytes(simulator->whole.hash, mapping, strlen(mapping));
     for (size_t i = 0; i < simulator->algorithm->params.list.count; i++)
         hash = archsim_hash(hash + simulator->globals[i].is_integer,
                             (uint64_t)simulator->globals[i].integer);
@@ -251,14 +335,16 @@ static archsim_status prepare(archsim_simulator *simulator, const archsim_run_op
                             ARCHSIM_MAX_THREADS);
     ARCHSIM_TRY(set_up_globals(simulator, r));
     ARCHSIM_TRY(size_hardware(simulator, r));
-    r->run.hardware = simulator->hardware;
+    if (options->screening && algorithm->sample)
+        ARCHSIM_TRY(keep_sample(simulator, r));
+    r->run.hardware = simulator->whole.hardware;
     if (archsim_needs_schedule(algorithm) || (!algorithm->source->map && asks_for_search(options)))
         ARCHSIM_TRY(find_mapping(simulator, r));
     else if (algorithm->source->map)
         ARCHSIM_TRY(algorithm->source->map(&r->run, &r->run.source_state));
     else
         ARCHSIM_TRY(
-            archsim_map_processes(simulator->hardware, &r->request, &r->run.placement, err));
+            archsim_map_processes(simulator->whole.hardware, &r->request, &r->run.placement, err));
     return archsim_engine_for(&r->run, &r->engine);
 }
 
@@ -295,6 +381,10 @@ static void advise_cores(archsim_simulator *simulator, const archsim_run_options
     const archsim_algorithm *algorithm = simulator->algorithm;
     if (algorithm->procs || (algorithm->source->map && !archsim_needs_schedule(algorithm))) {
         archsim_error_append(err, "; make the data smaller, or choose another machine");
+        return;
+    }
+    if (algorithm->sample) { /* its settings suit few other counts */
+        archsim_error_append(err, "; split the data further, or leave the layout to the search");
         return;
     }
     int64_t unit = options->threads && !algorithm->all_threads ? options->threads : 1;
@@ -343,9 +433,8 @@ static archsim_status simulate(archsim_simulator *simulator, const archsim_run_o
     } else if (status == ARCHSIM_OK) {
         const char *doubled = options->doubled ? options->doubled : "";
         simulator->solved.run++;
-        simulator->solved.machine_hash =
-            archsim_hash_bytes(archsim_hash(simulator->hardware_hash, options->ideal_network),
-                               doubled, strlen(doubled));
+        simulator->solved.machine_hash = archsim_hash_bytes(
+            archsim_hash(simulator->whole.hash, options->ideal_network), doubled, strlen(doubled));
         status = archsim_mapped_run(r.engine, out);
     }
     if (status == ARCHSIM_OK) {
@@ -364,7 +453,7 @@ static archsim_status simulate(archsim_simulator *simulator, const archsim_run_o
     release(&r);
     if (retries)
         return simulate(simulator, options, true, out, err);
-    if (overflows && err)
+    if (overflows && err && !options->screening)
         advise_cores(simulator, options, err);
     return status;
 }

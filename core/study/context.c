@@ -79,15 +79,28 @@ const archsim_params *archsim_study_params(const archsim_study_context *study, b
     return of_machine ? archsim_machine_params(study->machine) : &study->algorithm->params;
 }
 
+static archsim_status need_simulator(archsim_study_context *study, int worker, archsim_error *err)
+{
+    archsim_simulator **simulator = &study->simulators[worker];
+    return *simulator ? ARCHSIM_OK
+                      : archsim_simulator_create(study->machine, study->algorithm, simulator, err);
+}
+
 static archsim_status simulate_on(archsim_study_context *study, int worker,
                                   const archsim_run_options *run, archsim_result **out,
                                   archsim_error *err)
 {
     *out = NULL;
-    archsim_simulator **simulator = &study->simulators[worker];
-    if (!*simulator)
-        ARCHSIM_TRY(archsim_simulator_create(study->machine, study->algorithm, simulator, err));
-    return archsim_simulate(*simulator, run, out, err);
+    ARCHSIM_TRY(need_simulator(study, worker, err));
+    return archsim_simulate(study->simulators[worker], run, out, err);
+}
+
+archsim_status archsim_study_count(archsim_study_context *study, const archsim_run_options *run,
+                                   archsim_outcome *counts, archsim_error *err)
+{
+    ARCHSIM_TRY(need_simulator(study, 0, err));
+    return archsim_simulator_count(study->simulators[0], run, &counts->cores, &counts->threads,
+                                   &counts->processes, err);
 }
 
 /* A study's own brief trials, which only guide a search, are not worth telling of. */

@@ -64,6 +64,10 @@ archsim_status archsim_study_perform(const archsim_study_kind *kind, const archs
 /** The machine's parameters, or the algorithm's. */
 const archsim_params *archsim_study_params(const archsim_study_context *study, bool of_machine);
 
+/** Fill in the cores, threads and processes that a run would have. */
+archsim_status archsim_study_count(archsim_study_context *study, const archsim_run_options *run,
+                                   archsim_outcome *counts, archsim_error *err);
+
 /** Run one simulation on the calling thread, for its whole result. */
 archsim_status archsim_study_simulate(archsim_study_context *study, const archsim_run_options *run,
                                       archsim_result **out, archsim_error *err);

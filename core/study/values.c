@@ -112,9 +112,9 @@ const char *archsim_param_full_name(const archsim_study_context *study, archsim_
     return full_name(space, ref.of_machine, archsim_study_param(study, ref)->name);
 }
 
-static archsim_status resolve_set(archsim_study_context *study, bool of_machine,
-                                  archsim_settings settings, const archsim_outcome *outcome,
-                                  archsim_value **out, archsim_error *err)
+archsim_status archsim_values_given(archsim_study_context *study, bool of_machine,
+                                    const archsim_outcome *outcome, archsim_value **out,
+                                    archsim_error *err)
 {
     size_t count = archsim_study_params(study, of_machine)->list.count;
     archsim_value *values = archsim_workspace_alloc(&study->scratch, count, sizeof *values);
@@ -128,9 +128,17 @@ static archsim_status resolve_set(archsim_study_context *study, bool of_machine,
         values[ARCHSIM_GLOBAL_THREADS] = archsim_integer(outcome->threads);
         values[ARCHSIM_GLOBAL_PROCS] = archsim_integer(outcome->processes);
     }
+    return ARCHSIM_OK;
+}
+
+static archsim_status resolve_set(archsim_study_context *study, bool of_machine,
+                                  archsim_settings settings, const archsim_outcome *outcome,
+                                  archsim_value **out, archsim_error *err)
+{
+    ARCHSIM_TRY(archsim_values_given(study, of_machine, outcome, out, err));
     return archsim_params_resolve(archsim_study_params(study, true),
                                   archsim_study_params(study, false), of_machine, settings.items,
-                                  settings.count, values, err);
+                                  settings.count, *out, err);
 }
 
 archsim_status archsim_values_resolve(archsim_study_context *study, const archsim_run_options *run,

@@ -62,6 +62,11 @@ const char *archsim_column_spelling(const archsim_study_context *study, const ch
 const char *archsim_param_full_name(const archsim_study_context *study, archsim_param_ref ref,
                                     archsim_workspace *space);
 
+/** Room for one file's values, in the scratch, with those that the run gives filled in. */
+archsim_status archsim_values_given(archsim_study_context *study, bool of_machine,
+                                    const archsim_outcome *outcome, archsim_value **out,
+                                    archsim_error *err);
+
 /** The values that a run had; in the study's scratch. */
 archsim_status archsim_values_resolve(archsim_study_context *study, const archsim_run_options *run,
                                       const archsim_outcome *outcome, archsim_values *values,

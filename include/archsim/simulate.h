@@ -47,6 +47,8 @@ typedef struct {
     void (*slow_loop)(void *context, const char *file, int line, double operations);
     void *context;
     void (*progress)(void *context, double share); /* of the running loop or trace; 0 if unknown */
+
+    bool screening; /* simulate only the processes that the algorithm gives as its `sample` */
 } archsim_run_options;
 
 /** Where time went. Each moment counts once, under the first of these that applies. */
@@ -238,6 +240,11 @@ archsim_status archsim_simulator_create(const archsim_machine *machine,
                                         const archsim_algorithm *algorithm, archsim_simulator **out,
                                         archsim_error *err);
 void archsim_simulator_destroy(archsim_simulator *simulator);
+
+/** The cores, the threads of a process and the processes that a run would have. */
+archsim_status archsim_simulator_count(archsim_simulator *simulator,
+                                       const archsim_run_options *options, int64_t *cores,
+                                       int64_t *threads, int64_t *processes, archsim_error *err);
 
 /** On success the caller owns *out. Earlier runs never change the result. */
 archsim_status archsim_simulate(archsim_simulator *simulator, const archsim_run_options *options,

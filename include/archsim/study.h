@@ -72,7 +72,7 @@ typedef struct {
         ARCHSIM_FROM_DEFAULT,
         ARCHSIM_FROM_CALIBRATION,
         ARCHSIM_FROM_SETTING,
-        ARCHSIM_FROM_INPUT /* a k-Wave input file */
+        ARCHSIM_FROM_INPUT /* a k-Wave input file, or a config.json */
     } from;
 } archsim_used_value;
 
@@ -104,6 +104,27 @@ typedef struct {
     double share;     /* of the variance; the shares add up to 1 */
 } archsim_doubt;
 
+/** One of the best settings that a search found. */
+typedef struct {
+    const archsim_used_value *values; /* of the parameters that were searched */
+    archsim_forecast time;            /* its interval is as wide as that of the fastest */
+    double peak_bytes;                /* the most that a process holds */
+} archsim_ranked;
+
+/** Empty unless the run left several parameters, or a number, to fastest(). */
+typedef struct {
+    const archsim_ranked *rows; /* the fastest first */
+    size_t count, value_count;
+    size_t tried, fitting;
+} archsim_ranking;
+
+/** What an algorithm's <report> works out from the time. */
+typedef struct {
+    const char *name, *about;
+    double value;     /* NaN if it needs a cost that the machine does not state */
+    double low, high; /* over the time's interval; NaN without one */
+} archsim_figure;
+
 typedef struct {
     archsim_subject subject;
     archsim_forecast time;  /* with samples, their median; otherwise result->makespan_s */
@@ -113,6 +134,9 @@ typedef struct {
     size_t doubt_count;
     const char *measure_next; /* one sentence; never NULL */
     archsim_explanation explanation;
+    archsim_ranking ranking;
+    const archsim_figure *figures;
+    size_t figure_count;
 } archsim_prediction;
 
 /** One run, with its interval and explanation. */

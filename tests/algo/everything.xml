@@ -15,6 +15,10 @@
       <receive group="row" from="(row.rank - 1) % row.procs" tag="7"/>
     </parallel>
   </procedure>
+  <param name="split" default="fastest()" type="whole" divides="4" up_to="2" with="split"/>
+  <table name="rows" columns="work" when="split gt 0"><row name="first" work="2"/></table>
+  <sum name="all_work" table="rows" args="scale" value="scale * work.total"/>
+  <report><figure name="speed" type="double" value="all_work(2) / (time * peak)"/></report>
   <process count="4" needs="cpu">
     <let name="y" value="div(rank, px)"/>
     <group name="row" color="y" where="true"/>

@@ -159,7 +159,8 @@ static void faults_name_their_cause(void **state)
     assert_contains(algorithm_fault_at(scratch_path(".")), "this is a folder; for a trace");
     static const char *const files[][2] = {
         {" \n", "the file is empty"},
-        {"{\"a\": 1}", "not an algorithm in a known format"},
+        {"[a]", "not an algorithm in a known format"},
+        {"{\"a\": 1}", "not the config.json of a language model"},
         {"<machine/>", "swap the machine and the algorithm"},
         {"<algorithm version='2'/>", "format version 2"},
     };

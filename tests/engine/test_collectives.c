@@ -78,7 +78,9 @@ static void times_follow_the_formulas(void **state)
         {ARCHSIM_SCAN, "chain", 7 * (a + b)},
     };
     size_t count;
-    archsim_collective_methods(&count);
+    const archsim_collective_method *all = archsim_collective_methods(&count);
+    while (all[count - 1].nccl) /* which test_nccl.c has */
+        count--;
     assert_int_equal(count, ARCHSIM_COUNT(cases));
     const char *machine = text_of("%s<messages eager='0B' buffered='0B'/>", simple_cluster(1));
     for (size_t i = 0; i < count; i++) {

@@ -81,6 +81,50 @@ static void add_waiting(archsim_document *document, const archsim_prediction *pr
     archsim_put(record, NULL, "Dependencies", ARCHSIM_CELL_SHARE, waiting->dependency_s / seconds);
 }
 
+static void add_figures(archsim_document *document, const archsim_prediction *prediction)
+{
+    size_t count = prediction->figure_count;
+    archsim_section *record = count ? archsim_add_record(document, "figures", NULL) : NULL;
+    archsim_section *table =
+        count ? archsim_add_table(document, NULL, "Figures", count, count) : NULL;
+    for (const archsim_figure *one = prediction->figures; one < prediction->figures + count;
+         one++) {
+        archsim_put(record, one->name, NULL, ARCHSIM_CELL_NUMBER, one->value);
+        archsim_put(record, archsim_phrase(document, "%s_low", one->name), NULL,
+                    ARCHSIM_CELL_NUMBER, one->low);
+        archsim_put(record, archsim_phrase(document, "%s_high", one->name), NULL,
+                    ARCHSIM_CELL_NUMBER, one->high);
+        if (!archsim_add_row(table))
+            continue;
+        archsim_put_text(table, NULL, "Figure", one->about);
+        archsim_put(table, NULL, "Value", ARCHSIM_CELL_NUMBER, one->value);
+        archsim_put(table, NULL, "90% from", ARCHSIM_CELL_NUMBER,
+                    one->low < one->high ? one->low : NAN);
+        archsim_put(table, NULL, "To", ARCHSIM_CELL_NUMBER, one->low < one->high ? one->high : NAN);
+    }
+}
+
+static void add_ranking(archsim_document *document, const archsim_ranking *ranking)
+{
+    if (ranking->count == 0)
+        return;
+    archsim_section *record = archsim_add_record(document, "search", NULL);
+    archsim_put(record, "tried", NULL, ARCHSIM_CELL_COUNT, (double)ranking->tried);
+    archsim_put(record, "fitting", NULL, ARCHSIM_CELL_COUNT, (double)ranking->fitting);
+    archsim_section *table =
+        archsim_add_table(document, "ranking",
+                          archsim_phrase(document, "The fastest settings (%zu fit, of %zu tried)",
+                                         ranking->fitting, ranking->tried),
+                          ranking->count, ranking->count);
+    for (const archsim_ranked *row = ranking->rows; archsim_add_row(table); row++) {
+        for (size_t i = 0; i < ranking->value_count; i++)
+            archsim_put_value(table, row->values[i].name, row->values[i].text,
+                              row->values[i].number);
+        archsim_put_forecast(table, "makespan_s", "Time", &row->time);
+        archsim_put(table, "peak_memory_bytes", "Memory", ARCHSIM_CELL_BYTES, row->peak_bytes);
+    }
+}
+
 static void add_split(archsim_document *document, const archsim_prediction *prediction)
 {
     const archsim_split *split = &prediction->explanation.split;
@@ -257,6 +301,8 @@ void archsim_describe_run(archsim_document *document)
     document->cores = prediction->result->cores;
     archsim_set_subject(document, &prediction->subject);
     add_answer(document, prediction);
+    add_figures(document, prediction);
+    add_ranking(document, &prediction->ranking);
     archsim_add_mapping(document, prediction->result);
     add_split(document, prediction);
     add_energy(document, prediction);

@@ -112,7 +112,9 @@ static void carry(archsim_link_sharing *rules, archsim_activity *message,
     archsim_count_transfers(rules->engine, times, times * message->message.bytes);
     if (message->message.holds_sender)
         archsim_lane_transfers(rules->engine, message->request.lane, 1);
-    archsim_fabric_carry_in_turn(&rules->fabric, route, message->message.type,
+    archsim_route delayed = *route;
+    delayed.latency_s += message->request.delay_s;
+    archsim_fabric_carry_in_turn(&rules->fabric, &delayed, message->message.type,
                                  message->message.bytes, 1, times,
                                  (archsim_event){.activity = message});
 }

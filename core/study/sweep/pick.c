@@ -1,102 +1,272 @@
 #include "core/study/sweep/pick.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
-#define TIE (1 - 1e-9) /* which goes to the earlier choice */
+#include "core/study/sweep/combinations.h"
 
-/* Each case's trials lie together, in the order of the choices. */
+#define TIE (1 - 1e-9) /* which goes to the earlier combination */
+
+/* How many of the screened combinations are simulated in full. */
+enum {
+    RANKED = 10,
+    SHORTLISTED = 3
+};
+
 typedef struct {
-    const archsim_param *param;
-    archsim_trial *trials;
-    archsim_outcome *outcomes;
-    size_t *wins; /* by choice */
-    bool matters;
+    size_t combination;
+    double seconds; /* infinite if it does not fit */
+    double peak_bytes;
+} entry;
+
+/* The search for one case. */
+typedef struct {
+    archsim_study_context *study;
+    const archsim_searched *searched;
+    archsim_trial base;
+    archsim_combinations list;
+    entry *entries; /* once they have run, the fastest first */
+    size_t fitting, simulated;
+    const char *problem; /* of the last one that did not fit */
 } contest;
 
-static double seconds_of(const archsim_outcome *outcome)
+static archsim_trial trial_of(const contest *c, size_t combination, archsim_workspace *space)
 {
-    return *outcome->problem ? INFINITY : outcome->makespan_s;
+    size_t own = c->searched->count, given = c->base.run.setting_count;
+    archsim_trial trial = c->base;
+    archsim_setting *settings = archsim_workspace_alloc(space, own + given, sizeof *settings);
+    for (size_t i = 0; settings && i < own + given; i++)
+        settings[i] =
+            i >= own ? c->base.run.settings[i - own]
+                     : (archsim_setting){.name = c->searched->names[i],
+                                         .number = (double)c->list.items[combination].values[i]};
+    trial.run.settings = settings;
+    trial.run.setting_count = settings ? own + given : 0;
+    return trial;
 }
 
-static archsim_status run_choices(archsim_study_context *study, archsim_param_ref ref,
-                                  const archsim_case *cases, size_t count, contest *c,
-                                  archsim_error *err)
+static int compare_entries(const void *left, const void *right)
 {
-    size_t width = c->param->choice_count;
-    c->trials = archsim_workspace_alloc(&study->scratch, count * width, sizeof *c->trials);
-    c->outcomes = archsim_workspace_alloc(&study->scratch, count * width, sizeof *c->outcomes);
-    c->wins = archsim_workspace_alloc(&study->scratch, width, sizeof *c->wins);
-    if (!c->trials || !c->outcomes || !c->wins)
-        return archsim_no_memory(err);
-    const char *name = archsim_param_full_name(study, ref, &study->scratch);
-    for (size_t i = 0; i < count * width; i++) {
-        archsim_trial *trial = &c->trials[i];
-        *trial = cases[i / width].trial;
-        archsim_setting choice = {.name = name, .text = c->param->choices[i % width]};
-        archsim_settings all = archsim_settings_join(study, (archsim_settings){&choice, 1},
-                                                     archsim_trial_settings(trial));
-        trial->run.settings = all.items;
-        trial->run.setting_count = all.count;
-        trial->may_not_fit = true;
+    const entry *a = left, *b = right;
+    if (a->seconds < TIE * b->seconds || b->seconds < TIE * a->seconds)
+        return a->seconds < b->seconds ? -1 : 1;
+    return (a->combination > b->combination) - (a->combination < b->combination);
+}
+
+static void take_outcomes(contest *c, const archsim_outcome *outcomes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        c->entries[i].seconds = *outcomes[i].problem ? INFINITY : outcomes[i].makespan_s;
+        c->entries[i].peak_bytes = outcomes[i].distribution.peak_bytes;
+        c->fitting -= *outcomes[i].problem != 0;
     }
-    return archsim_study_run(study, c->param->name, c->trials, count * width, 1, c->outcomes, err);
+    if (*outcomes[count - 1].problem)
+        c->problem = archsim_workspace_text(&c->study->scratch, outcomes[count - 1].problem);
+    qsort(c->entries, count, sizeof *c->entries, compare_entries);
 }
 
-static void note_result(archsim_study_context *study, const contest *c, size_t count)
+/* Run the first entries, and sort them. */
+static archsim_status run_entries(contest *c, size_t count, bool screening, archsim_error *err)
 {
-    archsim_workspace *scratch = &study->scratch;
+    archsim_workspace space = {0};
+    archsim_trial *trials = archsim_workspace_alloc(&space, count, sizeof *trials);
+    archsim_outcome *outcomes = archsim_workspace_alloc(&space, count, sizeof *outcomes);
+    for (size_t i = 0; trials && i < count; i++) {
+        trials[i] = trial_of(c, c->entries[i].combination, &space);
+        trials[i].may_not_fit = true;
+        trials[i].run.screening = screening;
+    }
+    archsim_status status = space.failed
+                                ? archsim_no_memory(err)
+                                : archsim_study_run(c->study, screening ? "screening" : "search",
+                                                    trials, count, 1, outcomes, err);
+    if (status == ARCHSIM_OK)
+        take_outcomes(c, outcomes, count);
+    archsim_arena_clear(&space.arena);
+    return status;
+}
+
+static archsim_status hold(contest *c, size_t most_in_full, archsim_error *err)
+{
+    ARCHSIM_TRY(archsim_combinations_list(c->study, c->searched, &c->base.run, &c->list, err));
+    c->fitting = c->simulated = c->list.count;
+    if (c->list.count == 0)
+        return ARCHSIM_OK;
+    if (!(c->entries = calloc(c->list.count, sizeof *c->entries)))
+        return archsim_no_memory(err);
+    for (size_t i = 0; i < c->list.count; i++)
+        c->entries[i].combination = i;
+    if (c->study->algorithm->sample) {
+        ARCHSIM_TRY(run_entries(c, c->list.count, true, err));
+        c->simulated = c->fitting < most_in_full ? c->fitting : most_in_full;
+    }
+    return c->simulated > 0 ? run_entries(c, c->simulated, false, err) : ARCHSIM_OK;
+}
+
+/* If none fits, the last is taken, to fail with: it splits the work most. */
+static void take_fastest(const contest *c, archsim_case *one)
+{
+    if (c->list.count > 0)
+        one->trial = trial_of(c, c->fitting > 0 ? c->entries->combination : c->list.count - 1,
+                              &c->study->scratch);
+}
+
+static void release(contest *c)
+{
+    free(c->list.items);
+    free(c->entries);
+}
+
+static const archsim_param *only_choice(const contest *c)
+{
+    const archsim_param *param = archsim_study_param(c->study, c->searched->refs[0]);
+    return c->searched->count == 1 && param->choice_count > 0 && !c->study->algorithm->sample
+               ? param
+               : NULL;
+}
+
+static bool matters(const contest *c)
+{
+    return c->fitting > 0 && c->entries->seconds != c->entries[c->simulated - 1].seconds;
+}
+
+static const char *choice_in(const contest *c, const entry *one)
+{
+    return only_choice(c)->choices[c->list.items[one->combination].values[0]];
+}
+
+static void note_choices(const contest *c)
+{
+    archsim_workspace *scratch = &c->study->scratch;
     const char *list = "";
-    for (size_t k = 0; k < c->param->choice_count; k++) {
-        const char *figure =
-            count > 1 ? archsim_workspace_printf(scratch, "for %zu", c->wins[k])
-            : *c->outcomes[k].problem
-                ? "does not fit"
-                : archsim_workspace_text(
-                      scratch,
-                      archsim_quantity_format(c->outcomes[k].makespan_s, ARCHSIM_TIME).text);
+    for (size_t k = 0; k < c->list.count; k++) {
+        const entry *one = c->entries;
+        while (one->combination != k)
+            one++;
         list = archsim_workspace_join(
             scratch, list, ", ",
-            archsim_workspace_printf(scratch, "%s %s", c->param->choices[k], figure));
+            archsim_workspace_printf(
+                scratch, "%s %s", choice_in(c, one),
+                isinf(one->seconds) ? "does not fit"
+                                    : archsim_quantity_format(one->seconds, ARCHSIM_TIME).text));
     }
-    size_t best = 0;
-    while (c->wins[best] == 0)
-        best++;
-    if (count > 1)
-        archsim_workspace_note(study->space, "Each point takes its fastest %s: %s.", c->param->name,
-                               list);
-    else
-        archsim_workspace_note(study->space, "The fastest %s is %s (%s).", c->param->name,
-                               c->param->choices[best], list);
+    archsim_workspace_note(c->study->space, "The fastest %s is %s (%s).", only_choice(c)->name,
+                           choice_in(c, c->entries), list);
 }
 
-static void take_fastest(contest *c, archsim_case *cases, size_t count)
+static void rank(const contest *c, archsim_ranking *ranking)
 {
-    size_t width = c->param->choice_count;
-    for (size_t i = 0; i < count; i++) {
-        const archsim_outcome *outcomes = &c->outcomes[i * width];
-        size_t best = 0;
-        for (size_t k = 1; k < width; k++) {
-            best = seconds_of(&outcomes[k]) < TIE * seconds_of(&outcomes[best]) ? k : best;
-            c->matters |= seconds_of(&outcomes[k]) != seconds_of(outcomes);
-        }
-        c->wins[best]++;
-        cases[i].trial.run = c->trials[i * width + best].run;
+    archsim_workspace *space = c->study->space;
+    size_t width = c->searched->count;
+    archsim_ranked *rows = archsim_workspace_alloc(space, RANKED, sizeof *rows);
+    *ranking = (archsim_ranking){rows, 0, width, c->list.count, c->fitting};
+    for (size_t i = 0; rows && i < RANKED && i < c->simulated && i < c->fitting; i++) {
+        const entry *one = &c->entries[i];
+        archsim_used_value *values = archsim_workspace_alloc(space, width, sizeof *values);
+        for (size_t k = 0; values && k < width; k++)
+            values[k] =
+                archsim_value_describe(c->study, c->searched->refs[k],
+                                       archsim_integer(c->list.items[one->combination].values[k]));
+        rows[ranking->count++] =
+            (archsim_ranked){values, {.seconds = one->seconds}, one->peak_bytes};
     }
+}
+
+static archsim_status conclude(const contest *c, archsim_case *one, archsim_ranking *ranking,
+                               archsim_error *err)
+{
+    take_fastest(c, one);
+    if (only_choice(c)) {
+        if (matters(c))
+            note_choices(c);
+    } else if (c->fitting > 0) {
+        rank(c, ranking);
+    } else if (c->list.count > 1) {
+        return archsim_fail(err, ARCHSIM_ERR_CAPACITY,
+                            "none of the %zu settings that were tried fits, so ask for more with "
+                            "-n; with %s, %s",
+                            c->list.count, archsim_case_picks(c->study, one), c->problem);
+    }
+    return ARCHSIM_OK;
+}
+
+archsim_status archsim_case_rank(archsim_study_context *study, archsim_case *one,
+                                 archsim_ranking *ranking, archsim_error *err)
+{
+    archsim_searched searched;
+    ARCHSIM_TRY(archsim_searched_find(study, archsim_trial_settings(&one->trial), &searched, err));
+    if (searched.count == 0)
+        return ARCHSIM_OK;
+    contest c = {study, &searched, one->trial, .problem = ""};
+    archsim_status status = hold(&c, RANKED, err);
+    one->picked = c.list.count > 0 ? searched.count : 0;
+    if (status == ARCHSIM_OK)
+        status = conclude(&c, one, ranking, err);
+    release(&c);
+    return status;
+}
+
+const char *archsim_case_picks(archsim_study_context *study, const archsim_case *one)
+{
+    const char *list = "";
+    for (size_t i = 0; i < one->picked && i < one->trial.run.setting_count; i++) {
+        const archsim_setting *setting = &one->trial.run.settings[i];
+        archsim_param_ref ref;
+        if (!archsim_study_find(study, setting->name, &ref))
+            continue;
+        archsim_used_value value =
+            archsim_value_describe(study, ref, archsim_real(setting->number));
+        list = archsim_workspace_join(
+            &study->scratch, list, " ",
+            archsim_workspace_printf(&study->scratch, "%s=%s", value.name, value.text));
+    }
+    return list;
+}
+
+static void note_wins(archsim_study_context *study, const archsim_param *param,
+                      const archsim_case *cases, size_t count)
+{
+    const char *list = "";
+    for (size_t k = 0; k < param->choice_count; k++) {
+        size_t wins = 0;
+        for (size_t i = 0; i < count; i++)
+            wins += cases[i].picked && cases[i].trial.run.settings &&
+                    cases[i].trial.run.settings->number == (double)k;
+        list = archsim_workspace_join(
+            &study->scratch, list, ", ",
+            archsim_workspace_printf(&study->scratch, "%s for %zu", param->choices[k], wins));
+    }
+    archsim_workspace_note(study->space, "Each point takes its fastest %s: %s.", param->name, list);
 }
 
 archsim_status archsim_cases_pick(archsim_study_context *study, archsim_case *cases, size_t count,
                                   bool noted, archsim_error *err)
 {
-    for (size_t i = 0; count > 0 && i < archsim_study_param_count(study); i++) {
-        archsim_param_ref ref = archsim_study_ref(study, i);
-        contest c = {.param = archsim_study_param(study, ref)};
-        if (!c.param->takes_fastest ||
-            archsim_settings_set(study, archsim_trial_settings(&cases->trial), ref))
-            continue;
-        ARCHSIM_TRY(run_choices(study, ref, cases, count, &c, err));
-        take_fastest(&c, cases, count);
-        if (noted && c.matters)
-            note_result(study, &c, count);
+    archsim_searched searched = {.count = 0};
+    if (count > 0)
+        ARCHSIM_TRY(
+            archsim_searched_find(study, archsim_trial_settings(&cases->trial), &searched, err));
+    const archsim_param *counted = NULL;
+    for (size_t i = 0; i < count && searched.count > 0; i++) {
+        contest c = {study, &searched, cases[i].trial, .problem = ""};
+        archsim_status status = hold(&c, SHORTLISTED, err);
+        if (status == ARCHSIM_OK) {
+            take_fastest(&c, &cases[i]);
+            cases[i].picked = c.list.count > 0 ? searched.count : 0;
+            if (noted && c.fitting > 0 && !only_choice(&c))
+                archsim_workspace_note(study->space, "With -n %" PRId64 " it takes %s.",
+                                       cases[i].trial.run.cores,
+                                       archsim_case_picks(study, &cases[i]));
+            else if (noted && matters(&c) && count == 1)
+                note_choices(&c);
+            else if (noted && matters(&c))
+                counted = only_choice(&c);
+        }
+        release(&c);
+        ARCHSIM_TRY(status);
     }
+    if (counted)
+        note_wins(study, counted, cases, count);
     return ARCHSIM_OK;
 }

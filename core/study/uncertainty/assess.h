@@ -19,6 +19,7 @@ typedef struct {
     archsim_outcome outcome;
     const archsim_evidence *evidence; /* NULL without a calibration */
 
+    size_t picked; /* so many of its trial's first settings come from a search */
     archsim_values values;
     archsim_forecast forecast;
     /* The parts of its interval, as in archsim_spread. */
