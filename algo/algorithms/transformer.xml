@@ -150,8 +150,8 @@
           <compute name="elementwise" bytes="pace * ((forwards + 1.5 * back) * stream_bytes + (flash ? 0B : attentions * scores * score_traffic) + back * own_weights * weight_traffic)"/>
           <repeat times="2 * (forwards + back)" merged="true">
             <if test="sequence_parallel">
-              <allgather name="tensor gather" group="tensor" size="2B * own_rows * hidden"/>
-              <reducescatter name="tensor scatter" group="tensor" size="2B * own_rows * hidden"/>
+              <!-- A reduce-scatter takes as long as the all-gather that undoes it. -->
+              <repeat times="2" merged="true"><allgather name="tensor scatter and gather" group="tensor" size="2B * own_rows * hidden"/></repeat>
             </if>
             <else><allreduce name="tensor sum" group="tensor" size="2B * rows * hidden"/></else>
             <alltoall name="route tokens" group="expert" size="2B * routed * active_experts * own_rows * hidden / ep"/>

@@ -12,8 +12,7 @@ typedef struct {
     int64_t nodes; /* 0 if not known */
 } job;
 
-/* As in "alltoall_4nodes.out" or "latency-1-node.txt". */
-static int64_t nodes_in_name(const char *path)
+int64_t archsim_nodes_in_name(const char *path)
 {
     const char *name = basename(path);
     for (const char *word = name; (word = strcasestr(word, "node")); word++) {
@@ -156,7 +155,7 @@ static archsim_status use_jobs(archsim_probe *probe, const archsim_probe_options
         const archsim_benchmark *given = &options->benchmarks[i];
         job *run = &jobs[i];
         *run = (job){given->path,
-                     .nodes = given->nodes > 0 ? given->nodes : nodes_in_name(given->path)};
+                     .nodes = given->nodes > 0 ? given->nodes : archsim_nodes_in_name(given->path)};
         ARCHSIM_TRY(library_in_path(probe, given->path, err));
         ARCHSIM_TRY(archsim_benchmark_read(probe, given->path, &run->tables, err));
         for (size_t j = 0; j < run->tables.count; j++) {

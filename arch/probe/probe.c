@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arch/probe/gpus.h"
+
 enum {
     DEFAULT_SECONDS = 6,
     MOST_SECONDS = 600,
@@ -108,6 +110,9 @@ static archsim_status run(archsim_probe *probe, const archsim_probe_options *opt
         return archsim_no_memory(err);
     if (options->library && !(probe->library = archsim_arena_text(&probe->arena, options->library)))
         return archsim_no_memory(err);
+    ARCHSIM_TRY(archsim_probe_gpus(probe, options, err));
+    if (probe->gpus)
+        return ARCHSIM_OK;
     archsim_probe_assume(probe);
     ARCHSIM_TRY(load_topology(probe, options->topology, 0, err));
     int64_t per_node;
@@ -151,6 +156,8 @@ void archsim_probe_destroy(archsim_probe *probe)
         return;
     if (probe->topology)
         hwloc_topology_destroy(probe->topology);
+    if (probe->gpus)
+        free(probe->gpus->rows.items);
     free(probe->notes.items);
     free(probe->all_to_alls.items);
     free(probe->collectives.items);

@@ -83,6 +83,7 @@ struct archsim_probe {
     double misfit[2];
     int64_t most_nodes; /* of those */
     ARCHSIM_ARRAY(const char *) notes;
+    struct archsim_gpu_probe *gpus; /* if the benchmarks are of GPUs; then only the name is set */
 };
 
 #define ARCHSIM_MEASURED "measured"
@@ -101,6 +102,9 @@ static inline bool archsim_probe_has_network(const archsim_probe *probe)
 {
     return probe->spans_nodes;
 }
+
+/** As in "alltoall_4nodes.out" or "latency-1-node.txt"; 0 if it has none. */
+int64_t archsim_nodes_in_name(const char *path);
 
 /** Give every figure the value that stands until it is measured. */
 void archsim_probe_assume(archsim_probe *probe);

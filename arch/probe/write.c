@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "arch/probe/probe.h"
+#include "arch/probe/gpus.h"
 
 enum {
     NODES_ON_A_SWITCH = 4 /* of a small job, which the scheduler keeps together */
@@ -270,6 +270,8 @@ static archsim_status write_json(const archsim_probe *probe, FILE *file, archsim
 archsim_status archsim_probe_write(const archsim_probe *probe, archsim_probe_format format,
                                    FILE *file, archsim_error *err)
 {
+    if (probe->gpus)
+        return archsim_probe_write_gpus(probe, format, file, err);
     if (format == ARCHSIM_PROBE_XML)
         return write_machine(probe, file, err);
     if (format == ARCHSIM_PROBE_JSON)

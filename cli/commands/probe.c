@@ -114,6 +114,7 @@ const cli_command cli_probe_command = {
     .summary = "Measure this computer, and write its machine file",
     .about = "Measures this computer's arithmetic, cache, memory and messages; run it when idle.\n"
              "With the output of MPI benchmarks, the machine is a cluster of such nodes.\n"
+             "With that of nccl-tests or nvidia-smi topo -m, it is a cluster of GPUs.\n"
              "-o FILE.xml writes the machine.",
     .example =
         "archsim probe -o cluster.xml --nodes 2 --imb pingpong.out --nodes 4 --imb alltoall.out",

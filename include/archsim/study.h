@@ -109,6 +109,7 @@ typedef struct {
     const archsim_used_value *values; /* of the parameters that were searched */
     archsim_forecast time;            /* its interval is as wide as that of the fastest */
     double peak_bytes;                /* the most that a process holds */
+    bool screened;                    /* the time is from the algorithm's sample of the processes */
 } archsim_ranked;
 
 /** Empty unless the run left several parameters, or a number, to fastest(). */

@@ -122,6 +122,8 @@ static void add_ranking(archsim_document *document, const archsim_ranking *ranki
                               row->values[i].number);
         archsim_put_forecast(table, "makespan_s", "Time", &row->time);
         archsim_put(table, "peak_memory_bytes", "Memory", ARCHSIM_CELL_BYTES, row->peak_bytes);
+        archsim_put(table, "screened", NULL, ARCHSIM_CELL_FLAG, row->screened);
+        archsim_put_text(table, NULL, "Remark", row->screened ? "from a sample" : NULL);
     }
 }
 

@@ -8,16 +8,18 @@
 
 #define TIE (1 - 1e-9) /* which goes to the earlier combination */
 
-/* How many of the screened combinations are simulated in full. */
+/* Of the screened combinations, so many are simulated in full, or fewer where that takes long. */
 enum {
     RANKED = 10,
-    SHORTLISTED = 3
+    SHORTLISTED = 3,
+    MOST_PROCESSES_IN_FULL = 50000
 };
 
 typedef struct {
     size_t combination;
     double seconds; /* infinite if it does not fit */
     double peak_bytes;
+    bool screened; /* its time is from a sample of the processes */
 } entry;
 
 /* The search for one case. */
@@ -26,8 +28,9 @@ typedef struct {
     const archsim_searched *searched;
     archsim_trial base;
     archsim_combinations list;
-    entry *entries; /* once they have run, the fastest first */
-    size_t fitting, simulated;
+    int64_t processes; /* of a full run, if the algorithm can be screened */
+    entry *entries;    /* once they have run, the fastest first */
+    size_t fitting;
     const char *problem; /* of the last one that did not fit */
 } contest;
 
@@ -54,19 +57,21 @@ static int compare_entries(const void *left, const void *right)
     return (a->combination > b->combination) - (a->combination < b->combination);
 }
 
-static void take_outcomes(contest *c, const archsim_outcome *outcomes, size_t count)
+static void take_outcomes(contest *c, const archsim_outcome *outcomes, size_t count, bool screening)
 {
     for (size_t i = 0; i < count; i++) {
         c->entries[i].seconds = *outcomes[i].problem ? INFINITY : outcomes[i].makespan_s;
         c->entries[i].peak_bytes = outcomes[i].distribution.peak_bytes;
+        c->entries[i].screened =
+            screening && outcomes[i].processes < c->processes && !*outcomes[i].problem;
         c->fitting -= *outcomes[i].problem != 0;
     }
     if (*outcomes[count - 1].problem)
         c->problem = archsim_workspace_text(&c->study->scratch, outcomes[count - 1].problem);
-    qsort(c->entries, count, sizeof *c->entries, compare_entries);
+    qsort(c->entries, c->list.count, sizeof *c->entries, compare_entries);
 }
 
-/* Run the first entries, and sort them. */
+/* Run the first entries, and sort all. */
 static archsim_status run_entries(contest *c, size_t count, bool screening, archsim_error *err)
 {
     archsim_workspace space = {0};
@@ -82,26 +87,42 @@ static archsim_status run_entries(contest *c, size_t count, bool screening, arch
                                 : archsim_study_run(c->study, screening ? "screening" : "search",
                                                     trials, count, 1, outcomes, err);
     if (status == ARCHSIM_OK)
-        take_outcomes(c, outcomes, count);
+        take_outcomes(c, outcomes, count, screening);
     archsim_arena_clear(&space.arena);
     return status;
 }
 
-static archsim_status hold(contest *c, size_t most_in_full, archsim_error *err)
+static archsim_status screen(contest *c, size_t in_full, archsim_error *err)
+{
+    archsim_outcome counts;
+    ARCHSIM_TRY(archsim_study_count(c->study, &c->base.run, &counts, err));
+    c->processes = counts.processes;
+    ARCHSIM_TRY(run_entries(c, c->list.count, true, err));
+    size_t affordable = (size_t)(1 + MOST_PROCESSES_IN_FULL / (1 + c->processes));
+    in_full = in_full < affordable ? in_full : affordable;
+    while (in_full > 0 && (in_full > c->fitting || !c->entries[in_full - 1].screened))
+        in_full--;
+    if (in_full > 0)
+        ARCHSIM_TRY(run_entries(c, in_full, false, err));
+    /* A screening misses contention, so the next may now be ahead. */
+    while (c->entries->screened)
+        ARCHSIM_TRY(run_entries(c, 1, false, err));
+    return ARCHSIM_OK;
+}
+
+/* A single combination needs no trial, and counts as not fitting. */
+static archsim_status hold(contest *c, size_t in_full, archsim_error *err)
 {
     ARCHSIM_TRY(archsim_combinations_list(c->study, c->searched, &c->base.run, &c->list, err));
-    c->fitting = c->simulated = c->list.count;
-    if (c->list.count == 0)
+    if (c->list.count < 2)
         return ARCHSIM_OK;
     if (!(c->entries = calloc(c->list.count, sizeof *c->entries)))
         return archsim_no_memory(err);
+    c->fitting = c->list.count;
     for (size_t i = 0; i < c->list.count; i++)
         c->entries[i].combination = i;
-    if (c->study->algorithm->sample) {
-        ARCHSIM_TRY(run_entries(c, c->list.count, true, err));
-        c->simulated = c->fitting < most_in_full ? c->fitting : most_in_full;
-    }
-    return c->simulated > 0 ? run_entries(c, c->simulated, false, err) : ARCHSIM_OK;
+    return c->study->algorithm->sample ? screen(c, in_full, err)
+                                       : run_entries(c, c->list.count, false, err);
 }
 
 /* If none fits, the last is taken, to fail with: it splits the work most. */
@@ -128,7 +149,7 @@ static const archsim_param *only_choice(const contest *c)
 
 static bool matters(const contest *c)
 {
-    return c->fitting > 0 && c->entries->seconds != c->entries[c->simulated - 1].seconds;
+    return c->fitting > 0 && c->entries->seconds != c->entries[c->list.count - 1].seconds;
 }
 
 static const char *choice_in(const contest *c, const entry *one)
@@ -161,7 +182,7 @@ static void rank(const contest *c, archsim_ranking *ranking)
     size_t width = c->searched->count;
     archsim_ranked *rows = archsim_workspace_alloc(space, RANKED, sizeof *rows);
     *ranking = (archsim_ranking){rows, 0, width, c->list.count, c->fitting};
-    for (size_t i = 0; rows && i < RANKED && i < c->simulated && i < c->fitting; i++) {
+    for (size_t i = 0; rows && i < RANKED && i < c->fitting; i++) {
         const entry *one = &c->entries[i];
         archsim_used_value *values = archsim_workspace_alloc(space, width, sizeof *values);
         for (size_t k = 0; values && k < width; k++)
@@ -169,7 +190,7 @@ static void rank(const contest *c, archsim_ranking *ranking)
                 archsim_value_describe(c->study, c->searched->refs[k],
                                        archsim_integer(c->list.items[one->combination].values[k]));
         rows[ranking->count++] =
-            (archsim_ranked){values, {.seconds = one->seconds}, one->peak_bytes};
+            (archsim_ranked){values, {.seconds = one->seconds}, one->peak_bytes, one->screened};
     }
 }
 
