@@ -4,6 +4,7 @@
   algorithm on full nodes, and long ones take as long as MPICH's ring.
 -->
 <collectives library="mpich" about="MPICH's rules, with Open MPI's gather and short all-gather">
+  <use library="nccl" test="accelerated"/>
   <gather algorithm="two_level"/>
   <allgather algorithm="two_level" test="size * ranks lt 512KiB"/>
 </collectives>
