@@ -26,5 +26,5 @@
   <use part="gpu-cluster" name="cluster"/>
   <collectives launch="collective_launch" switch_reduces="switch_reduces" ll_efficiency="ll_efficiency"/>
   <storage at="cluster/switch[0]" bandwidth="storage_bandwidth"/>
-  <batch charge="h100_price / host_cores" whole_nodes="true"/>
+  <batch charge="h100_price / host_cores" unit="USD" whole_nodes="true"/>
 </machine>

@@ -24,5 +24,5 @@
   </include>
   <use part="generic" name="cluster"/>
   <storage at="cluster/switch[0]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth" latency="storage_latency"/>
-  <batch charge="hpc6a_price / 96" whole_nodes="true"/>
+  <batch charge="hpc6a_price / 96" unit="USD" whole_nodes="true"/>
 </machine>

@@ -33,7 +33,7 @@
   </topology>
   <collectives library="mpich"/>
   <storage at="switch[*]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth" latency="storage_latency"/>
-  <batch scheduler="slurm" charge="1" whole_nodes="true">
+  <batch scheduler="slurm" charge="1" unit="core-hours" whole_nodes="true">
     <queue name="standard" nodes="512" time="48h"/>
     <queue name="small" nodes="4" time="72h" whole_nodes="false"/>
     <queue name="debug" nodes="4" time="30min" whole_nodes="false" restricted="true"/>

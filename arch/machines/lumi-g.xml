@@ -34,7 +34,7 @@
   </topology>
   <collectives library="mpich" launch="collective_launch" ll_efficiency="ll_efficiency"/>
   <storage at="switch[*]" bandwidth="storage_bandwidth"/>
-  <batch scheduler="slurm" charge="4 / host_cores" whole_nodes="true">
+  <batch scheduler="slurm" charge="4 / host_cores" unit="GPU-hours" whole_nodes="true">
     <queue name="standard-g" kind="gpu" nodes="1024" time="48h"/>
     <queue name="small-g" kind="gpu" nodes="4" time="72h" whole_nodes="false" charge="0.5"/>
     <queue name="dev-g" kind="gpu" nodes="32" time="3h" whole_nodes="false" charge="0.5" restricted="true"/>

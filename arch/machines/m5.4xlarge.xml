@@ -8,5 +8,5 @@
   </include>
   <use part="generic" name="cluster"/>
   <storage at="cluster/switch[0]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth" latency="storage_latency"/>
-  <batch charge="2 * m5_price" whole_nodes="true"/>
+  <batch charge="2 * m5_price" unit="USD" whole_nodes="true"/>
 </machine>

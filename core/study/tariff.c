@@ -6,10 +6,11 @@
 archsim_status archsim_node_shape_of(archsim_study_context *study, archsim_hardware *hardware,
                                      archsim_node_shape *node, archsim_error *err)
 {
-    const char *kind = study->algorithm->needs ? study->algorithm->needs : "cpu";
+    const char *accelerator = archsim_accelerator_on(study->algorithm, hardware);
+    const char *kind = accelerator ? accelerator : "cpu";
     int64_t count = archsim_hardware_node_count(hardware, kind);
     *node = (archsim_node_shape){
-        .accelerator = strcmp(kind, "cpu") != 0 ? archsim_workspace_text(study->space, kind) : NULL,
+        .accelerator = accelerator ? archsim_workspace_text(study->space, kind) : NULL,
         .cores = 1,
         .count = archsim_machine_grows(study->machine) ? INT32_MAX : count};
     if (count == 0)

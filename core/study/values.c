@@ -303,6 +303,17 @@ static void list_values(archsim_study_context *study, const archsim_applied *app
     }
 }
 
+static const char *accelerator_of(const archsim_study_context *study, const archsim_values *values)
+{
+    archsim_hardware *hardware;
+    if (!study->algorithm->or_cores ||
+        archsim_hardware_create(study->machine, values->of[true], &hardware, NULL) != ARCHSIM_OK)
+        return study->algorithm->needs;
+    const char *accelerator = archsim_accelerator_on(study->algorithm, hardware);
+    archsim_hardware_destroy(hardware);
+    return accelerator;
+}
+
 void archsim_subject_fill(archsim_study_context *study, const archsim_applied *applied,
                           const archsim_values *values, archsim_settings varied,
                           archsim_subject *subject)
@@ -312,7 +323,7 @@ void archsim_subject_fill(archsim_study_context *study, const archsim_applied *a
         .algorithm = archsim_workspace_text(study->space, study->algorithm->name),
         .seed = study->options.run.seed,
         .samples = study->options.samples,
-        .processor = archsim_processor_name(study->algorithm->needs)};
+        .processor = archsim_processor_name(accelerator_of(study, values))};
     const archsim_calibration *calibration = applied->calibration;
     if (calibration) {
         const char *origin = calibration->origin ? calibration->origin : "fitted";

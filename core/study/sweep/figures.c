@@ -2,8 +2,11 @@
 
 #include <math.h>
 
+#include "core/study/tariff.h"
+
 typedef struct {
     const archsim_case *assessed;
+    archsim_tariff tariff;
     const archsim_element_spec *element; /* the first that the run uses */
 } basis;
 
@@ -14,10 +17,11 @@ static double value_at(const basis *b, const archsim_figure_spec *figure, double
     const archsim_value *globals = b->assessed->values.of[false];
     archsim_type type = figure->type.text ? (archsim_type)archsim_chosen_row(&figure->type, globals)
                                           : ARCHSIM_DOUBLE;
+    archsim_bill bill = archsim_tariff_bill(&b->tariff, outcome, seconds);
     archsim_value value,
         locals[ARCHSIM_FIGURE_LOCALS] = {
             [ARCHSIM_FIGURE_TIME] = archsim_real(seconds),
-            [ARCHSIM_FIGURE_COST] = archsim_real(NAN),
+            [ARCHSIM_FIGURE_COST] = archsim_real(bill.priced ? bill.amount : NAN),
             [ARCHSIM_FIGURE_PEAK] = archsim_real((double)(outcome->processes * outcome->threads) *
                                                  archsim_offered_rate(b->element, "flop", type))};
     return seconds > 0 && archsim_expr_eval(figure->value, &(archsim_env){globals, locals, 0},
@@ -58,6 +62,8 @@ archsim_status archsim_figures_evaluate(archsim_study_context *study, const arch
     prediction->figure_count = count;
     basis b = {.assessed = assessed};
     archsim_hardware *hardware;
+    ARCHSIM_TRY(
+        archsim_tariff_survey(study, archsim_trial_settings(&assessed->trial), &b.tariff, err));
     ARCHSIM_TRY(archsim_hardware_create(study->machine, assessed->values.of[true], &hardware, err));
     archsim_status status = evaluate(study, &b, hardware, figures, err);
     archsim_hardware_destroy(hardware);
