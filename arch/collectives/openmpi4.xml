@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!--
   The thresholds of Open MPI's coll_tuned_decision_fixed.c, for commutative operations. Where archsim
-  lacks an algorithm, the nearest stands in: `ring` for the segmented ring and the neighbour exchange,
+  lacks an algorithm, the nearest stands in: `ring` for the neighbour exchange,
   `tree` for reduce-then-broadcast, `binary` for the split and in-order binary trees, `chain` for the
   pipeline, `recursive_halving` for the butterfly, and `together` for the linear and pairwise all-to-alls.
   Ranges of one octave in size are merged into their neighbours, and so are the choices for under 4 ranks.
@@ -25,10 +25,10 @@
   <reduce algorithm="linear" test="ranks lt 8 and size ge 1MiB"/>
   <reduce algorithm="binomial"/>
 
-  <allreduce algorithm="ring" test="ranks ge 16 and ranks lt 64 and size lt (ranks lt 32 ? 64B : 128B)"/>
-  <allreduce algorithm="ring" test="ranks ge 4096 and size ge 2KiB and size lt 16KiB"/>
   <allreduce algorithm="tree" test="ranks ge 128 and size lt (ranks lt 256 ? 128KiB : ranks lt 512 ? 4KiB : 2KiB)"/>
   <allreduce algorithm="recursive_doubling" test="ranks lt 32 and size lt (ranks lt 16 ? 8KiB : 4KiB)"/>
+  <!-- Its rings are chosen only for fewer items than ranks, and then hand over to this. -->
+  <allreduce algorithm="recursive_doubling" test="ranks lt 64 and size lt 128B"/>
   <allreduce algorithm="recursive_doubling" test="ranks ge 64 and ranks lt 256 and size lt 256KiB"/>
   <allreduce algorithm="recursive_doubling" test="ranks ge 512 and size lt (ranks lt 4096 ? 16KiB : 32KiB)"/>
   <allreduce algorithm="rabenseifner"/>
