@@ -41,7 +41,7 @@
     <data name="medium" type="float" count="medium_arrays * grid_points"/>
     <data name="spectra" type="float" count="spectral_arrays * grid_modes"/>
     <data name="output" size="output_size + hdf5_size"/>
-    <data name="program" size="program_size(fft_library eq fftw ? 20.5MiB : 29MiB, grid_points)"/>
+    <data name="program" size="program_size(fft_library eq fftw ? 20.5MiB + 0.5MiB * threads : 29MiB, grid_points)"/>
     <call procedure="time_loop"/>
   </process>
 </algorithm>

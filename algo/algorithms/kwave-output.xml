@@ -36,9 +36,10 @@
   <!-- A time series is gathered in the scratch arrays. The shifted velocity has arrays and a spectrum of its own. -->
   <let name="shift_size" value="u_non_staggered_raw * 4B * grid_points * (dims + 1 + 2 / min(nx, ny, nz gt 1 ? nz : ny))"/>
   <let name="output_size" value="mask_size + statistics_size + shift_size"/>
-  <!-- Up to 32 MiB of sensors are one HDF5 chunk, and more go in chunks of 8 MiB. HDF5 holds two while it writes one, and
-       each open dataset caches 1 MiB of smaller ones. -->
-  <let name="chunk_size" value="4B * sensor_points le 32MiB ? 4B * sensor_points : 8MiB + sensor_cuboids * 4B * nx * ny"/>
-  <let name="hdf5_size" value="(sensor_series + sensor_statistics ? 2 * chunk_size : 0B) + sensor_statistics * min(1MiB, chunk_size)
-                               + sensor_series * min(1MiB, chunk_size * sampled_steps) + grid_statistics * min(1MiB, 4B * grid_points)"/>
+  <!-- Up to 32 MiB of sensors are one HDF5 chunk, and more go in chunks of 8 MiB; a field's chunk is a plane. HDF5 holds two
+       while it writes one, and each open dataset caches 1 MiB of smaller ones. -->
+  <let name="sensor_chunk" value="4B * sensor_points le 32MiB ? 4B * sensor_points : 8MiB + sensor_cuboids * 4B * nx * ny"/>
+  <let name="largest_chunk" value="max((sensor_series + sensor_statistics gt 0) * sensor_chunk, (grid_statistics + final_fields gt 0) * 4B * nx * ny)"/>
+  <let name="hdf5_size" value="2 * largest_chunk + sensor_series * min(1MiB, 1.0 * sensor_chunk * sampled_steps)
+                               + sensor_statistics * min(1MiB, sensor_chunk) + grid_statistics * min(1MiB, 4B * grid_points)"/>
 </algorithm>

@@ -30,7 +30,7 @@ static const cli_option shared_options[] = {
     {"partition", "FILE", "For a mesh: the rank of each cell, one on each line", .kind = CLI_TEXT},
     {"calibration", "FILE", "A calibration that fit wrote, a built-in machine's\nname, or none",
      .kind = CLI_TEXT},
-    {"solver", "NAME", "For a k-Wave input file: omp, cuda or mpi", .kind = CLI_TEXT},
+    {"solver", "NAME", "For a k-Wave input file: omp, cuda, mpi or multigpu", .kind = CLI_TEXT},
     {"store", "FILE",
      "The run store; by default archsim/runs.db in\n$XDG_DATA_HOME or ~/.local/share",
      .kind = CLI_TEXT},

@@ -15,6 +15,8 @@ typedef enum {
 typedef struct {
     const archsim_machine *machine;
     const archsim_calibration *calibration; /* may be NULL */
+    /* In place of the common one; may be NULL. Of a machine's candidates, the best is ranked. */
+    const archsim_algorithm *algorithm;
 } archsim_candidate;
 
 typedef struct {
@@ -42,6 +44,7 @@ typedef struct {
     double core_hours; /* whole nodes where the machine charges for them */
     double cost;       /* NaN if the machine states no price */
     double energy_j;   /* NaN if the machine states no power */
+    const char *algorithm;
 } archsim_rank;
 
 typedef struct {

@@ -201,9 +201,10 @@ static void memory_follows_the_arrays_and_the_flags(void **state)
     begin("input", "2", 40, 50, 60);
     input();
     double plain = memory_of_input(NULL, 0);
-    /* Each statistic is an array, with as much again in HDF5's cache. */
+    /* Each statistic is an array, with as much again in HDF5's cache, and two planes. */
     const char *words[] = {"--verbose", "2", "--u_max_all", "--p_min_a", "-s", "20", "-pc4"};
-    assert_close(memory_of_input(words, sizeof words / sizeof *words) - plain, 2 * 4 * array, 1e-9);
+    assert_close(memory_of_input(words, sizeof words / sizeof *words) - plain,
+                 2 * 4 * array + 2 * 4 * 40 * 50, 1e-9);
     begin("input", "2", 40, 50, 60);
     put_array("c0", 40, 50, 60, NULL);
     put("p0_source_flag", 1);

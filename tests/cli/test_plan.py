@@ -246,6 +246,20 @@ class KWave(CommandTest):
                            "-D fft_library=fftw")
         self.assertEqual(plan["padded_grid"], [128, 128, 128])
 
+    def test_choose_tries_every_solver(self) -> None:
+        def winners(words: str) -> dict[str, str]:
+            ranking = self.result(f"choose {words} --by time")["ranking"]
+            return {rank["machine"]: rank["algorithm"] for rank in ranking}
+
+        self.printed("runs make-input in.h5 -D nx=64 -D ny=64 -D nz=64")
+        self.assertEqual(winners("in.h5 salomon karolina"),
+                         {"salomon": "kwave-omp", "karolina": "kwave-cuda"})
+        self.assertEqual(winners("in.h5 salomon --solver mpi"), {"salomon": "kwave-mpi"})
+        self.assertEqual(winners("kwave karolina -D nz=1 -D axisymmetric=1"),
+                         {"karolina": "kwave-omp"})
+        # 212 GB are too much for one node.
+        self.assertEqual(winners("kwave salomon -D nx=30000 -n 96"), {"salomon": "kwave-mpi"})
+
     def test_padding(self) -> None:
         plan = self.result("plan salomon kwave-omp -D nx=177 -D ny=128 -D nz=211")
         nx, ny, nz = plan["padded_grid"]

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "viz/describe/describe.h"
 #include "viz/text/number.h"
@@ -6,7 +7,7 @@
 static const char *const goals[] = {
     [ARCHSIM_BY_TIME] = "time", [ARCHSIM_BY_COST] = "cost", [ARCHSIM_BY_ENERGY] = "energy"};
 
-static void put_rank(archsim_section *table, const archsim_rank *rank)
+static void put_rank(archsim_section *table, const archsim_rank *rank, bool of_several)
 {
     static const char *const verdicts[] = {[ARCHSIM_FITS] = "fits",
                                            [ARCHSIM_TOO_SLOW] = "too slow",
@@ -15,6 +16,7 @@ static void put_rank(archsim_section *table, const archsim_rank *rank)
     bool runs = rank->verdict != ARCHSIM_DOES_NOT_FIT;
     double known = runs ? 1 : NAN;
     archsim_put_text(table, "machine", "Machine", rank->machine);
+    archsim_put_text(table, "algorithm", of_several ? "Algorithm" : NULL, rank->algorithm);
     archsim_put_text(table, "verdict", NULL, verdicts[rank->verdict]);
     archsim_put(table, "cores", "Cores", ARCHSIM_CELL_COUNT, known * (double)rank->cores);
     archsim_put(table, "nodes", "Nodes", ARCHSIM_CELL_COUNT, known * (double)rank->nodes);
@@ -110,8 +112,11 @@ void archsim_describe_choice(archsim_document *document)
     archsim_section *table =
         archsim_add_table(document, "ranking", title, choice->rank_count, choice->rank_count);
     document->main_table = table;
+    bool of_several = false;
+    for (size_t i = 0; i < choice->rank_count; i++)
+        of_several |= strcmp(choice->ranking[i].algorithm, choice->subject.algorithm) != 0;
     for (const archsim_rank *rank = choice->ranking; archsim_add_row(table); rank++)
-        put_rank(table, rank);
+        put_rank(table, rank, of_several);
     add_remarks(document, choice);
 
     archsim_section *top = archsim_add_record(document, "", NULL);

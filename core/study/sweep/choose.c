@@ -15,12 +15,18 @@ typedef struct {
     archsim_rank *ranking;
 } contest;
 
+static const archsim_algorithm *algorithm_of(const contest *all, size_t candidate)
+{
+    const archsim_algorithm *own = all->candidates[candidate].algorithm;
+    return own ? own : all->algorithm;
+}
+
 static archsim_status find_setting(const contest *all, size_t candidate, const char *name,
                                    archsim_error *err)
 {
     archsim_param_ref ref;
     return archsim_params_find(archsim_machine_params(all->candidates[candidate].machine),
-                               &all->algorithm->params, name, &ref, err);
+                               &algorithm_of(all, candidate)->params, name, &ref, err);
 }
 
 /* A name that is in both files is passed on too, for the simulator to refuse. */
@@ -28,7 +34,8 @@ static bool applies(const contest *all, size_t candidate, const char *name)
 {
     archsim_param_ref ref;
     return find_setting(all, candidate, name, NULL) == ARCHSIM_OK ||
-           archsim_params_find(NULL, &all->algorithm->params, name, &ref, NULL) == ARCHSIM_OK;
+           archsim_params_find(NULL, &algorithm_of(all, candidate)->params, name, &ref, NULL) ==
+               ARCHSIM_OK;
 }
 
 static archsim_status check(const contest *all, archsim_error *err)
@@ -58,10 +65,11 @@ static archsim_status check(const contest *all, archsim_error *err)
 static const archsim_calibration *calibration_for(const contest *all, size_t candidate)
 {
     const archsim_calibration *calibration = all->candidates[candidate].calibration;
-    if (!calibration)
+    const archsim_algorithm *algorithm = algorithm_of(all, candidate);
+    if (!calibration && algorithm == all->algorithm)
         calibration = all->options->study.calibration;
     for (size_t i = 0; !calibration && i < all->count; i++)
-        calibration = all->candidates[i].calibration;
+        calibration = algorithm_of(all, i) == algorithm ? all->candidates[i].calibration : NULL;
     return calibration;
 }
 
@@ -104,13 +112,16 @@ static archsim_status enter(const contest *all, size_t candidate, archsim_used_v
     options.run.setting_count = count;
     options.calibration = calibration_for(all, candidate);
     archsim_study_context study;
-    archsim_status status = archsim_study_open(&study, all->candidates[candidate].machine,
-                                               all->algorithm, &options, all->space, err);
+    archsim_status status =
+        archsim_study_open(&study, all->candidates[candidate].machine, algorithm_of(all, candidate),
+                           &options, all->space, err);
     if (status == ARCHSIM_OK)
         status = archsim_find_best_count(&study, all->options, &all->ranking[candidate], err);
     if (status == ARCHSIM_OK)
         status = list_settings(&study, values, value_count, err);
     archsim_study_close(&study);
+    all->ranking[candidate].algorithm =
+        archsim_workspace_text(all->space, algorithm_of(all, candidate)->name);
     return status;
 }
 
@@ -197,10 +208,25 @@ static const char *answer(const contest *all)
             winner->verdict == ARCHSIM_TOO_SLOW ? "deadline" : "budget", winner->machine, figures);
     const char *rivals = find_rivals(all);
     const char *merit = all->options->goal == ARCHSIM_BY_COST ? "is cheapest" : "is fastest";
-    return archsim_workspace_printf(all->space, "For %s, %s %s: %s%s%s.", all->algorithm->name,
+    return archsim_workspace_printf(all->space, "For %s, %s %s: %s%s%s.", winner->algorithm,
                                     winner->machine, by_energy ? "takes the least energy" : merit,
                                     figures, *rivals ? "; but it is too close to call with " : "",
                                     rivals);
+}
+
+/* Of a machine's algorithms, which the ranking has in order, only the first stays. */
+static void keep_best_algorithms(contest *all)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const archsim_rank *rank = &all->ranking[i], *better = all->ranking;
+        while (better < all->ranking + kept && (strcmp(better->machine, rank->machine) != 0 ||
+                                                strcmp(better->algorithm, rank->algorithm) == 0))
+            better++;
+        if (better == all->ranking + kept)
+            all->ranking[kept++] = *rank;
+    }
+    all->count = kept;
 }
 
 static archsim_status choose(contest *all, archsim_choice *choice, archsim_error *err)
@@ -226,14 +252,18 @@ static archsim_status choose(contest *all, archsim_choice *choice, archsim_error
     for (size_t i = 0; i < all->count; i++) {
         ARCHSIM_TRY(enter(all, i, values, &choice->subject.value_count, err));
         const archsim_rank *rank = &all->ranking[i];
-        choice->subject.machine =
-            archsim_workspace_join(all->space, choice->subject.machine, ", ", rank->machine);
+        if (i == 0 || all->candidates[i].machine != all->candidates[i - 1].machine)
+            choice->subject.machine =
+                archsim_workspace_join(all->space, choice->subject.machine, ", ", rank->machine);
         if (rank->verdict != ARCHSIM_DOES_NOT_FIT && rank->time.basis == ARCHSIM_DATASHEET)
             archsim_workspace_note(all->space,
                                    "Times from datasheet figures have no interval, so a "
                                    "narrow lead may mean nothing.");
     }
     qsort_r(all->ranking, all->count, sizeof *all->ranking, compare_ranks, all);
+    keep_best_algorithms(all);
+    choice->rank_count = all->count;
+    choice->subject.algorithm = all->ranking->algorithm;
     choice->answer = answer(all);
     return archsim_workspace_finish(all->space, &choice->subject, err);
 }
