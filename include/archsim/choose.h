@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     const archsim_machine *machine;
     const archsim_calibration *calibration; /* may be NULL */
-    /* In place of the common one; may be NULL. Of a machine's candidates, the best is ranked. */
+    /* In place of the common one; may be NULL. Of a machine's in a row, only the best is ranked. */
     const archsim_algorithm *algorithm;
 } archsim_candidate;
 

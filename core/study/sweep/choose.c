@@ -117,7 +117,7 @@ static archsim_status enter(const contest *all, size_t candidate, archsim_used_v
                            &options, all->space, err);
     if (status == ARCHSIM_OK)
         status = archsim_find_best_count(&study, all->options, &all->ranking[candidate], err);
-    if (status == ARCHSIM_OK)
+    if (status == ARCHSIM_OK && values)
         status = list_settings(&study, values, value_count, err);
     archsim_study_close(&study);
     all->ranking[candidate].algorithm =
@@ -214,25 +214,48 @@ static const char *answer(const contest *all)
                                     rivals);
 }
 
-/* Of a machine's algorithms, which the ranking has in order, only the first stays. */
-static void keep_best_algorithms(contest *all)
+/* Of one machine's candidates, from `first` up to `end`. Their notes are dropped with them. */
+static archsim_status find_best(contest all, size_t first, size_t end, size_t *best,
+                                archsim_error *err)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < all->count; i++) {
-        const archsim_rank *rank = &all->ranking[i], *better = all->ranking;
-        while (better < all->ranking + kept && (strcmp(better->machine, rank->machine) != 0 ||
-                                                strcmp(better->algorithm, rank->algorithm) == 0))
-            better++;
-        if (better == all->ranking + kept)
-            all->ranking[kept++] = *rank;
+    all.ranking = archsim_workspace_create(end * sizeof *all.ranking, &all.space);
+    if (!all.ranking)
+        return archsim_no_memory(err);
+    archsim_status status = ARCHSIM_OK;
+    for (size_t i = *best = first; end > first + 1 && i < end && status == ARCHSIM_OK; i++) {
+        status = enter(&all, i, NULL, NULL, err);
+        if (status == ARCHSIM_OK && compare_ranks(&all.ranking[i], &all.ranking[*best], &all) < 0)
+            *best = i;
     }
-    all->count = kept;
+    archsim_workspace_destroy(all.ranking);
+    return status;
+}
+
+/* Leave each machine its best algorithm. */
+static archsim_status shortlist(contest *all, archsim_error *err)
+{
+    archsim_candidate *kept = archsim_workspace_alloc(all->space, all->count, sizeof *kept);
+    if (!kept)
+        return archsim_no_memory(err);
+    size_t count = 0;
+    for (size_t first = 0, end = 1, best; first < all->count; first = end++) {
+        while (end < all->count && all->candidates[end].machine == all->candidates[first].machine &&
+               algorithm_of(all, end) != algorithm_of(all, first))
+            end++;
+        ARCHSIM_TRY(find_best(*all, first, end, &best, err));
+        kept[count++] = (archsim_candidate){all->candidates[best].machine,
+                                            calibration_for(all, best), algorithm_of(all, best)};
+    }
+    all->candidates = kept;
+    all->count = count;
+    return ARCHSIM_OK;
 }
 
 static archsim_status choose(contest *all, archsim_choice *choice, archsim_error *err)
 {
     const archsim_choose_options *options = all->options;
     ARCHSIM_TRY(check(all, err));
+    ARCHSIM_TRY(shortlist(all, err));
     all->ranking = archsim_workspace_alloc(all->space, all->count, sizeof *all->ranking);
     archsim_used_value *values =
         archsim_workspace_alloc(all->space, 2 * options->study.run.setting_count, sizeof *values);
@@ -252,17 +275,14 @@ static archsim_status choose(contest *all, archsim_choice *choice, archsim_error
     for (size_t i = 0; i < all->count; i++) {
         ARCHSIM_TRY(enter(all, i, values, &choice->subject.value_count, err));
         const archsim_rank *rank = &all->ranking[i];
-        if (i == 0 || all->candidates[i].machine != all->candidates[i - 1].machine)
-            choice->subject.machine =
-                archsim_workspace_join(all->space, choice->subject.machine, ", ", rank->machine);
+        choice->subject.machine =
+            archsim_workspace_join(all->space, choice->subject.machine, ", ", rank->machine);
         if (rank->verdict != ARCHSIM_DOES_NOT_FIT && rank->time.basis == ARCHSIM_DATASHEET)
             archsim_workspace_note(all->space,
                                    "Times from datasheet figures have no interval, so a "
                                    "narrow lead may mean nothing.");
     }
     qsort_r(all->ranking, all->count, sizeof *all->ranking, compare_ranks, all);
-    keep_best_algorithms(all);
-    choice->rank_count = all->count;
     choice->subject.algorithm = all->ranking->algorithm;
     choice->answer = answer(all);
     return archsim_workspace_finish(all->space, &choice->subject, err);
