@@ -1,6 +1,5 @@
 <algorithm name="kwave-cpu-fft" about="What a length costs each FFT library for CPUs, for inclusion">
-  <!-- The including solver names the library in fft_library. Costs are in radix-2 stages for each point. -->
-  <param name="fft_passes" default="1.5" fit="1.5" about="How often an FFT reads and writes the array for each axis"/>
+  <!-- The including solver declares fft_library and fft_efficiency. Costs are in radix-2 stages for each point. -->
   <param name="prime_stages" default="50" fit="1.5" about="Radix-2 stages that a large prime factor adds: two FFTs of 9 stages, padded 2.8-fold"/>
   <param name="odd_x_cost" default="1" fit="2" about="Scales what an odd nx adds, whose real field cannot be taken as half as many complex points"/>
 

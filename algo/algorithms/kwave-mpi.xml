@@ -5,6 +5,7 @@
   <param name="partitioning" default="slab" choices="slab pencil local" about="How the grid is cut; the released solver has slabs"/>
   <param name="fft_library" default="fftw" choices="fftw mkl" remembered="true" about="For each rank's own transforms"/>
   <param name="fft_efficiency" default="0.2" max="1" fit="1.3" about="The share of a core's peak that a radix-2 FFT reaches, as timed on FFTW alone"/>
+  <param name="fft_passes" default="3" fit="1.3" about="How often an FFT reads and writes the array for each axis, as timed on FFTW alone"/>
   <param name="exchange_efficiency" default="0.2" max="1" fit="3" about="The share of the network's bandwidth that a transpose reaches; the measured runs do not show why it is low"/>
   <param name="match_time" default="50ns" fit="3" about="What each rank of a transpose adds to the handling of one send or receive"/>
   <include file="kwave-cpu-fft.xml"/>

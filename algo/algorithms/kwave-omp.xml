@@ -3,6 +3,7 @@
 
   <param name="fft_library" default="fftw" choices="fftw mkl" remembered="true" about="The solver takes FFTW when built with GCC, and MKL with Intel's compiler"/>
   <param name="fft_efficiency" default="0.3" max="1" fit="2" about="The share of a core's peak that a radix-2 FFT reaches in cache"/>
+  <param name="fft_passes" default="1.5" fit="1.5" about="How often an FFT reads and writes the array for each axis"/>
   <param name="barrier_time" default="2us" fit="2" about="To start and end one parallel loop"/>
   <include file="kwave-cpu-fft.xml"/>
 

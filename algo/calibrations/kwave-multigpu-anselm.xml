@@ -13,6 +13,9 @@
   <parameter name="memory_efficiency" of="machine" value="0.797011" factor="1.09684" prior="0.8" prior-factor="1.2" correlations="-0.1063 -0.1481 0.9219 0.9381 0.0181 0.0000 0.0000 -0.0000"/>
   <parameter name="core_bandwidth" of="machine" value="11000000000 B/s" factor="1.5" prior="11000000000 B/s" prior-factor="1.5" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000"/>
   <parameter name="cache_bandwidth" of="machine" value="22000000000 B/s" factor="1.5" prior="22000000000 B/s" prior-factor="1.5" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000 0.0000"/>
+  <parameter name="storage_bandwidth" of="machine" value="6000000000 B/s" factor="2" prior="6000000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000 0.0000 0.0000"/>
+  <parameter name="storage_node_bandwidth" of="machine" value="600000000 B/s" factor="2" prior="600000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000 0.0000 0.0000 0.0000"/>
+  <parameter name="storage_stripe_bandwidth" of="machine" value="600000000 B/s" factor="2" prior="600000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000 0.0000 0.0000 0.0000 0.0000"/>
   <range name="cores" low="1" high="1"/>
   <range name="algorithm.nx" low="40" high="512"/>
   <range name="algorithm.ny" low="40" high="405"/>
@@ -23,6 +26,10 @@
   <range name="algorithm.source_steps" low="0" high="0"/>
   <range name="algorithm.sensor_points" low="0" high="0"/>
   <range name="algorithm.axisymmetric" low="0" high="0"/>
+  <range name="machine.rank_overhead" low="2.5e-07" high="2.5e-07"/>
+  <range name="machine.copy_bandwidth" low="5000000000" high="5000000000"/>
+  <range name="machine.reduction_bandwidth" low="3000000000" high="3000000000"/>
+  <range name="machine.storage_latency" low="0.0002" high="0.0002"/>
   <range name="machine.collectives" low="0" high="0"/>
   <left-out error="-0.00496691" cores="1"/>
   <left-out error="0.0725821" cores="1"/>

@@ -5,16 +5,19 @@
   <parameter name="physics_cost" of="algorithm" value="4.17928" factor="1.18779" prior="1" prior-factor="2"/>
   <parameter name="odd_radix_cost" of="algorithm" value="0.997736" factor="1.58794" prior="0.5" prior-factor="2" correlations="0.3463"/>
   <parameter name="fft_efficiency" of="algorithm" value="0.362318" factor="1.36235" prior="0.3" prior-factor="2" correlations="-0.0720 0.5869"/>
-  <parameter name="barrier_time" of="algorithm" value="1.87468e-06 s" factor="1.84701" prior="2e-06 s" prior-factor="2" correlations="0.0226 0.0684 -0.0965"/>
-  <parameter name="fft_passes" of="algorithm" value="1.22244" factor="1.1837" prior="1.5" prior-factor="1.5" correlations="0.4418 0.0115 0.2531 -0.3172"/>
-  <parameter name="prime_stages" of="algorithm" value="51.7359" factor="1.32972" prior="50" prior-factor="1.5" correlations="-0.0435 0.4820 0.8936 -0.0806 0.2435"/>
-  <parameter name="odd_x_cost" of="algorithm" value="1.32158" factor="1.57823" prior="1" prior-factor="2" correlations="-0.0242 0.1008 0.1643 -0.0182 0.0339 -0.2053"/>
+  <parameter name="fft_passes" of="algorithm" value="1.22244" factor="1.1837" prior="1.5" prior-factor="1.5" correlations="0.4418 0.0115 0.2531"/>
+  <parameter name="barrier_time" of="algorithm" value="1.87468e-06 s" factor="1.84701" prior="2e-06 s" prior-factor="2" correlations="0.0226 0.0684 -0.0965 -0.3172"/>
+  <parameter name="prime_stages" of="algorithm" value="51.7359" factor="1.32972" prior="50" prior-factor="1.5" correlations="-0.0435 0.4820 0.8936 0.2435 -0.0806"/>
+  <parameter name="odd_x_cost" of="algorithm" value="1.32158" factor="1.57823" prior="1" prior-factor="2" correlations="-0.0242 0.1008 0.1643 0.0339 -0.0182 -0.2053"/>
   <parameter name="net_bandwidth" of="machine" value="6000000000 B/s" factor="2" prior="6000000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000"/>
   <parameter name="net_latency" of="machine" value="1.5e-06 s" factor="2" prior="1.5e-06 s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000"/>
   <parameter name="message_cost" of="machine" value="3e-07 s" factor="3" prior="3e-07 s" prior-factor="3" correlations="-0.0000 -0.0000 -0.0000 -0.0000 -0.0000 -0.0000 -0.0000 -0.0000 -0.0000"/>
-  <parameter name="memory_efficiency" of="machine" value="0.778572" factor="1.16657" prior="0.8" prior-factor="1.2" correlations="0.7901 0.0737 -0.2077 -0.1390 0.7716 -0.1691 -0.0449 0.0000 0.0000 -0.0000"/>
+  <parameter name="memory_efficiency" of="machine" value="0.778572" factor="1.16657" prior="0.8" prior-factor="1.2" correlations="0.7901 0.0737 -0.2077 0.7716 -0.1390 -0.1691 -0.0449 0.0000 0.0000 -0.0000"/>
   <parameter name="core_bandwidth" of="machine" value="13000000000 B/s" factor="1.5" prior="13000000000 B/s" prior-factor="1.5" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000"/>
-  <parameter name="cache_bandwidth" of="machine" value="35556200000 B/s" factor="1.40974" prior="25000000000 B/s" prior-factor="1.5" correlations="-0.1256 -0.2938 -0.0252 0.0904 0.2221 -0.0179 -0.0035 0.0000 0.0000 -0.0000 0.0321 0.0000"/>
+  <parameter name="cache_bandwidth" of="machine" value="35556200000 B/s" factor="1.40974" prior="25000000000 B/s" prior-factor="1.5" correlations="-0.1256 -0.2938 -0.0252 0.2221 0.0904 -0.0179 -0.0035 0.0000 0.0000 -0.0000 0.0321 0.0000"/>
+  <parameter name="storage_bandwidth" of="machine" value="30000000000 B/s" factor="2" prior="30000000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000 0.0000 0.0000"/>
+  <parameter name="storage_node_bandwidth" of="machine" value="600000000 B/s" factor="2" prior="600000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000 0.0000 0.0000 0.0000"/>
+  <parameter name="storage_stripe_bandwidth" of="machine" value="600000000 B/s" factor="2" prior="600000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000 0.0000 0.0000 0.0000 0.0000"/>
   <range name="cores" low="16" high="24"/>
   <range name="algorithm.nx" low="40" high="719"/>
   <range name="algorithm.ny" low="40" high="719"/>
@@ -26,6 +29,10 @@
   <range name="algorithm.sensor_points" low="0" high="0"/>
   <range name="algorithm.axisymmetric" low="0" high="0"/>
   <range name="algorithm.fft_library" low="1" high="1"/>
+  <range name="machine.rank_overhead" low="2.5e-07" high="2.5e-07"/>
+  <range name="machine.copy_bandwidth" low="5000000000" high="5000000000"/>
+  <range name="machine.reduction_bandwidth" low="3000000000" high="3000000000"/>
+  <range name="machine.storage_latency" low="0.0002" high="0.0002"/>
   <range name="machine.collectives" low="0" high="0"/>
   <left-out error="0.0456991" cores="16"/>
   <left-out error="0.0240238" cores="24"/>

@@ -177,6 +177,15 @@ static void on_one_node_mpi_is_near_openmp(void **state)
     assert_that(ratio > 0.8 && ratio < 2);
 }
 
+/* FFTW's own transform of 256^3 on two ranks of that computer takes 8 to 12 ns for each mode. */
+static void a_ranks_own_work_is_what_fftw_takes(void **state)
+{
+    (void)state;
+    job run = {SOURCE_DIR "/examples/kwave/desk.xml", "kwave-mpi", 2, 256, 256, 256, {LOSSLESS}};
+    double mode_s = totals(run).makespan_s / 20 / (129 * 256 * 128);
+    assert_that(mode_s > 8e-9 && mode_s < 12e-9); /* the loops add about 1 ns */
+}
+
 static void an_idle_rank_more_changes_little(void **state)
 {
     (void)state;
@@ -306,11 +315,7 @@ static archsim_validation validated(const char *machine_name, const char *solver
     assert_ok(archsim_calibration_select(machine, algorithm, NULL, &calibration, &err), &err);
     assert_ok(archsim_runs_create(&runs, &err), &err);
     assert_ok(archsim_runs_read(runs, path, &err), &err);
-    /* The OpenMP runs had MKL, which a shipped calibration remembers and a new fit is told. */
-    archsim_study_options options = {
-        .run = {.settings = &(archsim_setting){"fft_library", "mkl", 0},
-                .setting_count = cross && strcmp(solver, "omp") == 0},
-        .calibration = calibration};
+    archsim_study_options options = {.calibration = calibration};
     assert_ok(archsim_validate(machine, algorithm, runs, &options, cross, &validation, &err), &err);
     archsim_validation figures = *validation;
     archsim_validation_destroy(validation);
@@ -351,6 +356,7 @@ int main(void)
         cmocka_unit_test(sources_and_the_radius_add_ffts),
         cmocka_unit_test(pencils_transpose_twice_and_blocks_swap_their_overlap),
         cmocka_unit_test(on_one_node_mpi_is_near_openmp),
+        cmocka_unit_test(a_ranks_own_work_is_what_fftw_takes),
         cmocka_unit_test(an_idle_rank_more_changes_little),
         cmocka_unit_test(the_defaults_are_the_costliest_physics),
         cmocka_unit_test(padding_a_bad_length_saves_time),

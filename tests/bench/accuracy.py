@@ -41,9 +41,14 @@ def validate(*arguments: object) -> list[Check]:
             for run in archsim("validate", *arguments)["runs"]]
 
 
+def library(solver: str) -> list[str]:
+    """The clusters' OpenMP solver has MKL."""
+    return ["-Dfft_library=mkl"] if solver.endswith("omp") else []
+
+
 def cross_validate(*tables: Path) -> list[Check]:
     machine, solver = tables[0].stem.split("-")[-2:]
-    checks = validate(machine, f"kwave-{solver}", *tables, "--cross")
+    checks = validate(machine, f"kwave-{solver}", *tables, "--cross", *library(solver))
     report(" with ".join(f"`{table.name}`" for table in tables), checks)
     return checks
 
@@ -59,12 +64,25 @@ def kwave(data: Path) -> None:
             cross_validate(table, manual)
 
 
+def real_solver(_: Path) -> None:
+    folder = ROOT / "examples/kwave"
+    pair = [folder / "desk.xml", "kwave-omp"]
+    first, more = folder / "desk-omp.csv", folder / "desk-omp-more.csv"
+    for table in first, more:
+        report(f"`{table.name}`", validate(*pair, table, "--cross"))
+    with tempfile.NamedTemporaryFile(suffix=".xml") as calibration:
+        archsim("fit", *pair, first, "-o", calibration.name)
+        report("The second, fitted to the first",
+               validate(*pair, more, "--calibration", calibration.name))
+
+
 def transfer(fitted: Path, predicted: Path, name: str) -> None:
     """Fit one table alone, and predict another."""
     solver = "kwave-" + fitted.stem.split("-")[-1]
     with tempfile.TemporaryDirectory() as folder:
         calibration = Path(folder) / "fit.xml"
-        archsim("fit", fitted.stem.split("-")[-2], solver, fitted, "-o", calibration)
+        archsim("fit", fitted.stem.split("-")[-2], solver, fitted, "-o", calibration,
+                *library(solver))
         report(name, validate(predicted.stem.split("-")[-2], solver, predicted,
                               "--calibration", calibration))
 
@@ -177,7 +195,7 @@ def estimates(data: Path) -> None:
 
 
 def main() -> None:
-    parts = {"kwave": kwave, "beyond": beyond, "estimate": estimates}
+    parts = {"kwave": kwave, "beyond": beyond, "solver": real_solver, "estimate": estimates}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data",

@@ -43,12 +43,12 @@ def answer(*words: object) -> Any:
     return json.loads(archsim(*words, "--json"))
 
 
-def defines(grid: Grid, **others: object) -> list[str]:
+def defines(grid: Grid, **others: int) -> list[str]:
     return [f"-D{name}={value}" for name, value in {**dict(zip(["nx", "ny", "nz"], grid)),
                                                     **others}.items()]
 
 
-def make_input(grid: Grid, **others: object) -> None:
+def make_input(grid: Grid, **others: int) -> None:
     Path("in.h5").unlink(missing_ok=True)
     archsim("runs", "make-input", "in.h5", *defines(grid, **others))
 
@@ -75,7 +75,7 @@ def nearby(grid: Grid) -> set[Grid]:
     def lengths(own: int) -> list[int]:
         found = [n for n in range(own + own % 2, 2 * own, 2) if 30030**20 % n == 0]
         return found[:4] or [1] * 4
-    return set(zip(*map(lengths, grid)))  # type: ignore[arg-type]
+    return {(x, y, z) for x, y, z in zip(*map(lengths, grid))}
 
 
 def padding(solver: Path) -> None:

@@ -246,6 +246,12 @@ class KWave(CommandTest):
                            "-D fft_library=fftw")
         self.assertEqual(plan["padded_grid"], [128, 128, 128])
 
+    def test_the_real_solver_is_predicted(self) -> None:
+        desk = "ex/kwave/desk.xml kwave-omp"
+        self.printed(f"fit {desk} ex/kwave/desk-omp.csv -o desk.xml")
+        self.printed(f"validate {desk} ex/kwave/desk-omp-more.csv --calibration desk.xml "
+                     "--max-error 10")
+
     def test_choose_tries_every_solver(self) -> None:
         def winners(words: str) -> dict[str, str]:
             ranking = self.result(f"choose {words} --by time")["ranking"]

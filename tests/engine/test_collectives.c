@@ -208,6 +208,26 @@ static void groups_run_side_by_side(void **state)
     assert_close(makespan_of(simple_cluster(2), rows, 4), 1e-7, 1e-12);
 }
 
+static double exchange_time(const char *efficiency, int64_t per_node)
+{
+    const char *text = text_of("<algorithm name='a'><process><alltoall size='1GB' "
+                               "algorithm='together' efficiency='%s'/></process></algorithm>",
+                               efficiency);
+    archsim_run_options options = {.cores = 2, .per_node = per_node};
+    return simulated("generic", scratch_file("x.xml", text), options)->makespan_s;
+}
+
+static void efficiency_slows_an_exchange_only_between_nodes(void **state)
+{
+    (void)state;
+    assert_close(exchange_time("1 / 4", 2), exchange_time("1", 2), 0);
+    /* A half adds the link's time once, and a quarter three times. */
+    double whole_s = exchange_time("1", 1);
+    assert_that(exchange_time("1 / 2", 1) > 1.2 * whole_s);
+    assert_close(exchange_time("1 / 4", 1) - whole_s, 3 * (exchange_time("1 / 2", 1) - whole_s),
+                 1e-6);
+}
+
 static void a_solved_exchange_is_not_reused_for_another_machine(void **state)
 {
     (void)state;
@@ -246,6 +266,7 @@ int main(void)
         cmocka_unit_test(blocks_are_counted_for_any_number_of_members),
         cmocka_unit_test(a_pair_with_nothing_to_send_sends_nothing),
         cmocka_unit_test(groups_run_side_by_side),
+        cmocka_unit_test(efficiency_slows_an_exchange_only_between_nodes),
         cmocka_unit_test(a_solved_exchange_is_not_reused_for_another_machine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -114,7 +114,8 @@ void archsim_describe_choice(archsim_document *document)
     document->main_table = table;
     bool of_several = false;
     for (size_t i = 0; i < choice->rank_count; i++)
-        of_several |= strcmp(choice->ranking[i].algorithm, choice->subject.algorithm) != 0;
+        of_several |= choice->ranking[i].algorithm &&
+                      strcmp(choice->ranking[i].algorithm, choice->subject.algorithm) != 0;
     for (const archsim_rank *rank = choice->ranking; archsim_add_row(table); rank++)
         put_rank(table, rank, of_several);
     add_remarks(document, choice);
