@@ -50,6 +50,7 @@ typedef struct {
 } archsim_point;
 
 /** Points that differ only in cores, which rise. Its pointers are NULL if no point fits. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new fields go last */
 typedef struct {
     const char *label; /* "nx=256 nt=10"; "" without axes */
     const archsim_point *points;

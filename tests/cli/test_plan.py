@@ -6,7 +6,7 @@ import random
 import shlex
 from typing import Any
 
-from harness import CommandTest
+from harness import SOURCE, CommandTest
 from kwave_mock import console_log
 
 JOB = "batch.xml amdahl.xml"
@@ -247,9 +247,10 @@ class KWave(CommandTest):
         self.assertEqual(plan["padded_grid"], [128, 128, 128])
 
     def test_the_real_solver_is_predicted(self) -> None:
-        desk = "ex/kwave/desk.xml kwave-omp"
-        self.printed(f"fit {desk} ex/kwave/desk-omp.csv -o desk.xml")
-        self.printed(f"validate {desk} ex/kwave/desk-omp-more.csv --calibration desk.xml "
+        folder = shlex.quote(f"{SOURCE}/examples/kwave")
+        desk = f"{folder}/desk.xml kwave-omp"
+        self.printed(f"fit {desk} {folder}/desk-omp.csv -o desk.xml")
+        self.printed(f"validate {desk} {folder}/desk-omp-more.csv --calibration desk.xml "
                      "--max-error 10")
 
     def test_choose_tries_every_solver(self) -> None:
@@ -257,7 +258,7 @@ class KWave(CommandTest):
             ranking = self.result(f"choose {words} --by time")["ranking"]
             return {rank["machine"]: rank["algorithm"] for rank in ranking}
 
-        self.printed("runs make-input in.h5 -D nx=64 -D ny=64 -D nz=64")
+        self.printed("runs make-input in.h5 -D nx=192 -D ny=192 -D nz=192")
         self.assertEqual(winners("in.h5 salomon karolina"),
                          {"salomon": "kwave-omp", "karolina": "kwave-cuda"})
         self.assertEqual(winners("in.h5 salomon --solver mpi"), {"salomon": "kwave-mpi"})
