@@ -214,6 +214,20 @@ static const char *answer(const contest *all)
                                     rivals);
 }
 
+/* At the slow end of their intervals, so that a guess must win clearly over a measurement. */
+static bool is_safer(contest *all, const archsim_rank *a, const archsim_rank *b)
+{
+    archsim_rank slow[] = {*a, *b};
+    for (archsim_rank *rank = slow; rank < slow + 2; rank++) {
+        double stretch = rank->time.high_s > 0 ? rank->time.high_s / rank->time.seconds : 1;
+        rank->time.seconds *= stretch;
+        rank->core_hours *= stretch;
+        rank->cost *= stretch;
+        rank->energy_j *= stretch;
+    }
+    return compare_ranks(&slow[0], &slow[1], all) < 0;
+}
+
 /* Of one machine's candidates, from `first` up to `end`. Their notes are dropped with them. */
 static archsim_status find_best(contest all, size_t first, size_t end, size_t *best,
                                 archsim_error *err)
@@ -224,7 +238,7 @@ static archsim_status find_best(contest all, size_t first, size_t end, size_t *b
     archsim_status status = ARCHSIM_OK;
     for (size_t i = *best = first; end > first + 1 && i < end && status == ARCHSIM_OK; i++) {
         status = enter(&all, i, NULL, NULL, err);
-        if (status == ARCHSIM_OK && compare_ranks(&all.ranking[i], &all.ranking[*best], &all) < 0)
+        if (status == ARCHSIM_OK && is_safer(&all, &all.ranking[i], &all.ranking[*best]))
             *best = i;
     }
     archsim_workspace_destroy(all.ranking);
