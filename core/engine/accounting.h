@@ -33,7 +33,6 @@ static inline bool archsim_has_ready(const archsim_engine *engine)
 
 /** Call the waiters that are ready, but not those that become so meanwhile. */
 archsim_status archsim_call_ready(archsim_engine *engine);
-archsim_status archsim_check_cancelled(const archsim_engine *engine);
 
 static inline bool archsim_wants_snapshot(const archsim_engine *engine)
 {
@@ -50,6 +49,15 @@ archsim_status archsim_match_receive(archsim_engine *engine, archsim_activity *r
                                      archsim_activity **message);
 archsim_status archsim_placeholder_match(archsim_engine *engine, const archsim_activity *envelope,
                                          archsim_activity *receive);
+
+/** The rank that a message goes to, which under a symmetry may have no lane. */
+static inline int32_t archsim_destination(const archsim_engine *engine, archsim_envelope envelope)
+{
+    const archsim_symmetry *symmetry = &engine->run->symmetry;
+    return envelope.peer + (symmetry->copies && envelope.tag >> 32
+                                ? symmetry->block * ((int32_t)(envelope.tag >> 32) - 1)
+                                : 0);
+}
 
 static inline void archsim_count_transfers(archsim_engine *engine, double count, double bytes)
 {

@@ -15,7 +15,7 @@ enum {
 static archsim_element slot_of(const archsim_engine *engine, const archsim_comm *comm,
                                int32_t member)
 {
-    return engine->lanes[archsim_comm_lane(comm, member)].cores[0]->element;
+    return archsim_first_slot(&engine->run->placement, (size_t)archsim_comm_lane(comm, member));
 }
 
 archsim_comm *archsim_comm_create(archsim_engine *engine, const int32_t *lanes, int32_t size)
@@ -27,6 +27,7 @@ archsim_comm *archsim_comm_create(archsim_engine *engine, const int32_t *lanes, 
         return NULL;
     *comm = (archsim_comm){.lanes = lanes,
                            .size = size,
+                           .present = size,
                            .context = 2 * (int32_t)engine->comms.count - 1,
                            .entered = entered};
     const archsim_hardware *hardware = engine->run->hardware;
@@ -39,7 +40,7 @@ archsim_comm *archsim_comm_create(archsim_engine *engine, const int32_t *lanes, 
     }
     comm->group.library = archsim_hardware_library(hardware, &comm->group.globals);
     comm->group.accelerated =
-        strcmp(engine->lanes[archsim_comm_lane(comm, 0)].cores[0]->spec->kind, "cpu") != 0;
+        strcmp(archsim_hardware_element(hardware, slot_of(engine, comm, 0))->kind, "cpu") != 0;
     return archsim_members_arrange(&comm->group, nodes, size, arena) ? comm : NULL;
 }
 
@@ -107,7 +108,8 @@ static archsim_status issue_round(archsim_engine *engine, archsim_activity *memb
     for (int32_t i = 0; i < round->receive_count; i++) {
         envelope.peer =
             archsim_comm_lane(comm, archsim_schedule_peer(&participant->schedule, round->from + i));
-        ARCHSIM_TRY(engine->rules->receive(engine, &request, envelope));
+        ARCHSIM_TRY(engine->rules->receive(engine, &request,
+                                           archsim_envelope_in_block(engine, envelope, false)));
     }
     for (int32_t i = 0; i < round->send_count; i++) {
         int32_t peer = archsim_schedule_peer(&participant->schedule, round->to + i);
@@ -117,7 +119,9 @@ static archsim_status issue_round(archsim_engine *engine, archsim_activity *memb
         envelope.peer = archsim_comm_lane(comm, peer);
         ARCHSIM_TRY(collective->send && envelope.peer != request.lane
                         ? collective->send(engine, collective, &request, envelope, bytes)
-                        : engine->rules->send(engine, &request, envelope, collective->type, bytes));
+                        : engine->rules->send(engine, &request,
+                                              archsim_envelope_in_block(engine, envelope, true),
+                                              collective->type, bytes));
     }
     return ARCHSIM_OK;
 }
@@ -276,13 +280,13 @@ static archsim_status start_streams(archsim_engine *engine, archsim_collective_c
     archsim_comm *comm = call->agreed.comm;
     /* Every block goes round the whole ring, so blocks that differ count as their mean. */
     double surplus_bytes = 0;
-    for (int32_t i = 0; i < comm->size; i++)
+    for (int32_t i = 0; i < comm->present; i++)
         surplus_bytes +=
             call->members[i]->member.participant->collective.bytes - call->agreed.bytes;
-    call->agreed.bytes += surplus_bytes / comm->size;
+    call->agreed.bytes += surplus_bytes / comm->present;
     if (surplus_bytes != 0)
         ARCHSIM_TRY(archsim_streams_plan(engine, &call->first, &call->agreed, &call->plan));
-    for (int32_t i = 0; i < comm->size; i++)
+    for (int32_t i = 0; i < comm->present; i++)
         ARCHSIM_TRY(archsim_streams_issue(engine, &call->plan, call->members[i]));
     archsim_free_list_give(&comm->free_member_lists, call->members);
     archsim_free_list_give(&engine->free_calls, call);
@@ -307,6 +311,47 @@ static archsim_status close_call(archsim_engine *engine, archsim_comm *comm,
     else
         archsim_free_list_give(&engine->free_calls, call);
     return ARCHSIM_OK;
+}
+
+static archsim_status rehearse_round(const archsim_comm *comm, const archsim_schedule *schedule,
+                                     archsim_round round, archsim_rehearsal *rehearsal)
+{
+    for (int32_t i = 0; i < round.receive_count + round.send_count; i++) {
+        bool sends = i >= round.receive_count;
+        int32_t peer = archsim_schedule_peer(schedule, sends ? round.to + i - round.receive_count
+                                                             : round.from + i);
+        ARCHSIM_TRY(
+            rehearsal->message(rehearsal, sends, archsim_comm_lane(comm, peer), round.bytes));
+    }
+    round.to = round.from = 0;
+    rehearsal->hash = archsim_hash_bytes(rehearsal->hash, &round, sizeof round);
+    return ARCHSIM_OK;
+}
+
+archsim_status archsim_rehearse_collective(archsim_engine *engine, const archsim_request *request,
+                                           archsim_collective collective,
+                                           archsim_rehearsal *rehearsal)
+{
+    const archsim_comm *comm = collective.comm;
+    ARCHSIM_TRY(choose_method(engine, request, &collective));
+    rehearsal->hash = archsim_hash(rehearsal->hash, (uintptr_t)collective.method);
+    if (collective.method->nccl)
+        return archsim_streams_rehearse(&collective, rehearsal);
+    int32_t last = archsim_comm_lane(comm, comm->size - 1);
+    if (archsim_moves_together(engine, &collective) && last > rehearsal->reach)
+        rehearsal->reach = last;
+    archsim_schedule schedule;
+    archsim_schedule_begin(&schedule, &comm->group, collective.method, collective.member,
+                           collective.root, collective.bytes);
+    for (;;) {
+        archsim_round round;
+        bool ended;
+        ARCHSIM_TRY(archsim_schedule_next(&schedule, &round, &ended, engine->err));
+        if (ended)
+            return ARCHSIM_OK;
+        ARCHSIM_TRY(rehearse_round(comm, &schedule, round, rehearsal));
+        schedule.round += round.alike;
+    }
 }
 
 archsim_status archsim_issue_collective(archsim_engine *engine, const archsim_request *request,
@@ -337,7 +382,7 @@ archsim_status archsim_issue_collective(archsim_engine *engine, const archsim_re
     bool together = call->members;
     if (together)
         call->members[collective->member] = member;
-    if (++call->entered == comm->size)
+    if (++call->entered == comm->present)
         ARCHSIM_TRY(close_call(engine, comm, call));
     return together ? ARCHSIM_OK : next_round(engine, member);
 }

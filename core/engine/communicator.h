@@ -34,6 +34,7 @@ typedef struct archsim_collective_call {
 struct archsim_comm {
     const int32_t *lanes;
     int32_t size, context; /* its collectives use the context after this one */
+    int32_t present;       /* the members that have lanes, which come first */
     archsim_members group;
     archsim_nccl_group nccl; /* zeroed until one of its collectives needs it */
     uint64_t slots_hash;

@@ -52,12 +52,20 @@ archsim_status archsim_cores_bind(archsim_engine *engine)
 {
     archsim_run_context *run = engine->run;
     const archsim_placement *placement = &run->placement;
-    engine->lane_count = placement->lanes.count;
+    engine->lane_count = archsim_lane_count(run);
+    engine->keeps_log &= !run->symmetry.copies;
+    size_t slots = placement->slots.count / (size_t)archsim_copies(run);
     engine->lanes = archsim_arena_alloc(&run->arena, engine->lane_count, sizeof *engine->lanes);
-    engine->cores = archsim_arena_alloc(&run->arena, placement->slots.count, sizeof *engine->cores);
+    engine->cores = archsim_arena_alloc(&run->arena, slots, sizeof *engine->cores);
     if (!engine->lanes || !engine->cores)
         return archsim_no_memory(engine->err);
 
+    for (size_t i = 0; run->symmetry.copies && i < engine->comms.count; i++) {
+        archsim_comm *comm = engine->comms.items[i];
+        for (comm->present = 0; comm->present < comm->size &&
+                                archsim_comm_lane(comm, comm->present) < run->symmetry.block;)
+            comm->present++;
+    }
     archsim_map core_numbers = {0};
     archsim_status status = ARCHSIM_OK;
     for (size_t i = 0; i < engine->lane_count && status == ARCHSIM_OK; i++)

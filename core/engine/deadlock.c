@@ -112,6 +112,8 @@ static archsim_status check_calls(const archsim_engine *engine)
 
 archsim_status archsim_check_ended(archsim_engine *engine)
 {
+    if (engine->open && engine->run->symmetry.copies)
+        return archsim_fail(engine->err, ARCHSIM_ERR_DEADLOCK, "deadlock among like ranks");
     if (!engine->open)
         return check_calls(engine);
     suspect *suspects =

@@ -158,12 +158,14 @@ static bool report(archsim_engine *engine, void *state, archsim_result *result)
     double makespan_s = result->makespan_s;
     if (!meters->bends && makespan_s > 0)
         take_mean_loads(engine, meters, makespan_s);
-    double share = (double)meters->nodes / (double)archsim_hardware_node_count(hardware, NULL);
-    archsim_energy energy = {.idle_j = makespan_s * meters->idle_w,
+    double copies = archsim_copies(engine->run);
+    double share =
+        copies * (double)meters->nodes / (double)archsim_hardware_node_count(hardware, NULL);
+    archsim_energy energy = {.idle_j = copies * makespan_s * meters->idle_w,
                              .shared_j =
                                  makespan_s * share * archsim_hardware_shared_watts(hardware)};
     for (size_t i = 0; i < meters->list.count; i++)
-        energy.load_j += meters->list.items[i].load_j;
+        energy.load_j += copies * meters->list.items[i].load_j;
     double own_j = energy.idle_j + energy.load_j + energy.shared_j;
     energy.site_j = own_j * (archsim_hardware_pue(hardware) - 1);
     energy.total_j = own_j + energy.site_j;

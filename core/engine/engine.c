@@ -59,6 +59,9 @@ archsim_status archsim_engine_create(archsim_run_context *run, const archsim_rul
         return archsim_no_memory(engine->err);
     engine->operations = totals + 1;
 
+    if (run->algorithm->source->open)
+        ARCHSIM_TRY(
+            name_what_grew(engine, run->algorithm->source->open(engine, run, &run->source_state)));
     ARCHSIM_TRY(name_what_grew(engine, archsim_cores_bind(engine)));
     ARCHSIM_TRY(rules->open(engine, engine->rules_state));
     ARCHSIM_TRY(
@@ -85,7 +88,8 @@ void archsim_engine_destroy(archsim_engine *engine)
 {
     if (!engine)
         return;
-    const archsim_run_context *run = engine->run;
+    archsim_run_context *run = engine->run;
+    archsim_symmetry_clear(&run->symmetry);
     if (run->source_state && run->algorithm->source->finish)
         run->algorithm->source->finish(run->source_state);
     for (size_t i = 0; i < engine->extensions.count; i++) {
@@ -205,14 +209,16 @@ archsim_status archsim_issue_send(archsim_engine *engine, const archsim_request 
                                   archsim_envelope envelope, archsim_type type, double bytes)
 {
     engine->operations[request->operation].calls += archsim_times(request);
-    return engine->rules->send(engine, request, envelope, type, bytes);
+    return engine->rules->send(engine, request, archsim_envelope_in_block(engine, envelope, true),
+                               type, bytes);
 }
 
 archsim_status archsim_issue_receive(archsim_engine *engine, const archsim_request *request,
                                      archsim_envelope envelope)
 {
     engine->operations[request->operation].calls += archsim_times(request);
-    return engine->rules->receive(engine, request, envelope);
+    return engine->rules->receive(engine, request,
+                                  archsim_envelope_in_block(engine, envelope, false));
 }
 
 archsim_status archsim_issue_put(archsim_engine *engine, const archsim_request *request, int32_t to,

@@ -65,7 +65,8 @@ static bool matches(const archsim_activity *message, const archsim_activity *rec
     const archsim_envelope *sent = &message->message.envelope, *wanted = &receive->message.envelope;
     return sent->peer == receive->request.lane && sent->context == wanted->context &&
            (wanted->peer == ARCHSIM_ANY || wanted->peer == message->request.lane) &&
-           (wanted->tag == ARCHSIM_ANY || wanted->tag == sent->tag);
+           (wanted->tag == ARCHSIM_ANY || wanted->tag == sent->tag ||
+            ~wanted->tag == sent->tag >> 32);
 }
 
 static inline archsim_activity *oldest_match(const archsim_ring *list,

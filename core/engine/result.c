@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/engine/accounting.h"
+#include "core/engine/snapshot.h"
 #include "core/flow/share.h"
 
 #define IDLE_WORK 0.01 /* of the most work */
@@ -41,7 +42,7 @@ static void sum_lanes(archsim_engine *engine)
     archsim_result *result = engine->result;
     for (size_t i = 0; i < engine->lane_count; i++)
         result->makespan_s = fmax(result->makespan_s, engine->lanes[i].finish_s);
-    size_t counted = result->process_count ? result->process_count : engine->lane_count;
+    size_t counted = result->process_count ? result->simulated_processes : engine->lane_count;
     for (size_t i = 0; i < engine->lane_count; i++) {
         archsim_split *split = &engine->lanes[i].split;
         double work_s = split->compute_s + split->memory_s;
@@ -67,7 +68,7 @@ static void split_waiting(const archsim_engine *engine)
     archsim_waiting *waiting = &result->waiting;
     size_t counted = result->process_count ? result->process_count : engine->lane_count;
     for (size_t i = 0; i < counted; i++) {
-        const archsim_split *split = &engine->lanes[i].split;
+        const archsim_split *split = &engine->lanes[i % engine->lane_count].split;
         double work_s = split->compute_s + split->memory_s;
         if (work_s < IDLE_WORK * result->most_work_s) {
             waiting->idle_processes++;
@@ -103,16 +104,18 @@ static void sum_distribution(const archsim_engine *engine)
 static bool list_lanes(const archsim_engine *engine, archsim_arena *arena)
 {
     archsim_result *result = engine->result;
-    result->lanes = archsim_arena_alloc(arena, engine->lane_count, sizeof *result->lanes);
-    for (size_t i = 0; result->lanes && i < engine->lane_count; i++) {
-        const archsim_lane_state *lane = &engine->lanes[i];
-        const char *name = engine->run->placement.lanes.items[i].name;
+    const archsim_placement *placement = &engine->run->placement;
+    result->lanes = archsim_arena_alloc(arena, placement->lanes.count, sizeof *result->lanes);
+    for (size_t i = 0; result->lanes && i < placement->lanes.count; i++) {
+        const archsim_lane_state *lane = &engine->lanes[i % engine->lane_count];
+        const char *name = placement->lanes.items[i].name;
         if (name)
             name = archsim_arena_text(arena, name);
         else
             name = archsim_arena_text(
-                arena,
-                archsim_hardware_element_path(engine->run->hardware, lane->cores[0]->element).text);
+                arena, archsim_hardware_element_path(engine->run->hardware,
+                                                     archsim_first_slot(placement, i))
+                           .text);
         if (!name)
             return false;
         result->lanes[result->lane_count++] = (archsim_lane){.element = name,
@@ -221,8 +224,11 @@ archsim_status archsim_result_fill(archsim_engine *engine)
     archsim_result *result = engine->result;
     result->process_count = engine->run->placement.process_count;
     result->nodes = engine->run->placement.nodes;
+    result->simulated_processes = result->process_count / (size_t)archsim_copies(engine->run);
     result->folded_s = engine->folded_s;
     result->energy = (archsim_energy){NAN, NAN, NAN, NAN, NAN};
+    result->data_bytes *= archsim_copies(engine->run);
+    archsim_totals_copy(engine);
     sum_lanes(engine);
     split_waiting(engine);
     bool stored = !engine->keeps_totals ||

@@ -43,7 +43,8 @@ typedef struct {
                           double bytes);
     archsim_status (*transfer)(archsim_engine *, const archsim_request *, archsim_element from,
                                archsim_element to, archsim_type, double bytes);
-    bool queues; /* as archsim_operations_queue */
+    bool merges_ranks; /* it can run under a symmetry */
+    bool queues;       /* as archsim_operations_queue */
 
     /* The rest may be NULL. */
 

@@ -135,6 +135,22 @@ typedef struct {
     double times;
 } totals_visit;
 
+/* The totals over all lanes. */
+static void each_sum(archsim_engine *engine, archsim_total_visitor *visit, totals_visit *context)
+{
+    int64_t operations =
+        engine->keeps_totals ? (int64_t)engine->run->algorithm->operations.count : -1;
+    visit(&engine->result->transfers, context);
+    visit(&engine->result->transfer_bytes, context);
+    visit(&engine->result->io_bytes, context);
+    visit(&engine->result->sleep_s, context);
+    for (int64_t i = -1; i < operations; i++) {
+        visit(&engine->operations[i].calls, context);
+        visit(&engine->operations[i].busy_s, context);
+        visit(&engine->operations[i].wait_s, context);
+    }
+}
+
 static inline void each_total(archsim_engine *engine, archsim_total_visitor *visit,
                               totals_visit *context, archsim_scale_factors by)
 {
@@ -146,15 +162,7 @@ static inline void each_total(archsim_engine *engine, archsim_total_visitor *vis
         if (joined.hooks->visit_totals)
             joined.hooks->visit_totals(engine, joined.state, visit, context);
     }
-    visit(&engine->result->transfers, context);
-    visit(&engine->result->transfer_bytes, context);
-    visit(&engine->result->io_bytes, context);
-    visit(&engine->result->sleep_s, context);
-    for (int64_t i = -1; i < operations; i++) {
-        visit(&engine->operations[i].calls, context);
-        visit(&engine->operations[i].busy_s, context);
-        visit(&engine->operations[i].wait_s, context);
-    }
+    each_sum(engine, visit, context);
     context->times = by.time;
     visit(&engine->result->sampling_error_s, context);
     for (int64_t i = -1; i < operations; i++)
@@ -215,7 +223,7 @@ archsim_status archsim_snapshot_take(archsim_engine *engine, const archsim_snaps
     }
     for (size_t i = 0; i < engine->comms.count; i++) {
         const archsim_comm *comm = engine->comms.items[i];
-        for (int32_t member = 0; member < comm->size; member++)
+        for (int32_t member = 0; member < comm->present; member++)
             archsim_snapshot_word(snapshot, archsim_comm_lane(comm, member),
                                   (uint64_t)(comm->entered[member] - comm->closed));
     }
@@ -273,6 +281,13 @@ static void repeat_total(double *total, void *context)
     bool is_new = r->position == r->since->totals.count || seen[r->position].live != total;
     double before = is_new ? 0 : seen[r->position++].value;
     *total += r->times * (*total - before);
+}
+
+void archsim_totals_copy(archsim_engine *engine)
+{
+    totals_visit copies = {.since = &(archsim_snapshot){0},
+                           .times = archsim_copies(engine->run) - 1};
+    each_sum(engine, repeat_total, &copies);
 }
 
 archsim_status archsim_skip_time(archsim_engine *engine, const archsim_snapshot *since,

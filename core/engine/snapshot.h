@@ -73,6 +73,9 @@ typedef struct {
 archsim_status archsim_skip_time(archsim_engine *engine, const archsim_snapshot *since,
                                  const archsim_snapshot *repeated, archsim_scale_factors by);
 
+/** At the end of the run: count the ranks that a symmetry has left out. */
+void archsim_totals_copy(archsim_engine *engine);
+
 void archsim_snapshot_release(archsim_snapshot *snapshot);
 
 #endif

@@ -11,6 +11,7 @@
 #include "core/base/map.h"
 #include "core/machine/storage.h"
 #include "core/placement/mapping_result.h"
+#include "core/placement/symmetry.h"
 
 #define ARCHSIM_MAX_OPERATIONS 1e11
 enum {
@@ -32,10 +33,22 @@ typedef struct {
     const archsim_mapping_result *mapped;  /* the mapping, if archsim searched for it; else NULL */
     struct archsim_exchange_cache *solved; /* what earlier runs of the model have solved */
     bool by_pairs;                         /* an all-to-all is plain messages, each in the log */
-    bool sampled, forbids_sampling;
-    bool overflows; /* preparing failed because the data does not fit */
+    bool sampled, forbids_short_cuts;
+    bool overflows;            /* preparing failed because the data does not fit */
+    archsim_symmetry symmetry; /* with copies, only the ranks of its first block have lanes */
     void *source_state;
 } archsim_run_context;
+
+/** So many ranks of the run are as each lane is. */
+static inline int32_t archsim_copies(const archsim_run_context *run)
+{
+    return run->symmetry.copies ? run->symmetry.copies : 1;
+}
+
+static inline size_t archsim_lane_count(const archsim_run_context *run)
+{
+    return run->placement.lanes.count / (size_t)archsim_copies(run);
+}
 
 typedef struct archsim_waiter {
     archsim_status (*done)(archsim_engine *engine, struct archsim_waiter *waiter, int64_t token);
@@ -67,6 +80,8 @@ typedef struct archsim_source_kind {
     /* Make the state and declare data, but issue nothing. */
     archsim_status (*prepare)(archsim_engine *engine, archsim_run_context *run, void **state);
     archsim_status (*start)(archsim_engine *engine, void *state);
+    /* Before there are lanes: make the state, and set run->symmetry if like ranks can be one. */
+    archsim_status (*open)(archsim_engine *engine, archsim_run_context *run, void **state);
     /* Before `prepare`: fill in run->placement, and perhaps make the state. Without this,
      * processes are mapped. */
     archsim_status (*map)(archsim_run_context *run, void **state);
@@ -146,6 +161,9 @@ archsim_run_context *archsim_run_of(const archsim_engine *engine);
 archsim_location archsim_request_location(const archsim_engine *engine,
                                           const archsim_request *request);
 
+/** Poll in a long stretch of work. It also tells of the progress, and checks the limit. */
+archsim_status archsim_check_cancelled(const archsim_engine *engine);
+
 /** The time of the run. */
 double archsim_now_s(const archsim_engine *engine);
 
@@ -188,6 +206,18 @@ archsim_status archsim_issue_send(archsim_engine *engine, const archsim_request 
                                   archsim_envelope envelope, archsim_type type, double bytes);
 archsim_status archsim_issue_receive(archsim_engine *engine, const archsim_request *request,
                                      archsim_envelope envelope);
+/** Is told of operations that are only rehearsed. */
+typedef struct archsim_rehearsal {
+    archsim_status (*message)(struct archsim_rehearsal *, bool sends, int32_t rank, double bytes);
+    uint64_t hash; /* of all else that they do */
+    int32_t reach; /* the highest rank that moves together with one that rehearsed */
+} archsim_rehearsal;
+
+/** Go through a member's rounds without simulating them. Like rounds are told of once. */
+archsim_status archsim_rehearse_collective(archsim_engine *engine, const archsim_request *request,
+                                           archsim_collective collective,
+                                           archsim_rehearsal *rehearsal);
+
 archsim_status archsim_issue_collective(archsim_engine *engine, const archsim_request *request,
                                         const archsim_collective *collective);
 

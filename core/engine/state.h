@@ -79,6 +79,20 @@ static inline bool archsim_moves_together(const archsim_engine *engine,
            !engine->run->by_pairs;
 }
 
+/** Under a symmetry, name the peer's lane, and tell the blocks apart by the tag's high half. */
+static inline archsim_envelope archsim_envelope_in_block(const archsim_engine *engine,
+                                                         archsim_envelope envelope, bool sends)
+{
+    const archsim_symmetry *symmetry = &engine->run->symmetry;
+    if (!symmetry->copies)
+        return envelope;
+    int64_t block = envelope.peer / symmetry->block;
+    int64_t mark = 1 + (sends || block == 0 ? block : symmetry->copies - block);
+    envelope.peer %= symmetry->block;
+    envelope.tag = envelope.tag == ARCHSIM_ANY ? ~mark : envelope.tag | mark << 32;
+    return envelope;
+}
+
 /** The communicator whose collectives use a context, or NULL. */
 static inline archsim_comm *archsim_comm_of(const archsim_engine *engine, int32_t context)
 {

@@ -11,7 +11,8 @@
 static archsim_element slot_at(const archsim_engine *engine, const archsim_comm *comm,
                                int32_t position)
 {
-    return engine->lanes[archsim_comm_lane(comm, comm->group.by_node[position])].cores[0]->element;
+    return archsim_first_slot(&engine->run->placement,
+                              (size_t)archsim_comm_lane(comm, comm->group.by_node[position]));
 }
 
 /* From the first member to the one at a position in the order of the nodes. */
@@ -71,45 +72,71 @@ archsim_status archsim_streams_plan(archsim_engine *engine, const archsim_reques
 }
 
 typedef struct {
-    int32_t to, from; /* positions in the order of the nodes */
-    double bytes, latency_s;
+    int32_t to, from; /* ranks */
+    bool is_outer;
 } stream;
 
-static archsim_status issue_stream(archsim_engine *engine, const archsim_nccl_plan *plan,
-                                   archsim_activity *member, stream s)
+static stream stream_between(const archsim_comm *comm, int32_t to, int32_t from, bool is_outer)
 {
-    const archsim_participant *participant = member->member.participant;
-    const archsim_comm *comm = participant->collective.comm;
-    archsim_request request = member->request;
-    request.waiter = &member->member.waiter;
-    request.delay_s = fmax(plan->delay_s - s.latency_s, 0);
-    archsim_envelope envelope = {archsim_comm_lane(comm, comm->group.by_node[s.from]),
-                                 comm->context + 1, participant->tag};
-    member->parts += 2;
-    ARCHSIM_TRY(engine->rules->receive(engine, &request, envelope));
-    envelope.peer = archsim_comm_lane(comm, comm->group.by_node[s.to]);
-    return engine->rules->send(engine, &request, envelope, participant->collective.type, s.bytes);
+    return (stream){archsim_comm_lane(comm, comm->group.by_node[to]),
+                    archsim_comm_lane(comm, comm->group.by_node[from]), is_outer};
+}
+
+/* Returns how many a member has. */
+static int list_streams(const archsim_collective *collective, stream streams[2])
+{
+    const archsim_members *group = &collective->comm->group;
+    int32_t node = group->node_of[collective->member], first = group->first[node];
+    int32_t size = group->first[node + 1] - first, place = group->index[collective->member] - first;
+    /* Half of an all-to-all crosses the middle of the network, as it does with this distance. */
+    int32_t nodes = group->nodes, step = collective->kind == ARCHSIM_ALLTOALL ? (nodes + 3) / 4 : 1;
+    int count = 0;
+    if (size > 1)
+        streams[count++] = stream_between(collective->comm, first + (place + 1) % size,
+                                          first + (place + size - 1) % size, false);
+    if (nodes > 1 && place < group->places)
+        streams[count++] =
+            stream_between(collective->comm, group->first[(node + step) % nodes] + place,
+                           group->first[(node + nodes - step) % nodes] + place, true);
+    return count;
 }
 
 archsim_status archsim_streams_issue(archsim_engine *engine, const archsim_nccl_plan *plan,
                                      archsim_activity *member)
 {
-    const archsim_collective *collective = &member->member.participant->collective;
-    const archsim_nccl_group *links = &collective->comm->nccl;
+    const archsim_participant *participant = member->member.participant;
+    const archsim_comm *comm = participant->collective.comm;
+    archsim_request request = member->request;
+    request.waiter = &member->member.waiter;
+    stream streams[2];
+    for (int i = 0, count = list_streams(&participant->collective, streams); i < count; i++) {
+        bool is_outer = streams[i].is_outer;
+        request.delay_s = fmax(
+            plan->delay_s - (is_outer ? comm->nccl.outer_latency_s : comm->nccl.inner_latency_s),
+            0);
+        archsim_envelope envelope = {streams[i].from, comm->context + 1, participant->tag};
+        member->parts += 2;
+        ARCHSIM_TRY(engine->rules->receive(engine, &request,
+                                           archsim_envelope_in_block(engine, envelope, false)));
+        envelope.peer = streams[i].to;
+        ARCHSIM_TRY(engine->rules->send(
+            engine, &request, archsim_envelope_in_block(engine, envelope, true),
+            participant->collective.type,
+            is_outer ? plan->outer_bytes / comm->group.places : plan->inner_bytes));
+    }
+    return ARCHSIM_OK;
+}
+
+archsim_status archsim_streams_rehearse(const archsim_collective *collective,
+                                        archsim_rehearsal *rehearsal)
+{
     const archsim_members *group = &collective->comm->group;
-    int32_t node = group->node_of[collective->member], first = group->first[node];
-    int32_t size = group->first[node + 1] - first, place = group->index[collective->member] - first;
-    if (size > 1)
-        ARCHSIM_TRY(
-            issue_stream(engine, plan, member,
-                         (stream){first + (place + 1) % size, first + (place + size - 1) % size,
-                                  plan->inner_bytes, links->inner_latency_s}));
-    if (group->nodes == 1 || place >= group->places)
-        return ARCHSIM_OK;
-    /* Half of an all-to-all crosses the middle of the network, as it does with this distance. */
-    int32_t nodes = group->nodes, step = collective->kind == ARCHSIM_ALLTOALL ? (nodes + 3) / 4 : 1;
-    return issue_stream(engine, plan, member,
-                        (stream){group->first[(node + step) % nodes] + place,
-                                 group->first[(node + nodes - step) % nodes] + place,
-                                 plan->outer_bytes / group->places, links->outer_latency_s});
+    rehearsal->hash =
+        archsim_hash(rehearsal->hash, (uint64_t)group->nodes << 32 | (uint64_t)group->places);
+    stream streams[2];
+    for (int i = 0, count = list_streams(collective, streams); i < count; i++) {
+        ARCHSIM_TRY(rehearsal->message(rehearsal, false, streams[i].from, 0));
+        ARCHSIM_TRY(rehearsal->message(rehearsal, true, streams[i].to, collective->bytes));
+    }
+    return ARCHSIM_OK;
 }

@@ -12,4 +12,7 @@ archsim_status archsim_streams_plan(archsim_engine *engine, const archsim_reques
 archsim_status archsim_streams_issue(archsim_engine *engine, const archsim_nccl_plan *plan,
                                      archsim_activity *member);
 
+archsim_status archsim_streams_rehearse(const archsim_collective *collective,
+                                        archsim_rehearsal *rehearsal);
+
 #endif

@@ -68,7 +68,9 @@ static archsim_channel *new_channel(archsim_fabric *fabric, int64_t id,
         channel->resource->capacity = 1;
     channel->id = id;
     channel->link = link;
-    channel->slowdown = doubled ? 0.5 : 1;
+    const archsim_orbit *orbit = fabric->symmetry ? archsim_orbit_of(fabric->symmetry, id) : NULL;
+    channel->copies = orbit && is_shared(link) ? fabric->symmetry->copies / orbit->size : 1;
+    channel->slowdown = (doubled ? 0.5 : 1) * channel->copies;
     file_channel(fabric, channel);
     return channel;
 }
@@ -76,6 +78,8 @@ static archsim_channel *new_channel(archsim_fabric *fabric, int64_t id,
 archsim_channel *archsim_fabric_channel(archsim_fabric *fabric, int64_t id,
                                         const archsim_link_spec *link)
 {
+    const archsim_orbit *orbit = fabric->symmetry ? archsim_orbit_of(fabric->symmetry, id) : NULL;
+    id = orbit ? orbit->channel : id;
     archsim_channel *channel = fabric->buckets.items ? *bucket_of(fabric, id) : NULL;
     while (channel && channel->id != id)
         channel = channel->next_in_bucket;

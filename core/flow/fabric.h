@@ -6,15 +6,16 @@
 #include "core/base/map.h"
 #include "core/base/ring.h"
 #include "core/flow/share.h"
-#include "core/machine/hardware.h"
+#include "core/placement/symmetry.h"
 
 /** Something that flows share: one direction of a link, a core, or a part's cores together. */
 typedef struct archsim_channel {
     struct archsim_channel *next_in_bucket;
     bool is_memory;                /* it lies between a core and its memory */
+    int32_t copies;                /* of each flow, under a symmetry */
     int64_t id;                    /* the hardware's channel; negative for cores */
     const archsim_link_spec *link; /* NULL for cores */
-    double slowdown;               /* 1, or 0.5 where a study doubles its speed */
+    double slowdown;               /* 1, or 0.5 where a study doubles its speed; times the copies */
     double busy_s, bytes;
     uint32_t leg;                /* where the draft has it, if it does */
     archsim_resource resource[]; /* one, or none if the link is unshared */
@@ -59,10 +60,11 @@ enum {
     ARCHSIM_SORTED_USES = 32
 };
 
-/** Empty when zeroed; then set the first two fields. */
+/** Empty when zeroed; then set the first three fields. */
 typedef struct {
     const char *doubled;
     bool no_merge;
+    const archsim_symmetry *symmetry; /* by which a channel stands for its orbit; may be NULL */
 
     archsim_sharing sharing;
     /* Apart, since a latency is short and would go through all levels of the timers' heap. */

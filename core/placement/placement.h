@@ -35,6 +35,11 @@ typedef struct {
     archsim_location location; /* what asks for the processes */
 } archsim_placement_request;
 
+static inline archsim_element archsim_first_slot(const archsim_placement *placement, size_t lane)
+{
+    return placement->slots.items[placement->lanes.items[lane].first_slot];
+}
+
 archsim_status archsim_map_processes(archsim_hardware *hardware,
                                      const archsim_placement_request *request,
                                      archsim_placement *placement, archsim_error *err);

@@ -321,12 +321,13 @@ static archsim_status find_mapping(archsim_simulator *simulator, simulation *r)
 }
 
 static archsim_status prepare(archsim_simulator *simulator, const archsim_run_options *options,
-                              bool forbids_sampling, int64_t cores, simulation *r,
+                              bool forbids_short_cuts, int64_t cores, simulation *r,
                               archsim_error *err)
 {
     const archsim_algorithm *algorithm = simulator->algorithm;
     *r = (simulation){.run = {algorithm, options, simulator->globals, .err = err,
-                              .forbids_sampling = forbids_sampling, .solved = &simulator->solved},
+                              .forbids_short_cuts = forbids_short_cuts,
+                              .solved = &simulator->solved},
                       .cores = cores};
     ARCHSIM_TRY(count_processes(simulator, r));
     if (r->request.processes * r->request.threads > ARCHSIM_MAX_THREADS)
@@ -418,11 +419,12 @@ static int64_t cores_of_graph(const simulation *r)
 }
 
 static archsim_status simulate(archsim_simulator *simulator, const archsim_run_options *options,
-                               bool forbids_sampling, archsim_result **out, archsim_error *err)
+                               bool forbids_short_cuts, archsim_result **out, archsim_error *err)
 {
     simulation r;
     *out = NULL;
-    archsim_status status = prepare(simulator, options, forbids_sampling, options->cores, &r, err);
+    archsim_status status =
+        prepare(simulator, options, forbids_short_cuts, options->cores, &r, err);
     archsim_result *tried = simulator->mapped.result;
     simulator->mapped.result = NULL;
     if (tried && status != ARCHSIM_OK) {
@@ -447,9 +449,9 @@ static archsim_status simulate(archsim_simulator *simulator, const archsim_run_o
         (*out)->threads = places_itself ? 1 : r.request.threads;
     }
     bool overflows = r.run.overflows;
-    /* Messages that pair across iterations may not do so once a sample has sorted or skipped some.
-     */
-    bool retries = r.run.sampled && (status == ARCHSIM_ERR_DEADLOCK || status == ARCHSIM_ERR_INPUT);
+    /* A fault may be the short cut's own, as where a sample parts messages from their receives. */
+    bool retries = (r.run.sampled || r.run.symmetry.copies) &&
+                   (status == ARCHSIM_ERR_DEADLOCK || status == ARCHSIM_ERR_INPUT);
     release(&r);
     if (retries)
         return simulate(simulator, options, true, out, err);

@@ -230,6 +230,7 @@ typedef struct {
     bool io_untimed; /* the machine has no storage, so that took no time */
     double sleep_s;  /* summed over the processes */
     archsim_waiting waiting;
+    size_t simulated_processes; /* fewer than process_count where the others are like them */
 } archsim_result;
 
 /** Reruns one algorithm on one machine, and keeps what it can between runs. For one thread. */

@@ -59,6 +59,8 @@ static void add_answer(archsim_document *document, const archsim_prediction *pre
     archsim_put(top, "noiseless_s", NULL, ARCHSIM_CELL_SECONDS, run->makespan_s);
     archsim_put(top, "folded_s", NULL, ARCHSIM_CELL_SECONDS, run->folded_s);
     archsim_put(top, "sampling_error_s", NULL, ARCHSIM_CELL_SECONDS, run->sampling_error_s);
+    archsim_put(top, "simulated_processes", NULL, ARCHSIM_CELL_COUNT,
+                (double)run->simulated_processes);
     archsim_put(top, "data_bytes", NULL, ARCHSIM_CELL_BYTES, run->data_bytes);
     archsim_put(top, "transfers", NULL, ARCHSIM_CELL_COUNT, run->transfers);
     archsim_put(top, "transfer_bytes", NULL, ARCHSIM_CELL_BYTES, run->transfer_bytes);

@@ -35,7 +35,7 @@ static archsim_status keep_loads(archsim_link_sharing *rules, const archsim_fabr
 static archsim_status solve_alone(archsim_traffic *traffic, struct archsim_solved *solved)
 {
     archsim_link_sharing *rules = traffic->rules;
-    archsim_fabric alone = {.doubled = rules->fabric.doubled};
+    archsim_fabric alone = {.doubled = rules->fabric.doubled, .symmetry = rules->fabric.symmetry};
     archsim_activity unheard = {.parts = 0};
     archsim_traffic_sink sink = {&alone, &unheard, &unheard, .twins = 1};
     archsim_status status = archsim_traffic_send(traffic, &sink);
@@ -63,7 +63,8 @@ static archsim_status replay_alone(archsim_traffic *traffic, struct archsim_solv
     archsim_exchange_cache *cache = run->solved;
     bool keeps_loads = run->options->detail >= ARCHSIM_TOTALS;
     uint64_t key =
-        archsim_hash(cache->machine_hash + traffic->hash, traffic->call->agreed.comm->slots_hash);
+        archsim_hash(cache->machine_hash + traffic->hash + (uint64_t)run->symmetry.copies,
+                     traffic->call->agreed.comm->slots_hash);
     int64_t number = traffic->hash ? archsim_map_find(&cache->numbers, key) : -1;
     if (number >= 0 && (!keeps_loads || cache->list.items[number].run == cache->run)) {
         *solved = cache->list.items[number];

@@ -71,7 +71,7 @@ archsim_status archsim_cores_route(archsim_link_sharing *rules)
     archsim_status status = ARCHSIM_OK;
     for (size_t i = 0; i < rules->core_count && status == ARCHSIM_OK; i++)
         status = route_core(rules, i, &caches);
-    for (size_t i = 0; i < rules->run->placement.lanes.count && status == ARCHSIM_OK; i++)
+    for (size_t i = 0; i < archsim_lane_count(rules->run) && status == ARCHSIM_OK; i++)
         join_caches(rules, &rules->lanes[i]);
     archsim_map_clear(&caches.numbers);
     free(caches.list.items);

@@ -18,6 +18,9 @@ static archsim_element slot_of(const archsim_lane_state *lane)
 static archsim_status find_hops(archsim_link_sharing *rules, int32_t from, int32_t to)
 {
     archsim_hardware *hardware = rules->run->hardware;
+    const archsim_symmetry *symmetry = rules->fabric.symmetry;
+    if (symmetry && to >= symmetry->block)
+        return archsim_symmetry_route(symmetry, from, to, &rules->hops, rules->run->err);
     archsim_element source, destination;
     ARCHSIM_TRY(archsim_lane_memory(rules->engine, from, &source));
     ARCHSIM_TRY(archsim_lane_memory(rules->engine, to, &destination));
@@ -61,7 +64,7 @@ static archsim_status cached_route(archsim_link_sharing *rules, int32_t from, in
                                    archsim_route **route)
 {
     if (!rules->routes) {
-        size_t lanes = rules->run->placement.lanes.count, count = 1;
+        size_t lanes = archsim_lane_count(rules->run), count = 1;
         /* A large run's routes cannot all be kept, and a small table stays in the processor's
          * cache. */
         size_t most = lanes > MOST_CACHED_ROUTES / 8 ? MOST_CACHED_ROUTES / 8 : MOST_CACHED_ROUTES;
@@ -97,7 +100,7 @@ archsim_status archsim_idle_transfer(archsim_engine *engine, int32_t from, int32
         const archsim_channel *channel = route->channels.items[i];
         double own_s =
             channel->link->cost_s + bytes / archsim_link_bandwidth(channel->link, type, bytes);
-        slowest_s = fmax(slowest_s, own_s * channel->slowdown);
+        slowest_s = fmax(slowest_s, own_s * channel->slowdown / channel->copies);
     }
     *latency_s = route->latency_s;
     *seconds = route->latency_s + slowest_s;
@@ -127,7 +130,9 @@ static archsim_status depart(archsim_link_sharing *rules, archsim_activity *mess
     archsim_activity_restart(rules->engine, message);
     archsim_cause_keep(rules->engine, &message->cause);
     archsim_route *route;
-    ARCHSIM_TRY(cached_route(rules, message->request.lane, message->message.envelope.peer, &route));
+    ARCHSIM_TRY(cached_route(rules, message->request.lane,
+                             archsim_destination(rules->engine, message->message.envelope),
+                             &route));
     route->buffer_bytes = message->request.buffer_bytes;
     carry(rules, message, route);
     return ARCHSIM_OK;
@@ -166,7 +171,7 @@ archsim_status archsim_message_send(archsim_engine *engine, const archsim_reques
     archsim_activity *message, *receive;
     ARCHSIM_TRY(archsim_tell_start(engine, request));
     ARCHSIM_TRY(archsim_envelope_open(engine, ARCHSIM_MESSAGE, request, envelope, &message));
-    bool to_itself = envelope.peer == request->lane;
+    bool to_itself = archsim_destination(engine, envelope) == request->lane;
     message->message.bytes = bytes;
     message->message.type = type;
     message->message.departed = message->message.arrived = to_itself;

@@ -108,13 +108,15 @@ static archsim_status open_rules(archsim_engine *engine, void *state)
     archsim_run_context *run = archsim_run_of(engine);
     *rules = (archsim_link_sharing){
         engine, run, archsim_hardware_timing(run->hardware), archsim_lanes(engine),
-        .fabric = {.doubled = run->options->doubled, .no_merge = run->options->no_merge}};
+        .fabric = {.doubled = run->options->doubled,
+                   .no_merge = run->options->no_merge,
+                   .symmetry = run->symmetry.copies ? &run->symmetry : NULL}};
     rules->cores = archsim_cores(engine, &rules->core_count);
     rules->channels = archsim_arena_alloc(&run->arena, rules->core_count, sizeof *rules->channels);
     if (!rules->channels)
         return archsim_no_memory(run->err);
     /* Links have the channel numbers from 0 up; cores and then their pools count down. */
-    for (size_t i = 0; i < run->placement.lanes.count; i++) {
+    for (size_t i = 0; i < archsim_lane_count(run); i++) {
         const archsim_lane_state *lane = &rules->lanes[i];
         if (!lane->pooled)
             continue;
@@ -180,7 +182,7 @@ static bool report(archsim_engine *engine, void *state, archsim_result *result)
         if (!channel->link || channel->busy_s == 0)
             continue;
         archsim_resource_total total = {NULL, channel->link->declaration, channel->is_memory,
-                                        channel->busy_s, channel->bytes};
+                                        channel->busy_s, channel->bytes * channel->copies};
         if (!archsim_result_add_link(engine, channel->id, total, !channel->link->unshared))
             return false;
     }
@@ -209,6 +211,7 @@ const archsim_rules archsim_sharing_rules = {
     .receive = archsim_message_receive,
     .put = archsim_message_put,
     .transfer = archsim_transfer_start,
+    .merges_ranks = true,
     .exchange = queue_exchange,
     .await = archsim_lane_transfers,
     .idle_transfer = archsim_idle_transfer,

@@ -87,7 +87,8 @@ static archsim_status send_deferred(const operation *o, archsim_envelope envelop
     return archsim_issue_deferred(o->engine, transfer, envelope);
 }
 
-static archsim_status issue_message(const operation *o, const archsim_membership *group)
+static inline archsim_status address(const operation *o, const archsim_membership *group,
+                                     archsim_envelope *out)
 {
     const archsim_step *step = o->step;
     bool sends = step->kind == ARCHSIM_STEP_SEND;
@@ -104,8 +105,17 @@ static archsim_status issue_message(const operation *o, const archsim_membership
                                      "on rank %d the tag is %" PRId64 "; it must not be negative",
                                      o->strand->rank, envelope.tag);
     }
+    *out = envelope;
+    return ARCHSIM_OK;
+}
+
+static archsim_status issue_message(const operation *o, const archsim_membership *group)
+{
+    const archsim_step *step = o->step;
+    archsim_envelope envelope;
+    ARCHSIM_TRY(address(o, group, &envelope));
     count_pending(o);
-    if (!sends)
+    if (step->kind != ARCHSIM_STEP_SEND)
         return archsim_issue_receive(o->engine, &o->request, envelope);
     double bytes;
     ARCHSIM_TRY(archsim_amount_bytes(&step->amount, &o->env, &bytes, o->err));
@@ -167,7 +177,8 @@ static archsim_status defer_collective(const operation *o, archsim_collective *c
                                    &collective->method, o->err);
 }
 
-static archsim_status issue_collective(const operation *o, const archsim_membership *group)
+static archsim_status describe_collective(const operation *o, const archsim_membership *group,
+                                          archsim_collective *out)
 {
     const archsim_step *step = o->step;
     archsim_collective collective = {
@@ -200,6 +211,14 @@ static archsim_status issue_collective(const operation *o, const archsim_members
         ARCHSIM_TRY(describe_pairs(o, &collective.pairs));
     else
         ARCHSIM_TRY(archsim_amount_bytes(&step->amount, &o->env, &collective.bytes, o->err));
+    *out = collective;
+    return ARCHSIM_OK;
+}
+
+static archsim_status issue_collective(const operation *o, const archsim_membership *group)
+{
+    archsim_collective collective;
+    ARCHSIM_TRY(describe_collective(o, group, &collective));
     count_pending(o);
     return archsim_issue_collective(o->engine, &o->request, &collective);
 }
@@ -217,22 +236,36 @@ static archsim_status enter_pool(const operation *o, archsim_membership group)
     return archsim_pool_enter(o->engine, &entry);
 }
 
+static inline operation operation_at(archsim_strand *strand, archsim_instruction *instruction,
+                                     archsim_env env)
+{
+    const archsim_step *step = instruction->step;
+    return (operation){strand,
+                       instruction,
+                       step,
+                       strand->program->engine,
+                       strand->program->run->err,
+                       env,
+                       {.waiter = &strand->waiter,
+                        .lane = strand->rank,
+                        .operation = step->operation,
+                        .file = step->location.file,
+                        .line = step->location.line,
+                        .repeats = (float)(archsim_merged_times(strand, instruction) - 1)}};
+}
+
+static archsim_membership membership_of(const operation *o)
+{
+    const archsim_program *program = o->strand->program;
+    if (o->step->group < 0)
+        return (archsim_membership){program->world, NULL, o->strand->rank, program->process_count};
+    return program->memberships[(int64_t)o->step->group * program->process_count + o->strand->rank];
+}
+
 archsim_status archsim_strand_issue(archsim_strand *strand, archsim_instruction *instruction)
 {
-    archsim_program *program = strand->program;
     const archsim_step *step = instruction->step;
-    operation o = {strand,
-                   instruction,
-                   step,
-                   program->engine,
-                   program->run->err,
-                   archsim_strand_env(strand, instruction),
-                   {.waiter = &strand->waiter,
-                    .lane = strand->rank,
-                    .operation = step->operation,
-                    .file = step->location.file,
-                    .line = step->location.line,
-                    .repeats = (float)(archsim_merged_times(strand, instruction) - 1)}};
+    operation o = operation_at(strand, instruction, archsim_strand_env(strand, instruction));
     if (step->kind == ARCHSIM_STEP_COMPUTE)
         return issue_compute(&o);
     if (step->kind == ARCHSIM_STEP_SLEEP)
@@ -240,12 +273,31 @@ archsim_status archsim_strand_issue(archsim_strand *strand, archsim_instruction 
     if (step->kind == ARCHSIM_STEP_READ || step->kind == ARCHSIM_STEP_WRITE)
         return issue_io(&o);
 
-    archsim_membership group = {program->world, NULL, strand->rank, program->process_count};
-    if (step->group >= 0)
-        group = program->memberships[(int64_t)step->group * program->process_count + strand->rank];
+    archsim_membership group = membership_of(&o);
     if (!group.comm)
         return ARCHSIM_OK;
     if (step->kind < ARCHSIM_STEP_COLLECTIVE)
         return issue_message(&o, &group);
     return step->pool ? enter_pool(&o, group) : issue_collective(&o, &group);
+}
+
+archsim_status archsim_strand_rehearse(archsim_strand *strand, const archsim_env *env,
+                                       archsim_rehearsal *rehearsal)
+{
+    operation o = operation_at(strand, &strand->program->code.list.items[strand->at], *env);
+    archsim_membership group = membership_of(&o);
+    if (!group.comm)
+        return ARCHSIM_OK;
+    rehearsal->hash = archsim_hash(rehearsal->hash, (uint64_t)group.size);
+    if (o.step->kind == ARCHSIM_STEP_COLLECTIVE) {
+        archsim_collective collective;
+        ARCHSIM_TRY(describe_collective(&o, &group, &collective));
+        return archsim_rehearse_collective(o.engine, &o.request, collective, rehearsal);
+    }
+    archsim_envelope envelope;
+    ARCHSIM_TRY(address(&o, &group, &envelope));
+    rehearsal->hash += (uint64_t)envelope.tag;
+    if (envelope.peer == ARCHSIM_ANY || envelope.tag > UINT32_MAX)
+        return ARCHSIM_ERR_LIMIT;
+    return rehearsal->message(rehearsal, o.step->kind == ARCHSIM_STEP_SEND, envelope.peer, 0);
 }

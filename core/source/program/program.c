@@ -204,14 +204,13 @@ static archsim_status advance(archsim_strand *strand)
     }
 }
 
-static archsim_status set_up_process(archsim_program *program, int32_t rank)
+archsim_status archsim_strand_set_up(archsim_program *program, archsim_strand *strand, int32_t rank)
 {
-    const archsim_run_context *run = program->run;
-    const archsim_algorithm *algorithm = run->algorithm;
-    archsim_strand *strand = new_strand(program, NULL);
-    if (!strand)
-        return archsim_no_memory(run->err);
+    const archsim_algorithm *algorithm = program->run->algorithm;
+    strand->program = program;
+    strand->frames = (archsim_frame *)&strand->locals[algorithm->program.local_count];
     strand->rank = rank;
+    strand->at = 0;
     strand->locals[ARCHSIM_LOCAL_RANK] = archsim_integer(rank);
     for (size_t i = 0; i < algorithm->program.groups.count; i++) {
         const archsim_membership *own =
@@ -223,6 +222,17 @@ static archsim_status set_up_process(archsim_program *program, int32_t rank)
         const archsim_instruction *let = &program->code.list.items[strand->at];
         ARCHSIM_TRY(evaluate(strand, let, &strand->locals[let->step->slot]));
     }
+    return ARCHSIM_OK;
+}
+
+static archsim_status set_up_process(archsim_program *program, int32_t rank)
+{
+    const archsim_run_context *run = program->run;
+    const archsim_algorithm *algorithm = run->algorithm;
+    archsim_strand *strand = new_strand(program, NULL);
+    if (!strand)
+        return archsim_no_memory(run->err);
+    ARCHSIM_TRY(archsim_strand_set_up(program, strand, rank));
     archsim_env env = {run->globals, strand->locals,
                        archsim_hash(run->options->seed, (uint64_t)rank)};
     for (size_t i = 0; i < algorithm->data.count; i++) {
@@ -236,7 +246,7 @@ static archsim_status set_up_process(archsim_program *program, int32_t rank)
                                     : ARCHSIM_OK;
 }
 
-static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, void **state)
+static archsim_status open_program(archsim_engine *engine, archsim_run_context *run, void **state)
 {
     archsim_program *program = archsim_arena_alloc(&run->arena, 1, sizeof *program);
     if (!program)
@@ -250,8 +260,14 @@ static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, 
                             (size_t)program->code.deepest * sizeof(archsim_frame);
     ARCHSIM_TRY(archsim_loops_watch(program));
     ARCHSIM_TRY(archsim_groups_form(program));
-    for (int32_t rank = 0; rank < program->process_count; rank++)
-        ARCHSIM_TRY(set_up_process(program, rank));
+    return archsim_program_find_symmetry(program);
+}
+
+static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, void **state)
+{
+    (void)engine;
+    for (int32_t rank = 0; (size_t)rank < archsim_lane_count(run); rank++)
+        ARCHSIM_TRY(set_up_process(*state, rank));
     return ARCHSIM_OK;
 }
 
@@ -261,7 +277,7 @@ static archsim_status start(archsim_engine *engine, void *state)
     archsim_program *program = state;
     /* Branches join the list behind the processes. */
     archsim_ring *ring = program->strands;
-    for (int32_t rank = 0; rank < program->process_count; rank++) {
+    for (int32_t rank = 0; (size_t)rank < archsim_lane_count(program->run); rank++) {
         archsim_strand *strand = ARCHSIM_HOLDER(ring, archsim_strand, ring);
         ring = ring->next;
         ARCHSIM_TRY(advance(strand));
@@ -295,7 +311,8 @@ static void finish(void *state)
     free(((archsim_program *)state)->code.list.items);
 }
 
-const archsim_source_kind archsim_program_source = {.prepare = prepare,
+const archsim_source_kind archsim_program_source = {.open = open_program,
+                                                    .prepare = prepare,
                                                     .start = start,
                                                     .describe = describe,
                                                     .finish = finish,

@@ -56,6 +56,18 @@ void archsim_strand_copy(archsim_strand *to, const archsim_strand *from);
 archsim_status archsim_loops_watch(archsim_program *program);
 void archsim_loops_release(archsim_program *program);
 
+/** Put a strand at the start of a process's program, with the locals that are set by then. */
+archsim_status archsim_strand_set_up(archsim_program *program, archsim_strand *strand,
+                                     int32_t rank);
+
+/** Tell a rehearsal of the messages of an operation. ARCHSIM_ERR_LIMIT if it cannot be rehearsed.
+ */
+archsim_status archsim_strand_rehearse(archsim_strand *strand, const archsim_env *env,
+                                       archsim_rehearsal *rehearsal);
+
+/** Set the run's symmetry, if it has one and is large enough to gain. */
+archsim_status archsim_program_find_symmetry(archsim_program *program);
+
 /** Make the world and the groups. */
 archsim_status archsim_groups_form(archsim_program *program);
 
