@@ -259,7 +259,8 @@ archsim_status cli_axes(cli_call *call, archsim_axis **axes, size_t *count, arch
 archsim_status cli_core_list(cli_call *call, const int64_t **cores, size_t *count,
                              archsim_error *err)
 {
-    return cli_list_cores(cli_text(&call->arguments, "cores"), &call->arena, cores, count, err);
+    return cli_list_counts("-n", cli_text(&call->arguments, "cores"), &call->arena, cores, count,
+                           err);
 }
 
 archsim_status cli_study_options(cli_call *call, archsim_study_options *options, archsim_error *err)

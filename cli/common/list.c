@@ -155,8 +155,8 @@ archsim_status cli_list_values(const char *list, archsim_arena *arena, archsim_a
     return status;
 }
 
-archsim_status cli_list_cores(const char *list, archsim_arena *arena, const int64_t **cores,
-                              size_t *count, archsim_error *err)
+archsim_status cli_list_counts(const char *option, const char *list, archsim_arena *arena,
+                               const int64_t **cores, size_t *count, archsim_error *err)
 {
     *cores = NULL;
     *count = 0;
@@ -172,9 +172,9 @@ archsim_status cli_list_cores(const char *list, archsim_arena *arena, const int6
         if (!read_number(axis.values[i].text, ARCHSIM_NUMBER, &number) || number < 1 ||
             number > 0x1p53 || number != floor(number))
             return cli_bad_usage(err,
-                                 "-n takes whole numbers of cores, at least 1, not '%s'; a list "
+                                 "%s takes whole numbers, at least 1, not '%s'; a list "
                                  "is 24,48,96 or 24..240+24 or 24..1536*2",
-                                 axis.values[i].text);
+                                 option, axis.values[i].text);
         counts[i] = (int64_t)number;
     }
     *cores = counts;

@@ -11,8 +11,8 @@
 archsim_status cli_list_values(const char *list, archsim_arena *arena, archsim_axis *axis,
                                archsim_error *err);
 
-/** Core counts; none if list is NULL. */
-archsim_status cli_list_cores(const char *list, archsim_arena *arena, const int64_t **cores,
-                              size_t *count, archsim_error *err);
+/** The counts that an option lists; none if list is NULL. */
+archsim_status cli_list_counts(const char *option, const char *list, archsim_arena *arena,
+                               const int64_t **cores, size_t *count, archsim_error *err);
 
 #endif

@@ -38,13 +38,23 @@ typedef struct {
         ARCHSIM_DOES_NOT_FIT
     } verdict;
     const char *remark; /* for people: "too close to call with anselm", "does not fit: ..."; "" */
-    bool too_close;     /* its interval overlaps the winner's; set on the winner too */
+    bool too_close;     /* `behind` may be 1; set on the winner too */
     int64_t cores, nodes;
     archsim_forecast time;
     double core_hours; /* whole nodes where the machine charges for them */
     double cost;       /* NaN if the machine states no price */
     double energy_j;   /* NaN if the machine states no power */
     const char *algorithm;
+
+    archsim_bill bill;     /* core_hours and cost, with the unit */
+    const char *processor; /* as in archsim_subject */
+    archsim_ratio behind;  /* its time, cost or energy over the winner's; 0 if not comparable */
+    struct {               /* of the counts that were tried, within the deadline if any is */
+        int64_t cores;
+        double seconds;
+        archsim_bill bill;
+    } cheapest;
+    const char *picks; /* as in archsim_point */
 } archsim_rank;
 
 typedef struct {

@@ -18,6 +18,12 @@ typedef struct {
     size_t value_count;
 } archsim_axis;
 
+/** An algorithm to compare with the sweep's own. */
+typedef struct {
+    const archsim_algorithm *algorithm;
+    const archsim_calibration *calibration; /* may be NULL */
+} archsim_alternative;
+
 typedef struct {
     archsim_study_options study;
     const int64_t *cores; /* none: study.run.cores */
@@ -27,11 +33,20 @@ typedef struct {
     /* The problem grows with the cores. Each axis then has one value for each core count, and there
      * is one series. Without it, a series is still found to be weak if its work grows likewise. */
     bool weak;
+
+    /* Without cores, choose counts that show the curve. With some, look for a better one. */
+    bool search;
+    const int64_t *threads, *per_node; /* further axes; none: study.run's */
+    size_t thread_count, per_node_count;
+    /* Each has series of its own. A setting or an axis applies to those that have its parameter. */
+    const archsim_alternative *others;
+    size_t other_count;
+    const archsim_runs *runs; /* to show beside the predictions; may be NULL */
 } archsim_sweep_options;
 
 typedef struct {
     int64_t cores;
-    const archsim_used_value *values; /* one for each axis */
+    const archsim_used_value *values; /* one for each axis; its text is NULL if it has none */
     const char *problem;              /* why it does not fit, and then all below is 0; else NULL */
     int64_t nodes, processes;
     archsim_forecast time;
@@ -47,6 +62,7 @@ typedef struct {
     archsim_bill cost; /* its hours are core_hours */
     archsim_waiting waiting;
     archsim_ratio speedup_interval; /* efficiency's is in proportion */
+    const char *picks;              /* "tp=2 pp=4": the fastest values that were found; may be "" */
 } archsim_point;
 
 /** Points that differ only in cores, which rise. Its pointers are NULL if no point fits. */

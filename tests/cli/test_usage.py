@@ -55,7 +55,6 @@ class WrongUsage(CommandTest):
             "fit duo.xml amdahl.xml": "RUNS is missing",
             f"{RUN} 4": "'4' is one word too many",
             f"{RUN} work=4": "a parameter is set by -D NAME=VALUE",
-            SWEEP: "nothing to sweep",
         })
 
     def test_options(self) -> None:
@@ -101,7 +100,7 @@ class WrongUsage(CommandTest):
             f"{SWEEP} -D setup=1s..3s": "a unit but no step",
             f"{SWEEP} -n 1-8": "a list is 24,48,96 or",
             f"{SWEEP} -n 1..1e15": "more values than the limit of 100000",
-            f"{SWEEP} -n 0,1": "-n takes whole numbers of cores, at least 1, not '0'",
+            f"{SWEEP} -n 0,1": "-n takes whole numbers, at least 1, not '0'",
             f"{SWEEP} -n '2..8*1.5'": "not '4.5'",
         })
 

@@ -106,7 +106,7 @@ static void fuzz_list(const fuzz_input *input)
     const int64_t *cores;
     size_t count;
     cli_list_values(input->bytes, &arena, &(archsim_axis){.name = "size"}, &err);
-    cli_list_cores(input->bytes, &arena, &cores, &count, &err);
+    cli_list_counts("-n", input->bytes, &arena, &cores, &count, &err);
     archsim_arena_clear(&arena);
 }
 

@@ -81,7 +81,7 @@ static void the_cheapest_depends_on_the_deadline_and_the_price(void **state)
                     (archsim_choose_options){.study.run = {SETTINGS(SET("price", "2"))},
                                              .goal = ARCHSIM_BY_COST});
     check_rank(&choice->ranking[0], "fast", 1, 25.25);
-    assert_string_equal(choice->subject.values[0].name, "price");
+    assert_string_equal(choice->subject.values[choice->subject.value_count - 1].name, "price");
     archsim_choice_destroy(choice);
 }
 

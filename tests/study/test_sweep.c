@@ -51,14 +51,15 @@ static void the_sentence_names_what_grew(void **state)
     static const char *const cases[][2] = {
         {"<compute count='4e9 / procs'/>", "Nothing limits scaling up to 4 cores."},
         {"<compute count='4e9 / procs'/><alltoall size='1GB'/>", "transfers take 75% of the time"},
-        {"<if test='rank eq 0'><compute count='4e9'/></if>", "load balance 25%, from 100%"},
+        {"<if test='rank eq 0'><compute count='4e9'/></if>", "there are idle ranks (3 of 4)"},
+        {"<compute count='procs eq 1 ? 8e9 : rank eq 0 ? 5e9 : 1e9'/>", "uneven work wastes 60%"},
         {"<compute count='4e8 / procs' bytes='10GB'/>",
-         "shared memory (90% of the time, from 60%)"},
+         "shared memory takes 90% of the time (from 60%)"},
         {"<if test='rank gt 0'><receive from='rank - 1'/></if><compute count='4e9 / procs'/>"
          "<if test='rank + 1 lt procs'><send to='rank + 1' size='1B'/></if>",
-         "processes wait for each other (75%"},
+         "waiting for each other takes 75%"},
         {"<compute count='4e9 / procs'/><sleep name='polling' time='(procs - 1) * 1s'/>",
-         "processes wait in 'polling' and the like (75%"},
+         "the overhead of 'polling' takes 75%"},
     };
     for (size_t i = 0; i < ARCHSIM_COUNT(cases); i++) {
         archsim_scaling *scaling = swept(text_of("<process>%s</process>", cases[i][0]),
@@ -193,6 +194,60 @@ static void a_superlinear_start_hides_no_limit(void **state)
     archsim_scaling_destroy(scaling);
 }
 
+/* 8 slabs of 1 s each, and an overhead of 10 ms for each rank. */
+static const char slabs[] = "<let name='each' value='ceil_div(8, procs)'/><process>"
+                            "<compute time='max(0, min(each, 8 - rank * each)) * 1s'/><barrier/>"
+                            "<sleep name='matching' time='procs * 10ms'/></process>";
+
+static void it_says_why_the_time_stops_and_which_count_is_better(void **state)
+{
+    (void)state;
+    archsim_scaling *scaling =
+        swept(slabs, (archsim_sweep_options){CORES(1, 4, 6, 7), .search = true});
+    assert_int_equal(scaling->series->stop->cores, 4);
+    assert_contains(scaling->series->why_stop,
+                    "past 4 cores, because on 6 cores there are idle ranks");
+    assert_null(scaling->series->better);
+    archsim_scaling_destroy(scaling);
+
+    scaling = swept(slabs, (archsim_sweep_options){CORES(1, 3, 7, 16), .search = true});
+    assert_int_equal(scaling->point_count, 4);
+    assert_int_equal(scaling->series->better->cores, 8);
+    archsim_scaling_destroy(scaling);
+}
+
+static void without_a_list_it_finds_the_curve(void **state)
+{
+    (void)state;
+    /* Least on 10 cores; and the counts that the algorithm refuses are passed over. */
+    archsim_scaling *scaling = swept("<process><if test='procs eq 3'><send to='3' size='1B'/></if>"
+                                     "<compute time='(100 / procs + procs) * 1s'/></process>",
+                                     (archsim_sweep_options){.search = true});
+    assert_int_equal(scaling->fastest->cores, 10);
+    assert_int_equal(scaling->points[0].cores, 1);
+    assert_int_equal(scaling->points[2].cores, 4);
+    assert_int_equal(scaling->points[scaling->point_count - 1].cores, 16);
+    assert_contains(notes_of(&scaling->subject), "skipped, as 3");
+    archsim_scaling_destroy(scaling);
+}
+
+static void a_ratio_leaves_out_the_error_that_is_shared(void **state)
+{
+    (void)state;
+    /* The time is in proportion to `work`, which is known to a factor of 1.5. */
+    archsim_calibration *calibration = calibration_holding(
+        "<parameter name='work' value='8' factor='1.5' prior='8' prior-factor='2'/>");
+    archsim_scaling *scaling =
+        swept("<param name='work' default='8' fit='2'/>"
+              "<process><compute count='1e9 * work / procs'/></process>",
+              (archsim_sweep_options){{.calibration = calibration}, CORES(1, 2)});
+    const archsim_point *base = scaling->points, *other = base + 1;
+    assert_true(base->speedup_interval.low == 1 && base->speedup_interval.high == 1);
+    assert_true(other->speedup_interval.low <= 2 && 2 <= other->speedup_interval.high);
+    archsim_scaling_destroy(scaling);
+    archsim_calibration_destroy(calibration);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +257,9 @@ int main(void)
         cmocka_unit_test(every_combination_is_a_series),
         cmocka_unit_test(weak_scaling_is_asked_for_or_recognised),
         cmocka_unit_test(a_calibrated_point_costs_one_simulation),
+        cmocka_unit_test(it_says_why_the_time_stops_and_which_count_is_better),
+        cmocka_unit_test(without_a_list_it_finds_the_curve),
+        cmocka_unit_test(a_ratio_leaves_out_the_error_that_is_shared),
         cmocka_unit_test(bad_sweeps_are_refused),
         cmocka_unit_test(a_superlinear_start_hides_no_limit),
     };

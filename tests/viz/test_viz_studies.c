@@ -23,7 +23,9 @@ static const archsim_point points[] = {
      0.25,
      {100, 0, 0, 0, 0},
      .load_balance = 1,
-     .energy_j = 7},
+     .energy_j = 7,
+     .cost = {0.25, "core-hours", false, 0.25},
+     .speedup_interval = {1, 1, 1}},
     {4,
      &small,
      NULL,
@@ -34,7 +36,10 @@ static const archsim_point points[] = {
      0.625,
      0.5,
      {25, 0, 10, 5, 0},
-     .load_balance = 1},
+     .load_balance = 1,
+     .cost = {1, "EUR", true, 0.5},
+     .waiting = {2, 1, 2, 0, 1},
+     .speedup_interval = {2.5, 2, 3}},
     {1, &large, .problem = "ram is too small"},
     {4,
      &large,
@@ -89,13 +94,14 @@ static void a_sweep_lists_every_point(void **state)
     assert_string_equal(
         written(&report, ARCHSIM_FORMAT_CSV),
         "parameter.nodes,cores,makespan_s,interval_low_s,interval_high_s,basis,speedup,efficiency,"
-        "core_hours,energy_j,nodes,processes,compute_s,memory_s,transfer_s,wait_s,io_s,load_"
-        "balance,"
-        "problem\n"
-        "2,1,100,90,110,calibrated,1,1,0.25,7,1,1,100,0,0,0,0,1,\n"
-        "2,4,40,32,50,extrapolated,2.5,0.625,0.5,0,1,4,25,0,10,5,0,1,\n"
-        "4,1,,,,,,,,,,,,,,,,,ram is too small\n"
-        "4,4,80,70,90,calibrated,1,1,1,0,1,4,60,0,10,10,0,1,\n");
+        "core_hours,cost,cost_unit,speedup_low,speedup_high,efficiency_low,efficiency_high,"
+        "energy_j,nodes,processes,compute_s,memory_s,transfer_s,wait_s,io_s,idle_s,imbalance_s,"
+        "overhead_s,dependency_s,idle_processes,load_balance,picks,problem\n"
+        "2,1,100,90,110,calibrated,1,1,0.25,,core-hours,1,1,1,1,7,1,1,100,0,0,0,0,0,0,0,0,0,1,,\n"
+        "2,4,40,32,50,extrapolated,2.5,0.625,0.5,1,EUR,2,3,0.5,0.75,0,1,4,25,0,10,5,0,2,1,2,0,1,1,"
+        ",\n"
+        "4,1,,,,,,,,,,,,,,,,,,,,,,,,,,,,,ram is too small\n"
+        "4,4,80,70,90,calibrated,1,1,0,,,,,,,0,1,4,60,0,10,10,0,0,0,0,0,0,1,,\n");
     const char *text = written(&report, ARCHSIM_FORMAT_TEXT);
     assert_contains(text, "nodes=2: The wire is full.");
     assert_contains(text, "ram is too small");
@@ -121,8 +127,8 @@ static void a_sweep_states_its_landmarks_and_draws_bands(void **state)
     archsim_report report = {ARCHSIM_REPORT_SWEEP, .sweep = &scaling};
     const char *text = written(&report, ARCHSIM_FORMAT_TEXT);
     assert_contains(text, "baseline of 1 core");
-    assert_contains(text, "Cheapest on 1 core");
-    assert_contains(text, "below 80% at 4 cores");
+    assert_contains(text, "1 core: 0.250 core-hours");
+    assert_contains(text, "a speed-up of 2.50 (2.00 to 3.00)");
     const char *svg = written(&report, ARCHSIM_FORMAT_SVG);
     assert_that(xpath_number(svg, "count(//s:path[@fill-opacity = 0.15])") == 3);
     /* On the linear time axis, 100 s stands 2.5 times as high as 40 s. */
@@ -168,6 +174,8 @@ static void an_estimate_shows_its_curve_and_runs(void **state)
         {1, 98, 100, series}, {2, 61, 60, series}, {2, 9, 9, NULL}};
     archsim_estimation estimate = {scaling_of(1), "amdahl", "20 + 80 / cores", 2, runs, 3};
     estimate.scaling.subject = (archsim_subject){.machine = "", .algorithm = "runs.csv"};
+    estimate.scaling.runs = runs;
+    estimate.scaling.run_count = ARCHSIM_COUNT(runs);
     archsim_report report = {ARCHSIM_REPORT_ESTIMATE, .estimate = &estimate};
     assert_all_formats(&report, "The job in runs.csv is fastest on 4 cores");
     assert_contains(written(&report, ARCHSIM_FORMAT_TEXT), "20 + 80 / cores");
@@ -284,7 +292,7 @@ static void a_choice_ranks_and_remarks(void **state)
          2,
          1.5,
          NAN,
-         NULL},
+         .bill = {1.5, "EUR", true, 2}},
         {"desk",
          ARCHSIM_FITS,
          "",
@@ -294,8 +302,7 @@ static void a_choice_ranks_and_remarks(void **state)
          {11, ARCHSIM_CALIBRATED, 9, 13, 5},
          1,
          NAN,
-         NAN,
-         NULL},
+         .energy_j = NAN},
         {"phone", ARCHSIM_DOES_NOT_FIT, "does not fit: ram", .cost = NAN, .energy_j = NAN},
     };
     archsim_choice choice = {subject, ARCHSIM_BY_TIME,        60,           0,
@@ -306,7 +313,7 @@ static void a_choice_ranks_and_remarks(void **state)
     assert_contains(text, "too close to call with desk");
     assert_contains(text, "does not fit: ram");
     assert_null(strstr(text, "Energy"));
-    assert_contains(written(&report, ARCHSIM_FORMAT_SVG), ">1.50<");
+    assert_contains(written(&report, ARCHSIM_FORMAT_SVG), ">1.50 EUR on 64 cores<");
     archsim_rank unsure = {"cloud", .remark = "", .time = {10, ARCHSIM_EXTRAPOLATED, 1, 100, 5},
                            .cost = NAN, .energy_j = 4000};
     archsim_choice alone = {subject, .ranking = &unsure, .rank_count = 1, .answer = ""};

@@ -6,8 +6,29 @@
 
 static const char *const goals[] = {
     [ARCHSIM_BY_TIME] = "time", [ARCHSIM_BY_COST] = "cost", [ARCHSIM_BY_ENERGY] = "energy"};
+static const char *const merits[] = {[ARCHSIM_BY_TIME] = "fastest",
+                                     [ARCHSIM_BY_COST] = "cheapest",
+                                     [ARCHSIM_BY_ENERGY] = "most frugal"};
 
-static void put_rank(archsim_section *table, const archsim_rank *rank, bool of_several)
+static const char *cores_text(archsim_document *document, const archsim_rank *rank, int64_t cores)
+{
+    return archsim_counted(document, (double)cores, rank->processor ? rank->processor : "core");
+}
+
+static const char *counts_label(archsim_document *document)
+{
+    const archsim_choice *choice = document->report->choice;
+    for (const archsim_rank *rank = choice->ranking; rank < choice->ranking + choice->rank_count;
+         rank++) {
+        if (rank->processor && choice->subject.processor &&
+            strcmp(rank->processor, choice->subject.processor) != 0)
+            return "Cores or GPUs";
+    }
+    return archsim_cores_label(document);
+}
+
+static void put_rank(archsim_section *table, const archsim_rank *rank, const archsim_rank *winner,
+                     bool of_several)
 {
     static const char *const verdicts[] = {[ARCHSIM_FITS] = "fits",
                                            [ARCHSIM_TOO_SLOW] = "too slow",
@@ -18,15 +39,48 @@ static void put_rank(archsim_section *table, const archsim_rank *rank, bool of_s
     archsim_put_text(table, "machine", "Machine", rank->machine);
     archsim_put_text(table, "algorithm", of_several ? "Algorithm" : NULL, rank->algorithm);
     archsim_put_text(table, "verdict", NULL, verdicts[rank->verdict]);
-    archsim_put(table, "cores", "Cores", ARCHSIM_CELL_COUNT, known * (double)rank->cores);
+    archsim_put(table, "cores", counts_label(table->document), ARCHSIM_CELL_COUNT,
+                known * (double)rank->cores);
     archsim_put(table, "nodes", "Nodes", ARCHSIM_CELL_COUNT, known * (double)rank->nodes);
     archsim_put_forecast(table, "makespan_s", "Time", runs ? &rank->time : NULL);
     archsim_put_text(table, NULL, "Basis", runs ? archsim_basis_name(rank->time.basis) : NULL);
-    archsim_put(table, "core_hours", "Core-hours", ARCHSIM_CELL_NUMBER, known * rank->core_hours);
-    archsim_put(table, "cost", "Cost", ARCHSIM_CELL_NUMBER, known * rank->cost);
-    archsim_put(table, "energy_j", "Energy", ARCHSIM_CELL_ENERGY, known * rank->energy_j);
+    archsim_put_cost(table, runs ? &rank->bill : NULL, &winner->bill);
+    archsim_put(table, "energy_j", archsim_energy_label(table->document), ARCHSIM_CELL_ENERGY,
+                known * rank->energy_j);
     archsim_put(table, "too_close", NULL, ARCHSIM_CELL_FLAG, rank->too_close);
+    archsim_put_text(table, "picks", "With", rank->picks);
     archsim_put_text(table, "remark", NULL, rank->remark);
+    const archsim_ratio *behind = &rank->behind;
+    archsim_put(table, "behind", NULL, ARCHSIM_CELL_NUMBER,
+                behind->value > 0 ? behind->value : NAN);
+    archsim_put(table, "behind_low", NULL, ARCHSIM_CELL_NUMBER,
+                behind->low > 0 ? behind->low : NAN);
+    archsim_put(table, "behind_high", NULL, ARCHSIM_CELL_NUMBER,
+                behind->low > 0 ? behind->high : NAN);
+    archsim_put_cell(table, NULL, "Over the best", ARCHSIM_CELL_VALUE,
+                     (archsim_cell){.text = archsim_ratio_text(table->document, *behind)});
+}
+
+/* Shown if some machine is cheaper on another count than the one that it was ranked on. */
+static void add_cheapest(archsim_document *document, const archsim_choice *choice)
+{
+    bool differs = false;
+    for (size_t i = 0; i < choice->rank_count; i++)
+        differs |= choice->ranking[i].cheapest.cores &&
+                   choice->ranking[i].cheapest.cores != choice->ranking[i].cores;
+    archsim_section *table = archsim_add_table(
+        document, "cheapest", differs ? "Each machine at the cheapest count that was tried" : NULL,
+        choice->rank_count, choice->rank_count);
+    for (const archsim_rank *rank = choice->ranking; archsim_add_row(table); rank++) {
+        double known = rank->cheapest.cores ? 1 : NAN;
+        archsim_put_text(table, "machine", "Machine", rank->machine);
+        archsim_put(table, "cores", counts_label(document), ARCHSIM_CELL_COUNT,
+                    known * (double)rank->cheapest.cores);
+        archsim_put(table, "makespan_s", "Time", ARCHSIM_CELL_SECONDS,
+                    known * rank->cheapest.seconds);
+        archsim_put_cost(table, rank->cheapest.cores ? &rank->cheapest.bill : NULL,
+                         &choice->ranking->bill);
+    }
 }
 
 static void add_remarks(archsim_document *document, const archsim_choice *choice)
@@ -41,55 +95,75 @@ static void add_remarks(archsim_document *document, const archsim_choice *choice
     archsim_add_list(document, NULL, "Remarks", remarks, count);
 }
 
-typedef enum {
-    TIME = ARCHSIM_BY_TIME,
-    COST = ARCHSIM_BY_COST,
-    ENERGY = ARCHSIM_BY_ENERGY,
-    CORE_HOURS
-} measure;
+static double value_of(const archsim_rank *rank, archsim_goal what)
+{
+    const double values[] = {[ARCHSIM_BY_TIME] = rank->time.seconds,
+                             [ARCHSIM_BY_COST] = rank->bill.amount,
+                             [ARCHSIM_BY_ENERGY] = rank->energy_j};
+    return rank->verdict == ARCHSIM_DOES_NOT_FIT ? NAN : values[what];
+}
 
-static const char *bar_note(archsim_document *document, const archsim_rank *rank, measure what,
-                            double value)
+/* Costs in different units share no axis. */
+static bool compares(const archsim_bill *a, const archsim_bill *b)
+{
+    return a->unit && b->unit ? strcmp(a->unit, b->unit) == 0 : a->priced == b->priced;
+}
+
+static const char *bar_note(archsim_document *document, const archsim_rank *rank, archsim_goal what)
 {
     if (rank->verdict == ARCHSIM_DOES_NOT_FIT)
         return "does not fit";
-    if (!isfinite(value))
+    if (!isfinite(value_of(rank, what)))
         return "not stated";
-    if (what == ENERGY)
+    if (what == ARCHSIM_BY_ENERGY)
         return archsim_phrase(document, "%s",
                               archsim_quantity_format(rank->energy_j, ARCHSIM_ENERGY).text);
-    if (what == TIME)
-        return archsim_phrase(document, "%s on %s", archsim_duration(document, value),
-                              archsim_counted(document, (double)rank->cores, "core"));
-    return archsim_phrase(document, "%s", archsim_number_text(value).text);
+    return archsim_phrase(document, "%s on %s",
+                          what == ARCHSIM_BY_TIME ? archsim_duration(document, rank->time.seconds)
+                                                  : archsim_cost_text(document, &rank->bill),
+                          cores_text(document, rank, rank->cores));
 }
 
-static void plot_measure(archsim_document *document, const archsim_choice *choice, measure what)
+static double bar_length(const archsim_choice *choice, const archsim_rank *rank, archsim_goal what)
 {
-    static const char *const titles[] = {"Time", "Cost", "Energy", "Core-hours"};
-    archsim_plot_axis axis = {.unit = what == TIME     ? ARCHSIM_OF_SECONDS
-                                      : what == ENERGY ? ARCHSIM_OF_JOULES
-                                                       : ARCHSIM_OF_NUMBERS};
-    archsim_plot *plot = archsim_add_plot(document, titles[what], axis, axis);
-    bool any = what == TIME;
-    for (size_t i = 0; i < choice->rank_count; i++) {
-        const archsim_rank *rank = &choice->ranking[i];
-        const archsim_forecast *time = &rank->time;
-        const double values[] = {time->seconds, rank->cost, rank->energy_j, rank->core_hours};
-        double value = rank->verdict == ARCHSIM_DOES_NOT_FIT ? NAN : values[what];
-        const char *colour = rank->verdict != ARCHSIM_FITS ? ARCHSIM_IDLE
-                             : i == 0                      ? ARCHSIM_BLUE
-                                                           : ARCHSIM_PALE;
-        archsim_plot_add_bar(plot,
-                             (archsim_bar){rank->machine, bar_note(document, rank, what, value),
-                                           colour, value, value * time->low_s / time->seconds,
-                                           value * time->high_s / time->seconds});
-        any |= isfinite(value);
-        if (time->high_s > 0)
-            document->figure.footnote = "Whiskers are 90% intervals.";
+    return what != ARCHSIM_BY_COST || compares(&rank->bill, &choice->ranking->bill)
+               ? value_of(rank, what)
+               : NAN;
+}
+
+/* Each plot marks its own least bar. */
+static void plot_measure(archsim_document *document, const archsim_choice *choice,
+                         archsim_goal what)
+{
+    static const archsim_axis_unit units[] = {[ARCHSIM_BY_TIME] = ARCHSIM_OF_SECONDS,
+                                              [ARCHSIM_BY_COST] = ARCHSIM_OF_NUMBERS,
+                                              [ARCHSIM_BY_ENERGY] = ARCHSIM_OF_JOULES};
+    const char *titles[] = {[ARCHSIM_BY_TIME] = "Time",
+                            [ARCHSIM_BY_COST] =
+                                archsim_cost_label(document, &choice->ranking->bill),
+                            [ARCHSIM_BY_ENERGY] = archsim_energy_label(document)};
+    const archsim_rank *end = choice->ranking + choice->rank_count;
+    double least = NAN;
+    bool any = what == ARCHSIM_BY_TIME;
+    for (const archsim_rank *rank = choice->ranking; rank < end; rank++) {
+        any |= isfinite(bar_length(choice, rank, what));
+        if (rank->verdict == ARCHSIM_FITS)
+            least = fmin(least, bar_length(choice, rank, what));
     }
     if (!any)
-        document->figure.plot_count--;
+        return;
+    archsim_plot_axis axis = {.unit = units[what]};
+    archsim_plot *plot = archsim_add_plot(document, titles[what], axis, axis);
+    for (const archsim_rank *rank = choice->ranking; rank < end; rank++) {
+        const archsim_forecast *time = &rank->time;
+        double value = bar_length(choice, rank, what);
+        const char *colour = rank->verdict != ARCHSIM_FITS ? ARCHSIM_IDLE
+                             : value == least              ? ARCHSIM_BLUE
+                                                           : ARCHSIM_PALE;
+        archsim_plot_add_bar(plot, (archsim_bar){rank->machine, bar_note(document, rank, what),
+                                                 colour, value, value * time->low_s / time->seconds,
+                                                 value * time->high_s / time->seconds});
+    }
 }
 
 void archsim_describe_choice(archsim_document *document)
@@ -103,7 +177,8 @@ void archsim_describe_choice(archsim_document *document)
     archsim_add_paragraph(document, document->caption);
     archsim_add_lead(document);
 
-    const char *title = archsim_phrase(document, "Ranked by %s", goals[choice->goal]);
+    const char *title = archsim_phrase(document, "Ranked by %s, each at its %s count",
+                                       goals[choice->goal], merits[choice->goal]);
     if (choice->deadline_s > 0)
         title = archsim_phrase(document, "%s, within %s", title,
                                archsim_duration(document, choice->deadline_s));
@@ -117,7 +192,8 @@ void archsim_describe_choice(archsim_document *document)
         of_several |= choice->ranking[i].algorithm &&
                       strcmp(choice->ranking[i].algorithm, choice->subject.algorithm) != 0;
     for (const archsim_rank *rank = choice->ranking; archsim_add_row(table); rank++)
-        put_rank(table, rank, of_several);
+        put_rank(table, rank, choice->ranking, of_several);
+    add_cheapest(document, choice);
     add_remarks(document, choice);
 
     archsim_section *top = archsim_add_record(document, "", NULL);
@@ -127,9 +203,13 @@ void archsim_describe_choice(archsim_document *document)
     archsim_put(top, "budget", NULL, ARCHSIM_CELL_NUMBER,
                 choice->budget > 0 ? choice->budget : NAN);
 
-    plot_measure(document, choice, (measure)choice->goal);
-    for (measure what = TIME; what <= CORE_HOURS; what++) {
-        if (what != (measure)choice->goal)
+    plot_measure(document, choice, choice->goal);
+    for (archsim_goal what = ARCHSIM_BY_TIME; what <= ARCHSIM_BY_ENERGY; what++) {
+        if (what != choice->goal)
             plot_measure(document, choice, what);
     }
+    document->figure.footnote = archsim_phrase(
+        document, "Each machine is at its %s count. The least bar of each plot is dark.%s",
+        merits[choice->goal],
+        choice->ranking->time.high_s > 0 ? " Whiskers are 90% intervals." : "");
 }

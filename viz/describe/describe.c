@@ -90,6 +90,17 @@ void archsim_put_cost(archsim_section *section, const archsim_bill *cost, const 
                      (archsim_cell){.text = shown});
 }
 
+const char *archsim_ratio_text(archsim_document *document, archsim_ratio ratio)
+{
+    if (ratio.value == 0)
+        return NULL;
+    const char *value = archsim_phrase(document, "%s", archsim_number_text(ratio.value).text);
+    if (!(ratio.high > ratio.low))
+        return value;
+    return archsim_phrase(document, "%s (%s to %s)", value, archsim_number_text(ratio.low).text,
+                          archsim_number_text(ratio.high).text);
+}
+
 const char *archsim_energy_label(const archsim_document *document)
 {
     return document->subject->assumed_power ? "Energy (assumed)" : "Energy";

@@ -43,6 +43,9 @@ const char *archsim_cost_label(archsim_document *document, const archsim_bill *c
 void archsim_put_cost(archsim_section *section, const archsim_bill *cost,
                       const archsim_bill *usual);
 
+/** "1.25 (1.10 to 1.42)"; NULL for a zeroed ratio. */
+const char *archsim_ratio_text(archsim_document *document, archsim_ratio ratio);
+
 /** It says so if the power is assumed. */
 const char *archsim_energy_label(const archsim_document *document);
 
@@ -90,9 +93,12 @@ bool archsim_add_ranking(archsim_document *document, const archsim_scaling *scal
 /** The log as a table for people. */
 void archsim_add_log(archsim_document *document, const archsim_result *run);
 
-/** The plots of a sweep or an estimate. The estimate is NULL for a sweep. */
+/** The plots of a sweep, which is simulated, or of an estimate. */
 void archsim_plot_scaling(archsim_document *document, const archsim_scaling *scaling,
-                          const struct archsim_estimation *estimate);
+                          bool simulated);
+
+/** As archsim_cores_label, but the series may run on different kinds of processor. */
+const char *archsim_counts_label(archsim_document *document, const archsim_scaling *scaling);
 
 /* Building the document's figure. */
 

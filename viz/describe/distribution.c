@@ -106,8 +106,8 @@ bool archsim_add_ranking(archsim_document *document, const archsim_scaling *scal
     for (size_t i = 0, first = 0; archsim_add_row(table); i++) {
         const archsim_point *point = order[i];
         first = point->cores == order[first]->cores ? first : i;
-        archsim_put(table, "cores", several ? "Cores" : NULL, ARCHSIM_CELL_COUNT,
-                    (double)point->cores);
+        archsim_put(table, "cores", several ? archsim_cores_label(document) : NULL,
+                    ARCHSIM_CELL_COUNT, (double)point->cores);
         archsim_put(table, "place", "Place", ARCHSIM_CELL_COUNT, (double)(i - first + 1));
         for (size_t axis = 0; axis < scaling->axis_count; axis++)
             archsim_put_value(table, scaling->axis_names[axis], point->values[axis].text,

@@ -1,9 +1,12 @@
 /* Sweeps and estimates. */
 #include <math.h>
+#include <string.h>
 
 #include "archsim/estimate.h"
 #include "viz/describe/describe.h"
 #include "viz/text/number.h"
+
+#define NOTABLE_LOSS 0.005 /* of the time */
 
 enum {
     GLANCE_POINTS = 100,
@@ -11,9 +14,21 @@ enum {
     MOST_SENTENCES = 4 /* of series that each say why */
 };
 
-static const char *cores_text(archsim_document *document, const archsim_point *point)
+static const char *cores_text(archsim_document *document, const archsim_series *series,
+                              const archsim_point *point)
 {
-    return archsim_counted(document, (double)point->cores, "core");
+    return archsim_counted(document, (double)point->cores,
+                           series->processor ? series->processor : "core");
+}
+
+const char *archsim_counts_label(archsim_document *document, const archsim_scaling *scaling)
+{
+    const char *usual = scaling->subject.processor;
+    for (size_t i = 0; usual && i < scaling->series_count; i++) {
+        if (strcmp(scaling->series[i].processor, usual) != 0)
+            return "Cores or GPUs";
+    }
+    return archsim_cores_label(document);
 }
 
 static const archsim_series *series_of(const archsim_scaling *scaling, const archsim_point *point)
@@ -27,7 +42,7 @@ static const archsim_series *series_of(const archsim_scaling *scaling, const arc
 static const char *point_text(archsim_document *document, const archsim_series *series,
                               const archsim_point *point)
 {
-    return archsim_phrase(document, "%s%s%s", cores_text(document, point),
+    return archsim_phrase(document, "%s%s%s", cores_text(document, series, point),
                           *series->label ? " with " : "", series->label);
 }
 
@@ -56,38 +71,65 @@ static void add_answer(archsim_document *document, const archsim_scaling *scalin
         scaling->point_count > 1
             ? archsim_phrase(document, "%s%s %s: %s", document->title, form, where, time)
             : archsim_phrase(document, "%s takes %s on %s", document->title, time, where);
+    if (series->better)
+        document->answer =
+            archsim_phrase(document, "%s; but %s, which the list skips, would take %s",
+                           document->answer, cores_text(document, series, series->better),
+                           archsim_duration(document, series->better->time.seconds));
     document->caption = archsim_trust(document, &point->time);
     archsim_add_paragraph(document, document->caption);
 }
 
 static void add_landmarks(archsim_document *document, const archsim_series *series)
 {
-    const char *knee = "Efficiency stays above 80%.";
-    if (series->knee)
-        knee = archsim_phrase(document, "Efficiency falls below 80%% at %s.",
-                              cores_text(document, series->knee));
+    const char *speedup = "";
+    if (!series->weak && series->fastest != series->baseline &&
+        series->fastest->speedup_interval.low > 0)
+        speedup = archsim_phrase(document, ", to a speed-up of %s",
+                                 archsim_ratio_text(document, series->fastest->speedup_interval));
     archsim_add_paragraph(
         document,
-        archsim_phrase(document,
-                       "%s scaling from a baseline of %s (%s). Cheapest on %s: %s core-hours.",
-                       series->weak ? "Weak" : "Strong", cores_text(document, series->baseline),
-                       archsim_duration(document, series->baseline->time.seconds),
-                       cores_text(document, series->cheapest),
-                       archsim_number_text(series->cheapest->core_hours).text));
-    archsim_add_paragraph(document, knee);
+        archsim_phrase(document, "%s scaling from a baseline of %s (%s)%s. Cheapest on %s: %s.",
+                       series->weak ? "Weak" : "Strong",
+                       cores_text(document, series, series->baseline),
+                       archsim_duration(document, series->baseline->time.seconds), speedup,
+                       cores_text(document, series, series->cheapest),
+                       archsim_cost_text(document, &series->cheapest->cost)));
+    if (series->why)
+        return; /* which tells of the efficiency */
+    archsim_add_paragraph(
+        document, series->knee ? archsim_phrase(document, "Efficiency falls below 80%% at %s.",
+                                                cores_text(document, series, series->knee))
+                               : "Efficiency stays above 80%.");
+}
+
+static void add_rivals(archsim_document *document, const archsim_scaling *scaling)
+{
+    const archsim_series *winner = series_of(scaling, scaling->fastest);
+    const char *list = "";
+    size_t count = 0;
+    for (size_t i = 0; i < scaling->series_count; i++) {
+        const archsim_series *series = &scaling->series[i];
+        if (series != winner && series->too_close && count++ < MOST_SENTENCES)
+            list = archsim_joined(document, list, "; ", series->label);
+    }
+    if (count > MOST_SENTENCES)
+        list = archsim_phrase(document, "%s; and %zu more", list, count - MOST_SENTENCES);
+    if (count > 0)
+        archsim_add_paragraph(document,
+                              archsim_phrase(document, "It is too close to call with %s.", list));
 }
 
 static void add_reasons(archsim_document *document, const archsim_scaling *scaling)
 {
+    add_rivals(document, scaling);
     if (scaling->series_count == 1 && scaling->point_count > 1)
         add_landmarks(document, scaling->series);
     for (size_t i = 0; scaling->series_count <= MOST_SENTENCES && i < scaling->series_count; i++) {
         const archsim_series *series = &scaling->series[i];
-        if (series->why)
-            archsim_add_paragraph(
-                document, *series->label
-                              ? archsim_phrase(document, "%s: %s", series->label, series->why)
-                              : series->why);
+        const char *why = archsim_joined(document, series->why_stop, " ", series->why);
+        if (*why)
+            archsim_add_paragraph(document, archsim_joined(document, series->label, ": ", why));
     }
 }
 
@@ -95,6 +137,27 @@ static void put_cores(archsim_section *table, const char *key, const char *label
                       const archsim_point *point)
 {
     archsim_put(table, key, label, ARCHSIM_CELL_COUNT, point ? (double)point->cores : NAN);
+}
+
+static void put_time(archsim_section *table, const char *key, const char *label,
+                     const archsim_point *point)
+{
+    archsim_put(table, key, label, ARCHSIM_CELL_SECONDS, point ? point->time.seconds : NAN);
+}
+
+static void put_bounds(archsim_section *table, const char *low_key, const char *high_key,
+                       archsim_ratio ratio, double scale)
+{
+    archsim_put(table, low_key, NULL, ARCHSIM_CELL_NUMBER, ratio.low > 0 ? scale * ratio.low : NAN);
+    archsim_put(table, high_key, NULL, ARCHSIM_CELL_NUMBER,
+                ratio.low > 0 ? scale * ratio.high : NAN);
+}
+
+static void put_behind(archsim_section *table, const archsim_series *series)
+{
+    const char *text = archsim_ratio_text(table->document, series->behind);
+    archsim_put_cell(table, NULL, "Over the best", ARCHSIM_CELL_VALUE,
+                     (archsim_cell){.text = text});
 }
 
 static void add_series(archsim_document *document, const archsim_scaling *scaling)
@@ -110,9 +173,19 @@ static void add_series(archsim_document *document, const archsim_scaling *scalin
         put_cores(table, "cheapest_cores", "Cheapest", series->cheapest);
         put_cores(table, "below_80_pct_cores", "Below 80%", series->knee);
         put_cores(table, "fastest_cores", "Fastest", series->fastest);
-        archsim_put(table, "fastest_s", "Its time", ARCHSIM_CELL_SECONDS,
-                    series->fastest ? series->fastest->time.seconds : NAN);
-        archsim_put_text(table, "why", count > MOST_SENTENCES ? "Why" : NULL, series->why);
+        put_time(table, "fastest_s", "Its time", series->fastest);
+        put_behind(table, series);
+        archsim_put(table, "behind", NULL, ARCHSIM_CELL_NUMBER,
+                    series->behind.value > 0 ? series->behind.value : NAN);
+        put_bounds(table, "behind_low", "behind_high", series->behind, 1);
+        archsim_put(table, "too_close", NULL, ARCHSIM_CELL_FLAG, series->too_close);
+        put_cores(table, "better_cores", "Better count", series->better);
+        put_time(table, "better_s", "Time there", series->better);
+        put_cores(table, "stop_cores", NULL, series->stop);
+        archsim_put_text(table, "why", NULL, series->why);
+        archsim_put_text(table, "why_stop", NULL, series->why_stop);
+        if (count > MOST_SENTENCES)
+            archsim_put_text(table, NULL, "Why", series->why_stop ? series->why_stop : series->why);
     }
 }
 
@@ -141,37 +214,77 @@ static const char *remark_on(archsim_document *document, bool with_basis,
     return archsim_listed(document, marks, ARCHSIM_COUNT(marks));
 }
 
-static void put_point(archsim_section *table, const archsim_series *series,
-                      const archsim_point *point, bool simulated)
+/* The parts of the time that are not work. */
+static const char *const loss_labels[] = {"Transfer",  "I/O",      "Idle",
+                                          "Imbalance", "Overhead", "Dependencies"};
+
+static double loss_of(const archsim_point *point, size_t part)
+{
+    const double seconds[] = {point->split.transfer_s,   point->split.io_s,
+                              point->waiting.idle_s,     point->waiting.imbalance_s,
+                              point->waiting.overhead_s, point->waiting.dependency_s};
+    return point->problem ? NAN : seconds[part] / archsim_split_total(&point->split);
+}
+
+/* What all rows of the table of points have in common. */
+typedef struct {
+    bool simulated, compared;
+    const char *cores_label;
+    const archsim_bill *usual_cost;
+    bool shows_loss[ARCHSIM_COUNT(loss_labels)];
+} point_columns;
+
+static point_columns columns_of(archsim_document *document, const archsim_scaling *scaling,
+                                bool simulated)
+{
+    point_columns columns = {simulated,
+                             scaling->point_count > scaling->series_count,
+                             archsim_counts_label(document, scaling),
+                             &scaling->fastest->cost,
+                             {false}};
+    for (size_t i = 0; i < scaling->point_count; i++) {
+        for (size_t part = 0; part < ARCHSIM_COUNT(loss_labels); part++)
+            columns.shows_loss[part] |= loss_of(&scaling->points[i], part) >= NOTABLE_LOSS;
+    }
+    return columns;
+}
+
+static void put_point(archsim_section *table, const point_columns *columns,
+                      const archsim_point *point)
 {
     double known = point->problem ? NAN : 1;
-    bool compared = series->point_count > 1;
-    put_cores(table, "cores", "Cores", point);
+    put_cores(table, "cores", columns->cores_label, point);
     archsim_put_forecast(table, "makespan_s", "Time", point->problem ? NULL : &point->time);
-    archsim_put(table, "speedup", compared ? "Speed-up" : NULL, ARCHSIM_CELL_NUMBER,
+    archsim_put(table, "speedup", columns->compared ? "Speed-up" : NULL, ARCHSIM_CELL_NUMBER,
                 known * point->speedup);
-    archsim_put(table, "efficiency", compared ? "Efficiency" : NULL, ARCHSIM_CELL_SHARE,
+    archsim_put(table, "efficiency", columns->compared ? "Efficiency" : NULL, ARCHSIM_CELL_SHARE,
                 known * point->efficiency);
-    archsim_put(table, "core_hours", "Core-hours", ARCHSIM_CELL_NUMBER, known * point->core_hours);
-    if (simulated) {
-        archsim_put(table, "energy_j", "Energy", ARCHSIM_CELL_ENERGY, known * point->energy_j);
-        archsim_put(table, "nodes", NULL, ARCHSIM_CELL_COUNT, known * (double)point->nodes);
-        archsim_put(table, "processes", NULL, ARCHSIM_CELL_COUNT, known * (double)point->processes);
-        archsim_put_split(table, point->problem ? NULL : &point->split, false);
-        archsim_put(table, "load_balance", NULL, ARCHSIM_CELL_SHARE, known * point->load_balance);
-        archsim_put(table, NULL, "Transfer", ARCHSIM_CELL_SHARE,
-                    known * point->split.transfer_s / archsim_split_total(&point->split));
-        archsim_put(table, NULL, "I/O", ARCHSIM_CELL_SHARE,
-                    point->split.io_s > 0 ? point->split.io_s / archsim_split_total(&point->split)
-                                          : NAN);
-        archsim_put(table, NULL, "Wait", ARCHSIM_CELL_SHARE,
-                    known * point->split.wait_s / archsim_split_total(&point->split));
-        archsim_put_text(table, "problem", NULL, point->problem);
+    archsim_put_cost(table, point->problem ? NULL : &point->cost, columns->usual_cost);
+    put_bounds(table, "speedup_low", "speedup_high", point->speedup_interval, 1);
+    put_bounds(table, "efficiency_low", "efficiency_high", point->speedup_interval,
+               point->efficiency / point->speedup);
+    if (!columns->simulated)
+        return;
+    archsim_put(table, "energy_j", archsim_energy_label(table->document), ARCHSIM_CELL_ENERGY,
+                known * point->energy_j);
+    archsim_put(table, "nodes", NULL, ARCHSIM_CELL_COUNT, known * (double)point->nodes);
+    archsim_put(table, "processes", NULL, ARCHSIM_CELL_COUNT, known * (double)point->processes);
+    archsim_put_split(table, point->problem ? NULL : &point->split, false);
+    archsim_put_waiting(table, point->problem ? NULL : &point->waiting);
+    archsim_put(table, "load_balance", NULL, ARCHSIM_CELL_SHARE, known * point->load_balance);
+    for (size_t part = 0; part < ARCHSIM_COUNT(loss_labels); part++) {
+        if (columns->shows_loss[part])
+            archsim_put(table, NULL, loss_labels[part], ARCHSIM_CELL_SHARE, loss_of(point, part));
     }
+    archsim_put(table, NULL, "Idle ranks", ARCHSIM_CELL_COUNT,
+                point->waiting.idle_processes ? (double)point->waiting.idle_processes : NAN);
+    archsim_put_text(table, "picks", "With", point->picks);
+    archsim_put_text(table, "problem", NULL, point->problem);
 }
 
 static void add_points(archsim_document *document, const archsim_scaling *scaling, bool simulated)
 {
+    point_columns columns = columns_of(document, scaling, simulated);
     bool ranked = archsim_add_ranking(document, scaling);
     archsim_section *table = archsim_add_table(document, "points", "Points", scaling->point_count,
                                                ranked ? 0 : GLANCE_POINTS);
@@ -184,7 +297,9 @@ static void add_points(archsim_document *document, const archsim_scaling *scalin
         for (size_t i = 0; i < scaling->axis_count; i++)
             archsim_put_value(table, scaling->axis_names[i], point->values[i].text,
                               point->values[i].number);
-        put_point(table, series, point, simulated);
+        put_point(table, &columns, point);
+        if (!columns.compared && scaling->series_count > 1)
+            put_behind(table, series);
         if (scaling->fastest->lower_bound_s > 0) {
             archsim_put(table, "lower_bound_s", "Lower bound", ARCHSIM_CELL_SECONDS,
                         point->problem ? NAN : point->lower_bound_s);
@@ -226,6 +341,22 @@ static void add_explanations(archsim_document *document, const archsim_scaling *
     archsim_add_explanations(document, runs, count);
 }
 
+static void add_timings(archsim_document *document, const archsim_scaling *scaling,
+                        size_t glance_rows)
+{
+    archsim_section *table =
+        archsim_add_table(document, "runs", "Measured runs", scaling->run_count, glance_rows);
+    for (const archsim_timing_point *run = scaling->runs; archsim_add_row(table); run++) {
+        archsim_put_text(table, "series", "Series", run->series ? run->series->label : NULL);
+        archsim_put(table, "cores", archsim_cores_label(document), ARCHSIM_CELL_COUNT,
+                    (double)run->cores);
+        archsim_put(table, "measured_s", "Measured", ARCHSIM_CELL_SECONDS, run->measured_s);
+        archsim_put(table, "fitted_s", "Predicted", ARCHSIM_CELL_SECONDS, run->fitted_s);
+        archsim_put(table, "error_pct", "Error", ARCHSIM_CELL_CHANGE,
+                    100 * (run->fitted_s / run->measured_s - 1));
+    }
+}
+
 void archsim_describe_sweep(archsim_document *document)
 {
     const archsim_scaling *scaling = document->report->sweep;
@@ -235,23 +366,11 @@ void archsim_describe_sweep(archsim_document *document)
     archsim_add_lead(document);
     add_series(document, scaling);
     add_points(document, scaling, true);
+    if (scaling->runs)
+        add_timings(document, scaling, GLANCE_SERIES);
     add_explanations(document, scaling);
     document->cores = last_that_fits(series_of(scaling, scaling->fastest))->cores;
-    archsim_plot_scaling(document, scaling, NULL);
-}
-
-static void add_timings(archsim_document *document, const archsim_estimation *estimate)
-{
-    archsim_section *table =
-        archsim_add_table(document, "runs", "Measured runs", estimate->run_count, 0);
-    for (const archsim_timing_point *run = estimate->runs; archsim_add_row(table); run++) {
-        archsim_put_text(table, "series", "Series", run->series ? run->series->label : NULL);
-        archsim_put(table, "cores", "Cores", ARCHSIM_CELL_COUNT, (double)run->cores);
-        archsim_put(table, "measured_s", "Measured", ARCHSIM_CELL_SECONDS, run->measured_s);
-        archsim_put(table, "fitted_s", "Curve", ARCHSIM_CELL_SECONDS, run->fitted_s);
-        archsim_put(table, "error_pct", "Error", ARCHSIM_CELL_CHANGE,
-                    100 * (run->fitted_s / run->measured_s - 1));
-    }
+    archsim_plot_scaling(document, scaling, true);
 }
 
 void archsim_describe_estimate(archsim_document *document)
@@ -274,6 +393,6 @@ void archsim_describe_estimate(archsim_document *document)
     archsim_put(top, "misfit_pct", NULL, ARCHSIM_CELL_PERCENT, estimate->misfit_pct);
     add_series(document, scaling);
     add_points(document, scaling, false);
-    add_timings(document, estimate);
-    archsim_plot_scaling(document, scaling, estimate);
+    add_timings(document, scaling, 0);
+    archsim_plot_scaling(document, scaling, false);
 }

@@ -1,10 +1,12 @@
 /* The plots of a sweep or an estimate. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "archsim/estimate.h"
 #include "viz/describe/describe.h"
 #include "viz/text/number.h"
+
+#define VISIBLE_SHARE 0.001
 
 enum {
     MOST_TIPS = 100 /* for a series; a longer one shows no dots */
@@ -14,42 +16,39 @@ typedef enum {
     TIME,
     SPEEDUP,
     EFFICIENCY,
-    CORE_HOURS
+    COST
 } measure;
 
 typedef struct {
     archsim_document *document;
     const archsim_scaling *scaling;
-    const archsim_estimation *estimate;
+    bool simulated;
     size_t series_count; /* that are drawn */
     archsim_plot_axis cores;
-    double fewest, most; /* cores */
+    double most; /* cores */
 } sheet;
 
 static const char *tip_of(archsim_document *document, const archsim_point *point)
 {
     return archsim_phrase(document, "%s: %s, speed-up %s, efficiency %s",
-                          archsim_counted(document, (double)point->cores, "core"),
+                          archsim_cores_text(document, (double)point->cores),
                           archsim_duration(document, point->time.seconds),
                           archsim_number_text(point->speedup).text,
                           archsim_share_text(point->efficiency).text);
 }
 
-/* The bands of speed-up and efficiency take the baseline's predicted time as given. */
 static archsim_plot_point dot_of(const archsim_point *point, measure what)
 {
     const archsim_forecast *time = &point->time;
-    const double values[] = {time->seconds, point->speedup, point->efficiency, point->core_hours};
+    const double values[] = {time->seconds, point->speedup, point->efficiency, point->cost.amount};
     archsim_plot_point dot = {.x = (double)point->cores, .y = point->problem ? NAN : values[what]};
-    if (point->problem || time->basis == ARCHSIM_DATASHEET)
-        return dot;
-    bool inverse = what == SPEEDUP || what == EFFICIENCY;
-    if (inverse && point->speedup == 1 && point->efficiency == 1) { /* the baseline itself */
-        dot.low = dot.high = dot.y;
-        return dot;
+    archsim_ratio band = what == SPEEDUP || what == EFFICIENCY
+                             ? point->speedup_interval
+                             : (archsim_ratio){time->seconds, time->low_s, time->high_s};
+    if (band.low > 0) {
+        dot.low = dot.y * (band.low / band.value);
+        dot.high = dot.y * (band.high / band.value);
     }
-    dot.low = dot.y * (inverse ? time->seconds / time->high_s : time->low_s / time->seconds);
-    dot.high = dot.y * (inverse ? time->seconds / time->low_s : time->high_s / time->seconds);
     return dot;
 }
 
@@ -58,16 +57,16 @@ static const char *note_on(const sheet *s, const archsim_point *point, measure w
     const archsim_series *series = s->scaling->series;
     if (s->scaling->series_count > 1 || series->point_count == 1)
         return NULL;
-    if (what == TIME && point == series->fastest && !series->weak)
+    if (what == TIME && point == series->fastest && !series->weak && !series->better)
         return archsim_phrase(s->document, "fastest: %s",
                               archsim_duration(s->document, point->time.seconds));
     if (what == EFFICIENCY && point == series->knee)
         return archsim_phrase(s->document, "below 80%% at %s",
-                              archsim_counted(s->document, (double)point->cores, "core"));
+                              archsim_cores_text(s->document, (double)point->cores));
     return NULL;
 }
 
-/* Values that span more than a factor of 8 get a logarithmic scale. */
+/* Values that span more than a factor of 4 get a logarithmic scale, or the least would be lost. */
 static bool is_wide(const archsim_plot *plot)
 {
     double low = INFINITY, high = 0;
@@ -77,7 +76,7 @@ static bool is_wide(const archsim_plot *plot)
             high = fmax(high, t->dots[i].y);
         }
     }
-    return high > 8 * low;
+    return high > 4 * low;
 }
 
 static archsim_plot *plot_measure(const sheet *s, const char *title, archsim_axis_unit unit,
@@ -109,15 +108,15 @@ static int by_x(const void *a, const void *b)
 static void add_fitted(const sheet *s, archsim_plot *plot)
 {
     archsim_key key = {"fitted", ARCHSIM_BLUE, ARCHSIM_GUIDE};
-    archsim_plot_point *dots = archsim_add_series(s->document, plot, key, s->estimate->run_count);
+    archsim_plot_point *dots = archsim_add_series(s->document, plot, key, s->scaling->run_count);
     if (!dots)
         return;
-    for (size_t i = 0; i < s->estimate->run_count; i++) {
-        const archsim_timing_point *run = &s->estimate->runs[i];
+    for (size_t i = 0; i < s->scaling->run_count; i++) {
+        const archsim_timing_point *run = &s->scaling->runs[i];
         dots[i] =
             (archsim_plot_point){.x = (double)run->cores, .y = run->series ? run->fitted_s : NAN};
     }
-    qsort(dots, s->estimate->run_count, sizeof *dots, by_x);
+    qsort(dots, s->scaling->run_count, sizeof *dots, by_x);
 }
 
 static void add_measured(const sheet *s, archsim_plot *plot)
@@ -127,9 +126,9 @@ static void add_measured(const sheet *s, archsim_plot *plot)
         if (s->series_count == 1)
             key.colour = ARCHSIM_ORANGE;
         archsim_plot_point *dots =
-            archsim_add_series(s->document, plot, key, s->estimate->run_count);
-        for (size_t j = 0; dots && j < s->estimate->run_count; j++) {
-            const archsim_timing_point *run = &s->estimate->runs[j];
+            archsim_add_series(s->document, plot, key, s->scaling->run_count);
+        for (size_t j = 0; dots && j < s->scaling->run_count; j++) {
+            const archsim_timing_point *run = &s->scaling->runs[j];
             bool own = run->series == &s->scaling->series[i];
             dots[j] =
                 (archsim_plot_point){.x = (double)run->cores, .y = own ? run->measured_s : NAN};
@@ -137,34 +136,51 @@ static void add_measured(const sheet *s, archsim_plot *plot)
     }
 }
 
+static void add_better(const sheet *s, archsim_plot *plot, size_t index)
+{
+    const archsim_point *better = s->scaling->series[index].better;
+    archsim_key key = {NULL, archsim_series_colour(index), ARCHSIM_DOTS};
+    archsim_plot_point *dot = better ? archsim_add_series(s->document, plot, key, 1) : NULL;
+    if (!dot)
+        return;
+    *dot = (archsim_plot_point){.x = (double)better->cores, .y = better->time.seconds};
+    dot->tip =
+        archsim_phrase(s->document, "not listed: %s on %s", archsim_duration(s->document, dot->y),
+                       archsim_cores_text(s->document, dot->x));
+    dot->note = s->series_count == 1 ? dot->tip : NULL;
+}
+
+static double share_of(const archsim_point *point, size_t part)
+{
+    const archsim_split *split = &point->split;
+    const archsim_waiting *waiting = &point->waiting;
+    const double parts[] = {split->compute_s,     split->memory_s,     split->transfer_s,
+                            split->io_s,          waiting->overhead_s, waiting->dependency_s,
+                            waiting->imbalance_s, waiting->idle_s};
+    return parts[part] / archsim_split_total(split);
+}
+
 static void plot_split(const sheet *s)
 {
-    enum {
-        IO_PART = 3
-    };
-    static const archsim_key keys[] = {{"compute", ARCHSIM_BLUE, ARCHSIM_AREA},
-                                       {"memory", ARCHSIM_TEAL, ARCHSIM_AREA},
-                                       {"transfer", ARCHSIM_ORANGE, ARCHSIM_AREA},
-                                       {"I/O", ARCHSIM_PLUM, ARCHSIM_AREA},
-                                       {"wait", ARCHSIM_IDLE, ARCHSIM_AREA}};
+    static const archsim_key keys[] = {
+        {"compute", ARCHSIM_BLUE, ARCHSIM_AREA},    {"memory", ARCHSIM_TEAL, ARCHSIM_AREA},
+        {"transfer", ARCHSIM_ORANGE, ARCHSIM_AREA}, {"I/O", ARCHSIM_PLUM, ARCHSIM_AREA},
+        {"overhead", ARCHSIM_RED, ARCHSIM_AREA},    {"dependencies", ARCHSIM_MUTED, ARCHSIM_AREA},
+        {"imbalance", ARCHSIM_RULE, ARCHSIM_AREA},  {"idle", ARCHSIM_IDLE, ARCHSIM_AREA}};
     const archsim_series *series = s->scaling->series;
     archsim_plot *plot = archsim_add_plot(s->document, "Share of time", s->cores,
                                           (archsim_plot_axis){.unit = ARCHSIM_OF_SHARES});
     const archsim_plot_point *under = NULL;
-    bool has_io = false;
-    for (size_t i = 0; i < series->point_count; i++)
-        has_io |= series->points[i].split.io_s > 0;
     for (size_t part = 0; part < ARCHSIM_COUNT(keys); part++) {
-        if (part == IO_PART && !has_io)
+        double most = 0;
+        for (size_t i = 0; i < series->point_count; i++)
+            most = fmax(most, share_of(&series->points[i], part));
+        if (part > 0 && most < VISIBLE_SHARE)
             continue;
         archsim_plot_point *dots =
             archsim_add_series(s->document, plot, keys[part], series->point_count);
         for (size_t i = 0; dots && i < series->point_count; i++) {
-            const archsim_split *split = &series->points[i].split;
-            const double parts[] = {split->compute_s, split->memory_s, split->transfer_s,
-                                    split->io_s, split->wait_s};
-            double low = under ? under[i].high : 0;
-            double high = low + parts[part] / archsim_split_total(split);
+            double low = under ? under[i].high : 0, high = low + share_of(&series->points[i], part);
             dots[i] =
                 (archsim_plot_point){(double)series->points[i].cores, high, low, high, NULL, NULL};
         }
@@ -172,18 +188,25 @@ static void plot_split(const sheet *s)
     }
 }
 
-/* Counts that crowd at the low end, as doubling ones do, get a logarithmic scale. */
+/* The scale is logarithmic if the counts crowd at the low end, or the fastest one lies there. */
 static void choose_core_axis(sheet *s)
 {
-    const archsim_series *series = s->scaling->series;
-    size_t half = (series->point_count - 1) / 2;
-    double middle = (double)series->points[half].cores;
-    s->fewest = (double)series->points[0].cores;
-    s->most = (double)series->points[series->point_count - 1].cores;
-    bool log = s->most >= 8 * s->fewest && middle - s->fewest < 0.3 * (s->most - s->fewest);
-    for (size_t i = 0; s->estimate && i < s->estimate->run_count; i++)
-        log |= s->most > 30 * (double)s->estimate->runs[i].cores;
-    s->cores = (archsim_plot_axis){"cores", ARCHSIM_OF_COUNTS, log};
+    double fewest = INFINITY, crowded = INFINITY;
+    for (const archsim_series *one = s->scaling->series; one < s->scaling->series + s->series_count;
+         one++) {
+        fewest = fmin(fewest, (double)one->points[0].cores);
+        s->most = fmax(s->most, (double)one->points[one->point_count - 1].cores);
+        size_t half = (one->point_count - 1) / 2;
+        crowded = fmin(crowded, (double)one->points[half].cores);
+        if (one->stop && one->stop != one->baseline)
+            crowded = fmin(crowded, (double)one->stop->cores);
+    }
+    bool log = s->most >= 8 * fewest && crowded - fewest < 0.3 * (s->most - fewest);
+    for (size_t i = 0; i < s->scaling->run_count; i++)
+        log |= s->most > 30 * (double)s->scaling->runs[i].cores;
+    const char *label = archsim_counts_label(s->document, s->scaling);
+    s->cores =
+        (archsim_plot_axis){strcmp(label, "Cores") == 0 ? "cores" : label, ARCHSIM_OF_COUNTS, log};
 }
 
 /* One for each baseline, in enough steps to bend with the axes. */
@@ -215,11 +238,12 @@ static void plot_comparisons(const sheet *s)
     archsim_plot *efficiency = plot_measure(s, "Efficiency", ARCHSIM_OF_SHARES, EFFICIENCY);
     archsim_add_guide(s->document, efficiency, "80%", (archsim_plot_point){.x = 0, .y = 0.8},
                       (archsim_plot_point){.x = INFINITY, .y = 0.8});
-    if (s->scaling->series_count == 1 && !s->estimate) {
+    if (s->scaling->series_count == 1 && s->simulated) {
         plot_split(s);
         return;
     }
-    archsim_plot *cost = plot_measure(s, "Core-hours", ARCHSIM_OF_NUMBERS, CORE_HOURS);
+    archsim_plot *cost = plot_measure(
+        s, archsim_cost_label(s->document, &s->scaling->fastest->cost), ARCHSIM_OF_NUMBERS, COST);
     cost->y.log = is_wide(cost);
 }
 
@@ -243,14 +267,16 @@ static void plot_over_cores(sheet *s)
             (archsim_key){s->scaling->series[i].label, archsim_series_colour(i), ARCHSIM_LINE};
     choose_core_axis(s);
     archsim_plot *time = plot_measure(s, "Time", ARCHSIM_OF_SECONDS, TIME);
-    if (s->estimate && s->series_count == 1)
+    if (!s->simulated && s->series_count == 1)
         add_fitted(s, time);
-    if (s->estimate)
+    if (s->scaling->run_count > 0)
         add_measured(s, time);
     if (s->series_count == 1 && s->scaling->fastest->lower_bound_s > 0)
         add_lower_bound(s, time);
+    for (size_t i = 0; i < s->series_count; i++)
+        add_better(s, time, i);
     time->y.log = is_wide(time);
-    if (s->scaling->series->point_count > 1)
+    if (s->scaling->point_count > s->scaling->series_count)
         plot_comparisons(s);
 }
 
@@ -287,7 +313,7 @@ static void plot_bars(const sheet *s)
         archsim_plot_point dot = dot_of(point, TIME);
         const char *label = scaling->series[i].label;
         if (!*label)
-            label = archsim_counted(s->document, (double)point->cores, "core");
+            label = archsim_cores_text(s->document, (double)point->cores);
         archsim_plot_add_bar(
             plot,
             (archsim_bar){
@@ -297,13 +323,13 @@ static void plot_bars(const sheet *s)
 }
 
 void archsim_plot_scaling(archsim_document *document, const archsim_scaling *scaling,
-                          const archsim_estimation *estimate)
+                          bool simulated)
 {
-    sheet s = {document, scaling, estimate, .series_count = scaling->series_count};
+    sheet s = {document, scaling, simulated, .series_count = scaling->series_count};
     if (s.series_count > ARCHSIM_SERIES_COLOURS)
         s.series_count = ARCHSIM_SERIES_COLOURS;
-    bool over_cores =
-        scaling->point_count > scaling->series_count || (estimate && scaling->series_count == 1);
+    bool over_cores = scaling->point_count > scaling->series_count ||
+                      (scaling->runs && scaling->series_count == 1);
     if (over_cores)
         plot_over_cores(&s);
     else if (scaling->axis_count == 1 && scaling->series_count > ARCHSIM_MAX_BARS / 2)
@@ -317,8 +343,9 @@ void archsim_plot_scaling(archsim_document *document, const archsim_scaling *sca
     if (over_cores && s.series_count < scaling->series_count)
         rest = archsim_phrase(document, "Only the first %zu of %zu series are drawn. ",
                               s.series_count, scaling->series_count);
-    const char *why = scaling->series_count == 1 && document->audience != ARCHSIM_FOR_PAGE
-                          ? scaling->series->why
-                          : NULL;
+    const char *why =
+        scaling->series_count == 1 && document->audience != ARCHSIM_FOR_PAGE
+            ? archsim_joined(document, scaling->series->why_stop, " ", scaling->series->why)
+            : NULL;
     document->figure.footnote = archsim_phrase(document, "%s%s%s", bands, rest, why ? why : "");
 }

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "core/base/array.h"
-#include "viz/text/number.h"
 
 double archsim_round_step(double least)
 {
@@ -12,15 +11,16 @@ double archsim_round_step(double least)
     return decade * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
 }
 
-/* A logarithmic scale names each tick in its own unit, and a linear one all in the same. */
-static archsim_time_unit time_unit(const archsim_scale *scale, double seconds)
+static const archsim_time_unit long_units[] = {{"min", 60}, {"h", 3600}, {"d", 86400}};
+
+/* The largest unit that is no longer than `least_s`, or for less than a minute suits `seconds`. */
+static archsim_time_unit time_unit(double least_s, double seconds)
 {
-    double size = scale->log ? seconds * (1 + 1e-9) : scale->high / 3;
-    if (size >= 3600)
-        return (archsim_time_unit){"h", 3600};
-    if (size >= 60)
-        return (archsim_time_unit){"min", 60};
-    return archsim_clock_unit(scale->log ? seconds : scale->high);
+    for (size_t i = ARCHSIM_COUNT(long_units); i-- > 0;) {
+        if (least_s * (1 + 1e-9) >= long_units[i].seconds)
+            return long_units[i];
+    }
+    return archsim_clock_unit(seconds);
 }
 
 static void add_tick(archsim_scale *scale, double value)
@@ -31,9 +31,12 @@ static void add_tick(archsim_scale *scale, double value)
         scale->ticks[scale->tick_count++] = value;
 }
 
-static double linear_step(const archsim_scale *scale, int room)
+/* Even steps of time are round in one unit, in which they are all named. */
+static double linear_step(archsim_scale *scale, int room)
 {
-    double unit = scale->unit == ARCHSIM_OF_SECONDS ? time_unit(scale, scale->high).seconds : 1;
+    if (scale->unit == ARCHSIM_OF_SECONDS)
+        scale->time_unit = time_unit(scale->high / 3, scale->high);
+    double unit = scale->time_unit.name ? scale->time_unit.seconds : 1;
     double step = unit * archsim_round_step((scale->high - scale->low) / unit / room);
     return scale->unit == ARCHSIM_OF_COUNTS ? fmax(step, 1) : step;
 }
@@ -46,10 +49,10 @@ static void add_linear_ticks(archsim_scale *scale, double step)
 }
 
 /* 1, 2 and 5 in each decade, or with a stride only 1 in every so many. Times count in seconds up to
- * a minute, then in minutes up to an hour, then in hours. */
+ * a minute, then in minutes, hours and days. */
 static void add_log_ticks(archsim_scale *scale, int stride)
 {
-    static const double multiples[] = {1, 2, 5}, units[] = {1, 60, 3600, INFINITY};
+    static const double multiples[] = {1, 2, 5}, units[] = {1, 60, 3600, 86400, INFINITY};
     bool timed = scale->unit == ARCHSIM_OF_SECONDS;
     scale->tick_count = 0;
     for (size_t u = 0; u < (timed ? ARCHSIM_COUNT(units) - 1 : 1); u++) {
@@ -124,8 +127,8 @@ archsim_quantity_text archsim_tick_text(const archsim_scale *scale, double value
     if (scale->unit == ARCHSIM_OF_SHARES) {
         snprintf(out.text, sizeof out.text, "%g%%", 100 * value);
     } else if (scale->unit == ARCHSIM_OF_SECONDS && value != 0) {
-        archsim_time_unit unit = time_unit(scale, value);
-        snprintf(out.text, sizeof out.text, "%.4g %s", value / unit.seconds, unit.name);
+        archsim_time_unit unit = scale->time_unit.name ? scale->time_unit : time_unit(value, value);
+        snprintf(out.text, sizeof out.text, "%g %s", value / unit.seconds, unit.name);
     } else if (scale->unit >= ARCHSIM_OF_BYTES && value != 0) {
         out = archsim_quantity_format(value, dimension_of(scale->unit));
     } else if (fabs(value) >= 1000 && fabs(value) < 1e7) {

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "core/text/units.h"
+#include "viz/text/number.h"
 
 typedef enum {
     ARCHSIM_OF_NUMBERS,
@@ -26,6 +26,7 @@ typedef struct {
     double low, high;
     size_t tick_count;
     double ticks[ARCHSIM_MAX_TICKS];
+    archsim_time_unit time_unit; /* of all ticks; without a name, each has its own */
 } archsim_scale;
 
 /** The smallest of 1, 2 or 5 times a power of ten that is at least `least`. */

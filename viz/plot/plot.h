@@ -31,7 +31,7 @@ typedef struct {
 } archsim_plot_axis;
 
 enum {
-    ARCHSIM_MAX_SERIES = 2 * ARCHSIM_SERIES_COLOURS + 4,
+    ARCHSIM_MAX_SERIES = 3 * ARCHSIM_SERIES_COLOURS + 4,
     ARCHSIM_MAX_BARS = 24,
     ARCHSIM_MAX_PLOTS = 4
 };

@@ -2,9 +2,19 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/machine/power.h"
-#include "core/study/sweep/best_count.h"
+#include "core/study/sweep/counts.h"
+#include "core/study/sweep/pick.h"
+#include "core/study/sweep/series.h"
+
+#define FINEST 1.04 /* the factor between counts at which the search ends */
+
+typedef struct {
+    archsim_rank rank;
+    archsim_case best; /* for its interval; what it points to is gone */
+} entry;
 
 typedef struct {
     const archsim_algorithm *algorithm;
@@ -12,7 +22,10 @@ typedef struct {
     size_t count;
     const archsim_choose_options *options;
     archsim_workspace *space;
-    archsim_rank *ranking;
+    entry *entries;
+    archsim_subject *subject;
+    archsim_used_value *values; /* the subject's */
+    size_t value_room;
 } contest;
 
 static const archsim_algorithm *algorithm_of(const contest *all, size_t candidate)
@@ -73,30 +86,115 @@ static const archsim_calibration *calibration_for(const contest *all, size_t can
     return calibration;
 }
 
-/* What -D set, each once; the other values differ from machine to machine. */
-static archsim_status list_settings(archsim_study_context *study, archsim_used_value *values,
-                                    size_t *count, archsim_error *err)
+/* The problem, and what -D set; the machines' other values differ from one to the next. */
+static void list_values(const contest *all, archsim_study_context *study, const archsim_case *best)
 {
-    archsim_settings defines = archsim_study_defines(study);
-    for (size_t i = 0; i < defines.count; i++) {
+    archsim_subject own, *subject = all->subject;
+    archsim_subject_fill(study, archsim_evidence_applied(best->evidence), &best->values,
+                         (archsim_settings){0}, &own);
+    subject->assumed_speeds |= own.assumed_speeds;
+    subject->assumed_power |= own.assumed_power;
+    for (const archsim_used_value *value = own.values; value < own.values + own.value_count;
+         value++) {
         archsim_param_ref ref;
-        archsim_value value;
-        if (!archsim_study_find(study, defines.items[i].name, &ref))
-            continue;
-        ARCHSIM_TRY(
-            archsim_param_value(archsim_study_param(study, ref), &defines.items[i], &value, err));
-        archsim_used_value used = archsim_value_describe(study, ref, value);
-        size_t at = 0;
-        while (at < *count && strcmp(values[at].name, used.name) != 0)
-            at++;
-        values[at] = used;
-        *count += at == *count;
+        bool wanted = value->from == ARCHSIM_FROM_SETTING ||
+                      (!value->of_machine && value->from != ARCHSIM_FROM_CALIBRATION &&
+                       archsim_study_find(study, value->name, &ref) &&
+                       !archsim_study_param(study, ref)->takes_fastest);
+        for (size_t i = 0; i < subject->value_count; i++)
+            wanted &= strcmp(all->values[i].name, value->name) != 0;
+        if (wanted && subject->value_count < all->value_room)
+            all->values[subject->value_count++] = *value;
     }
+}
+
+static archsim_status try_counts(archsim_count_search *search, archsim_error *err)
+{
+    const archsim_study_context *study = search->study;
+    const archsim_algorithm *algorithm = study->algorithm;
+    if (search->aim->core_count > 0)
+        return archsim_counts_try(search, search->aim->cores, search->aim->core_count, err);
+    if (!archsim_algorithm_scales(algorithm) || algorithm->all_threads ||
+        algorithm->kind != ARCHSIM_PROGRAM || study->options.run.cores > 0)
+        return archsim_counts_try(search, &study->options.run.cores, 1, err);
+    ARCHSIM_TRY(archsim_counts_climb(search, err));
+    if (search->tariff.node.accelerator)
+        ARCHSIM_TRY(archsim_counts_within_node(search, err));
+    return archsim_counts_refine(search, FINEST, err);
+}
+
+static void find_cheapest(const archsim_count_search *search, archsim_rank *rank)
+{
+    archsim_rank cheapest = *rank;
+    for (size_t i = 0; i < search->tried_count; i++) {
+        const archsim_outcome *outcome = &search->tried[i]->outcome;
+        if (*outcome->problem || outcome->cores == rank->cores)
+            continue;
+        archsim_rank other = archsim_counts_appraise(
+            search, outcome, (archsim_forecast){.seconds = outcome->makespan_s});
+        if (other.verdict != ARCHSIM_TOO_SLOW &&
+            other.bill.amount < cheapest.bill.amount * (1 - 1e-9))
+            cheapest = other;
+    }
+    rank->cheapest.cores = cheapest.cores;
+    rank->cheapest.seconds = cheapest.time.seconds;
+    rank->cheapest.bill = cheapest.bill;
+}
+
+static const char *remark_on(const archsim_choose_options *options, const archsim_rank *rank)
+{
+    if (rank->verdict == ARCHSIM_TOO_SLOW)
+        return "misses the deadline";
+    if (rank->verdict == ARCHSIM_TOO_DEAR)
+        return "over the budget";
+    if (isnan(rank->cost) && (options->budget > 0 || options->goal == ARCHSIM_BY_COST))
+        return "states no price";
+    if (isnan(rank->energy_j) && options->goal == ARCHSIM_BY_ENERGY)
+        return "states no power";
+    if (options->deadline_s > 0 && rank->time.high_s > options->deadline_s)
+        return "may miss the deadline";
+    if (options->budget > 0 &&
+        rank->cost * rank->time.high_s > options->budget * rank->time.seconds)
+        return "may go over the budget";
+    return "";
+}
+
+static archsim_status rank_machine(const contest *all, archsim_study_context *study, entry *out,
+                                   archsim_error *err)
+{
+    const archsim_evidence *evidence;
+    ARCHSIM_TRY(archsim_evidence_of(study, study->options.calibration, &evidence, err));
+    archsim_case start = archsim_case_of(study, evidence);
+    archsim_count_search search;
+    ARCHSIM_TRY(
+        archsim_counts_open(study, all->options, &start, all->options->core_count, &search, err));
+    ARCHSIM_TRY(try_counts(&search, err));
+    const char *name = archsim_workspace_text(all->space, archsim_machine_name(study->machine));
+    archsim_case *best = search.best;
+    if (!best) {
+        const char *problem = search.tried[search.tried_count - 1]->outcome.problem;
+        out->rank = (archsim_rank){
+            .machine = name,
+            .verdict = ARCHSIM_DOES_NOT_FIT,
+            .remark = archsim_workspace_printf(all->space, "does not fit: %s", problem),
+            .cost = NAN,
+            .energy_j = NAN};
+        return ARCHSIM_OK;
+    }
+    ARCHSIM_TRY(archsim_cases_assess(study, best, 1, err));
+    *out = (entry){archsim_counts_appraise(&search, &best->outcome, best->forecast), *best};
+    out->rank.machine = name;
+    out->rank.picks = archsim_workspace_text(all->space, archsim_case_picks(study, best));
+    out->rank.remark = remark_on(all->options, &out->rank);
+    find_cheapest(&search, &out->rank);
+    if (all->subject) /* there is none yet while the shortlist is made */
+        list_values(all, study, best);
+    if (best->furthest && !archsim_evidence_applied(evidence)->carried)
+        archsim_workspace_note(all->space, "Extrapolated on %s: %s.", name, best->furthest);
     return ARCHSIM_OK;
 }
 
-static archsim_status enter(const contest *all, size_t candidate, archsim_used_value *values,
-                            size_t *value_count, archsim_error *err)
+static archsim_status enter(const contest *all, size_t candidate, archsim_error *err)
 {
     archsim_study_options options = all->options->study;
     archsim_setting *own =
@@ -116,11 +214,9 @@ static archsim_status enter(const contest *all, size_t candidate, archsim_used_v
         archsim_study_open(&study, all->candidates[candidate].machine, algorithm_of(all, candidate),
                            &options, all->space, err);
     if (status == ARCHSIM_OK)
-        status = archsim_find_best_count(&study, all->options, &all->ranking[candidate], err);
-    if (status == ARCHSIM_OK && values)
-        status = list_settings(&study, values, value_count, err);
+        status = rank_machine(all, &study, &all->entries[candidate], err);
     archsim_study_close(&study);
-    all->ranking[candidate].algorithm =
+    all->entries[candidate].rank.algorithm =
         archsim_workspace_text(all->space, algorithm_of(all, candidate)->name);
     return status;
 }
@@ -135,11 +231,9 @@ static int tier(const archsim_rank *rank, const archsim_choose_options *options)
     return 2 * (int)rank->verdict + unstated;
 }
 
-static int compare_ranks(const void *left, const void *right, void *context)
+static int compare_ranks(const archsim_rank *a, const archsim_rank *b,
+                         const archsim_choose_options *options)
 {
-    const archsim_rank *a = left;
-    const archsim_rank *b = right;
-    const archsim_choose_options *options = ((const contest *)context)->options;
     if (tier(a, options) != tier(b, options))
         return tier(a, options) - tier(b, options);
     archsim_goal goal = archsim_rank_goal(a, options->goal);
@@ -149,11 +243,10 @@ static int compare_ranks(const void *left, const void *right, void *context)
                               : strcmp(a->machine, b->machine);
 }
 
-/* The score at one end of the time's interval. */
-static double score_at(const archsim_rank *rank, archsim_goal goal, double bound_s)
+static int compare_entries(const void *left, const void *right, void *all)
 {
-    double score = archsim_rank_score(rank, goal);
-    return bound_s > 0 ? score * bound_s / rank->time.seconds : score;
+    return compare_ranks(&((const entry *)left)->rank, &((const entry *)right)->rank,
+                         ((const contest *)all)->options);
 }
 
 static void mark_close(archsim_workspace *space, archsim_rank *rank, const char *others)
@@ -164,44 +257,49 @@ static void mark_close(archsim_workspace *space, archsim_rank *rank, const char 
         archsim_workspace_printf(space, "too close to call with %s", others));
 }
 
-/* Returns the names of those whose intervals overlap the winner's. */
+/* Returns the names of those that may be as good as the winner. */
 static const char *find_rivals(const contest *all)
 {
     archsim_goal goal = all->options->goal;
-    archsim_rank *winner = all->ranking;
+    entry *winner = all->entries;
     const char *rivals = "";
-    for (size_t i = 1; winner->verdict == ARCHSIM_FITS && i < all->count; i++) {
-        archsim_rank *rank = &all->ranking[i];
-        if (tier(rank, all->options) != tier(winner, all->options) ||
-            score_at(rank, goal, rank->time.low_s) >
-                score_at(winner, goal, winner->time.high_s) * (1 + 1e-9))
+    for (entry *one = winner; winner->rank.verdict == ARCHSIM_FITS && one < winner + all->count;
+         one++) {
+        archsim_rank *rank = &one->rank;
+        double best = archsim_rank_score(&winner->rank, goal);
+        if (tier(rank, all->options) != tier(&winner->rank, all->options))
             continue;
-        mark_close(all->space, rank, winner->machine);
+        rank->behind = archsim_ratio_between(best > 0 ? archsim_rank_score(rank, goal) / best : 1,
+                                             &one->best, &winner->best);
+        if (one == winner || !archsim_ratio_is_close(rank->behind))
+            continue;
+        mark_close(all->space, rank, winner->rank.machine);
         rivals = archsim_workspace_join(all->space, rivals, ", ", rank->machine);
     }
     if (*rivals)
-        mark_close(all->space, winner, rivals);
+        mark_close(all->space, &winner->rank, rivals);
     return rivals;
 }
 
 static const char *answer(const contest *all)
 {
-    const archsim_rank *winner = all->ranking;
+    const archsim_rank *winner = &all->entries->rank;
     if (winner->verdict == ARCHSIM_DOES_NOT_FIT)
         return archsim_workspace_printf(all->space, "%s does not fit any of these machines.",
                                         all->algorithm->name);
-    const char *figures =
-        archsim_workspace_printf(all->space, "%s on %s core%s, using %.4g core-hours",
-                                 archsim_duration_text(winner->time.seconds).text,
-                                 archsim_count_text((double)winner->cores).text,
-                                 winner->cores == 1 ? "" : "s", winner->core_hours);
-    if (!isnan(winner->cost))
-        figures = archsim_workspace_printf(all->space, "%s that cost %.4g", figures, winner->cost);
+    const archsim_bill *bill = &winner->bill;
+    const char *figures = archsim_workspace_printf(
+        all->space, "%s on %s %s%s, at a cost of %s%s%s",
+        archsim_duration_text(winner->time.seconds).text,
+        archsim_count_text((double)winner->cores).text, winner->processor,
+        winner->cores == 1 ? "" : "s", archsim_number_text(bill->amount).text,
+        bill->unit ? " " : "", bill->unit ? bill->unit : "");
     bool by_energy = all->options->goal == ARCHSIM_BY_ENERGY && !isnan(winner->energy_j);
     if (by_energy)
         figures = archsim_workspace_printf(
-            all->space, "%s in %s", archsim_quantity_format(winner->energy_j, ARCHSIM_ENERGY).text,
-            figures);
+            all->space, "%s%s in %s",
+            archsim_quantity_format(winner->energy_j, ARCHSIM_ENERGY).text,
+            all->subject->assumed_power ? " at assumed power," : "", figures);
     if (winner->verdict != ARCHSIM_FITS)
         return archsim_workspace_printf(
             all->space, "No machine meets the %s; %s comes nearest, with %s.",
@@ -215,33 +313,32 @@ static const char *answer(const contest *all)
 }
 
 /* At the slow end of their intervals, so that a guess must win clearly over a measurement. */
-static bool is_safer(contest *all, const archsim_rank *a, const archsim_rank *b)
+static bool is_safer(const contest *all, const archsim_rank *a, const archsim_rank *b)
 {
     archsim_rank slow[] = {*a, *b};
     for (archsim_rank *rank = slow; rank < slow + 2; rank++) {
         double stretch = rank->time.high_s > 0 ? rank->time.high_s / rank->time.seconds : 1;
         rank->time.seconds *= stretch;
-        rank->core_hours *= stretch;
-        rank->cost *= stretch;
+        rank->bill.amount *= stretch;
         rank->energy_j *= stretch;
     }
-    return compare_ranks(&slow[0], &slow[1], all) < 0;
+    return compare_ranks(&slow[0], &slow[1], all->options) < 0;
 }
 
 /* Of one machine's candidates, from `first` up to `end`. Their notes are dropped with them. */
 static archsim_status find_best(contest all, size_t first, size_t end, size_t *best,
                                 archsim_error *err)
 {
-    all.ranking = archsim_workspace_create(end * sizeof *all.ranking, &all.space);
-    if (!all.ranking)
+    all.entries = archsim_workspace_create(end * sizeof *all.entries, &all.space);
+    if (!all.entries)
         return archsim_no_memory(err);
     archsim_status status = ARCHSIM_OK;
     for (size_t i = *best = first; end > first + 1 && i < end && status == ARCHSIM_OK; i++) {
-        status = enter(&all, i, NULL, NULL, err);
-        if (status == ARCHSIM_OK && is_safer(&all, &all.ranking[i], &all.ranking[*best]))
+        status = enter(&all, i, err);
+        if (status == ARCHSIM_OK && is_safer(&all, &all.entries[i].rank, &all.entries[*best].rank))
             *best = i;
     }
-    archsim_workspace_destroy(all.ranking);
+    archsim_workspace_destroy(all.entries);
     return status;
 }
 
@@ -265,40 +362,61 @@ static archsim_status shortlist(contest *all, archsim_error *err)
     return ARCHSIM_OK;
 }
 
+static archsim_status check_units(const contest *all, archsim_error *err)
+{
+    const archsim_rank *first = NULL;
+    if (all->options->goal != ARCHSIM_BY_COST && all->options->budget == 0)
+        return ARCHSIM_OK;
+    for (const entry *one = all->entries; one < all->entries + all->count; one++) {
+        const archsim_rank *rank = &one->rank;
+        if (!rank->bill.priced || !rank->bill.unit)
+            continue;
+        first = first ? first : rank;
+        if (strcasecmp(first->bill.unit, rank->bill.unit) != 0)
+            return archsim_fail(err, ARCHSIM_ERR_INPUT,
+                                "%s bills in %s and %s in %s, so their costs do not compare; state "
+                                "both charges in one unit, as in <batch charge=\"0.01\" "
+                                "unit=\"EUR\">",
+                                first->machine, first->bill.unit, rank->machine, rank->bill.unit);
+    }
+    return ARCHSIM_OK;
+}
+
 static archsim_status choose(contest *all, archsim_choice *choice, archsim_error *err)
 {
     const archsim_choose_options *options = all->options;
     ARCHSIM_TRY(check(all, err));
     ARCHSIM_TRY(shortlist(all, err));
-    all->ranking = archsim_workspace_alloc(all->space, all->count, sizeof *all->ranking);
-    archsim_used_value *values =
-        archsim_workspace_alloc(all->space, 2 * options->study.run.setting_count, sizeof *values);
-    if (!all->ranking || !values)
+    archsim_rank *ranking = archsim_workspace_alloc(all->space, all->count, sizeof *ranking);
+    all->entries = archsim_workspace_alloc(all->space, all->count, sizeof *all->entries);
+    all->value_room = 2 * (options->study.run.setting_count + all->algorithm->params.list.count);
+    all->values = archsim_workspace_alloc(all->space, all->value_room, sizeof *all->values);
+    all->subject = &choice->subject;
+    if (!ranking || !all->entries || !all->values)
         return archsim_no_memory(err);
     *choice = (archsim_choice){
         .subject = {.machine = "",
                     .algorithm = archsim_workspace_text(all->space, all->algorithm->name),
-                    .values = values,
+                    .values = all->values,
                     .seed = options->study.run.seed,
                     .samples = options->study.samples},
         .goal = options->goal,
         .deadline_s = options->deadline_s,
         .budget = options->budget,
-        .ranking = all->ranking,
+        .ranking = ranking,
         .rank_count = all->count};
     for (size_t i = 0; i < all->count; i++) {
-        ARCHSIM_TRY(enter(all, i, values, &choice->subject.value_count, err));
-        const archsim_rank *rank = &all->ranking[i];
-        choice->subject.machine =
-            archsim_workspace_join(all->space, choice->subject.machine, ", ", rank->machine);
-        if (rank->verdict != ARCHSIM_DOES_NOT_FIT && rank->time.basis == ARCHSIM_DATASHEET)
-            archsim_workspace_note(all->space,
-                                   "Times from datasheet figures have no interval, so a "
-                                   "narrow lead may mean nothing.");
+        ARCHSIM_TRY(enter(all, i, err));
+        choice->subject.machine = archsim_workspace_join(all->space, choice->subject.machine, ", ",
+                                                         all->entries[i].rank.machine);
     }
-    qsort_r(all->ranking, all->count, sizeof *all->ranking, compare_ranks, all);
-    choice->subject.algorithm = all->ranking->algorithm;
+    ARCHSIM_TRY(check_units(all, err));
+    qsort_r(all->entries, all->count, sizeof *all->entries, compare_entries, all);
+    choice->subject.algorithm = all->entries->rank.algorithm;
     choice->answer = answer(all);
+    for (size_t i = 0; i < all->count; i++)
+        ranking[i] = all->entries[i].rank;
+    choice->subject.processor = ranking->processor;
     return archsim_workspace_finish(all->space, &choice->subject, err);
 }
 
@@ -307,7 +425,7 @@ archsim_status archsim_choose(const archsim_algorithm *algorithm,
                               const archsim_choose_options *options, archsim_choice **out,
                               archsim_error *err)
 {
-    contest all = {algorithm, candidates, candidate_count, options, NULL, NULL};
+    contest all = {algorithm, candidates, candidate_count, .options = options};
     *out = archsim_workspace_create(sizeof **out, &all.space);
     archsim_status status = *out ? choose(&all, *out, err) : archsim_no_memory(err);
     if (status != ARCHSIM_OK) {

@@ -173,7 +173,7 @@ static const char *busiest_clause(archsim_workspace *space, const archsim_explan
     return "";
 }
 
-const char *archsim_main_delay(const archsim_result *result)
+static const char *longest_sleep(const archsim_result *result)
 {
     const archsim_operation_total *longest = NULL;
     for (size_t i = 0; i < result->operation_count; i++) {
@@ -214,7 +214,7 @@ static const char *waiting_clause(archsim_workspace *space, const archsim_explan
         return ", because the work is spread unevenly";
     if (most_s == waiting->overhead_s)
         return archsim_workspace_printf(space, ", mostly in '%s' and the like",
-                                        archsim_main_delay(result));
+                                        longest_sleep(result));
     const archsim_efficiencies *pop = &explanation->efficiency;
     return pop->serialisation <= pop->transfer ? ", because operations depend on each other"
                                                : ", because transfers hold up the work";

@@ -12,9 +12,6 @@ archsim_status archsim_explain(archsim_study_context *study, const archsim_case 
 /** The case's waiting, made to add up to that of archsim_case_split. */
 archsim_waiting archsim_case_waiting(const archsim_case *assessed);
 
-/** The name of the sleep that took longest, from a result at ARCHSIM_TOTALS or more. */
-const char *archsim_main_delay(const archsim_result *result);
-
 /** The longest transfer in a result's log, with its route; *out is NULL if there is none. */
 archsim_status archsim_work_out_transfer(archsim_study_context *study,
                                          const archsim_case *simulated,

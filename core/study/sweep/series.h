@@ -3,28 +3,29 @@
 #define ARCHSIM_STUDY_SWEEP_SERIES_H
 
 #include "archsim/sweep.h"
-#include "core/study/uncertainty/forecast.h"
+#include "core/study/uncertainty/assess.h"
 #include "core/study/workspace.h"
 
 /**
- * Make series out of points that have their cores, which rise, and a time or a problem. Fills in
- * the points' speedup, efficiency and core_hours, and the series' landmarks. Reads series->weak.
+ * Make series out of points that have their cores, which rise, and a time and a cost, or a problem.
+ * Fills in the points' speedup and efficiency, and the series' landmarks. Reads series->weak.
  */
 void archsim_series_summarise(archsim_series *series, archsim_point *points, size_t count);
 
 archsim_ratio archsim_ratio_make(double value, archsim_spread spread);
 
-/** The knee, else the last point that fits; NULL if none does. */
+/** A value that goes as a's time over b's. It has an interval if both times do. */
+archsim_ratio archsim_ratio_between(double value, const archsim_case *a, const archsim_case *b);
+
+/** Whether what lies behind the best by this ratio may be as good. */
+bool archsim_ratio_is_close(archsim_ratio behind);
+
+/* These two are for a series in which some point fits. */
+
+/** The knee, else the last point that fits. */
 const archsim_point *archsim_series_limit(const archsim_series *series);
 
-/** Whether what limits the series is waiting, other than for uneven work. */
-bool archsim_series_is_held_by_waits(const archsim_series *series);
-
-/**
- * One sentence on where the cores' time goes, from the splits; NULL for fewer than two points.
- * delay is archsim_main_delay of the limit, or NULL.
- */
-const char *archsim_series_why(const archsim_series *series, const char *delay,
-                               archsim_workspace *space);
+/** Fill in why and why_stop. `sleep` is the name that all the algorithm's sleeps have, or NULL. */
+void archsim_series_explain(archsim_series *series, const char *sleep, archsim_workspace *space);
 
 #endif
