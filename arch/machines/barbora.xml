@@ -2,9 +2,9 @@
 <!--
   From the documentation of IT4Innovations: the counts, peak rates, memories, caches, network and queues.
   Assumed: the defaults of the parameters, the share of the cache bandwidth that all cores reach
-  together, all latencies, the speeds of the socket links and of PCIe, the number of switches in each
-  tier, and the charge of qgpu. The power is assumed too: that of a server with two Xeon 6252 in
-  SPECpower_ssj2008, and a V100's stated most.
+  together, all latencies, the speeds of the socket links and of PCIe, and the number of switches in each
+  tier. The queues' limits are those of 2022. The power is assumed too: that of a server with two
+  Xeon 6252 in SPECpower_ssj2008, and a V100's stated most.
 -->
 <machine name="barbora" version="1" about="IT4Innovations: 201 nodes, most of 36 Cascade Lake cores, in an HDR fat tree">
   <param name="net_bandwidth" default="12GB/s" fit="1.5" about="Data rate of a node's link; HDR100 signals at 100 Gb/s"/>
@@ -118,11 +118,11 @@
            stripe_bandwidth="storage_stripe_bandwidth" latency="storage_latency"/>
   <collectives overhead="rank_overhead" copy="copy_bandwidth" reduction="reduction_bandwidth"/>
 
-  <batch scheduler="slurm" charge="1.4" unit="core-hours" whole_nodes="true">
-    <queue name="qexp" nodes="8" time="1h" restricted="true" about="For short tests"/>
-    <queue name="qprod" nodes="187" time="48h"/>
-    <queue name="qlong" nodes="20" time="144h"/>
-    <queue name="qfree" nodes="189" time="12h" restricted="true" about="For spent allocations"/>
-    <queue name="qgpu" kind="gpu" nodes="8" time="48h" about="Formerly qnvidia; the project must ask for access"/>
+  <batch scheduler="slurm" charge="1 / 36" unit="node-hours" whole_nodes="true" needs_account="true">
+    <queue name="qcpu_exp" nodes="8" time="1h" restricted="true" about="For short tests"/>
+    <queue name="qcpu" nodes="187" time="48h"/>
+    <queue name="qcpu_long" nodes="20" time="144h"/>
+    <queue name="qcpu_free" nodes="189" time="12h" restricted="true" about="For spent allocations"/>
+    <queue name="qgpu" kind="gpu" nodes="8" time="48h" charge="1 / 24" about="The project must ask for access"/>
   </batch>
 </machine>

@@ -28,7 +28,7 @@
   <param name="pcie_bandwidth" default="24GB/s"/>
   <param name="pcie_latency" default="5us"/>
   <param name="eager_limit" default="64KiB" about="A shorter message leaves at once, and does not hold its sender"/>
-  <param name="storage_bandwidth" default="20GB/s" fit="2" about="Of the scratch file system, for all nodes together"/>
+  <param name="storage_bandwidth" default="10GB/s" fit="3" about="Of the scratch file system, for all nodes together"/>
   <param name="storage_node_bandwidth" default="1GB/s" fit="2" about="The most that one node reads and writes"/>
   <param name="storage_stripe_bandwidth" default="1GB/s" fit="2" about="Of one of its targets"/>
   <param name="storage_latency" default="0.2ms" about="Of each read or write"/>

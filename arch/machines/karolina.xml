@@ -2,9 +2,9 @@
 <!--
   From the documentation of IT4Innovations: the counts, peak rates, memories, caches, network and queues.
   Assumed: the defaults of the parameters, the share of the cache bandwidth that all cores reach
-  together, all latencies, the speeds of the socket links and of PCIe, how the nodes are spread over
-  the switches, and the charge of qgpu. The power is assumed too: the median of 9 servers with two
-  EPYC 7763 in SPECpower_ssj2008, and an A100's stated most.
+  together, all latencies, the speeds of the socket links and of PCIe, and how the nodes are spread
+  over the switches. The queues' limits are those of 2022. The power is assumed too: the median of 9
+  servers with two EPYC 7763 in SPECpower_ssj2008, and an A100's stated most.
 -->
 <machine name="karolina" version="1" about="IT4Innovations: 829 nodes, most of 128 EPYC cores, in an HDR fat tree">
   <param name="net_bandwidth" default="12GB/s" fit="1.5" about="Data rate of a node's link; HDR100 signals at 100 Gb/s"/>
@@ -128,12 +128,12 @@
            stripe_bandwidth="storage_stripe_bandwidth" latency="storage_latency"/>
   <collectives overhead="rank_overhead" copy="copy_bandwidth" reduction="reduction_bandwidth"/>
 
-  <batch scheduler="slurm" charge="1" unit="core-hours" whole_nodes="true">
-    <queue name="qexp" nodes="2" time="1h" restricted="true" about="For short tests"/>
-    <queue name="qprod" nodes="756" time="48h"/>
-    <queue name="qlong" nodes="20" time="144h"/>
-    <queue name="qfree" nodes="8" time="12h" restricted="true" about="For spent allocations"/>
-    <queue name="qgpu" kind="gpu" nodes="72" time="48h" whole_nodes="false" charge="16"
+  <batch scheduler="slurm" charge="1 / 128" unit="node-hours" whole_nodes="true" needs_account="true">
+    <queue name="qcpu_exp" nodes="2" time="1h" restricted="true" about="For short tests"/>
+    <queue name="qcpu" nodes="756" time="48h"/>
+    <queue name="qcpu_long" nodes="20" time="144h"/>
+    <queue name="qcpu_free" nodes="8" time="12h" restricted="true" about="For spent allocations"/>
+    <queue name="qgpu" kind="gpu" nodes="72" time="48h" whole_nodes="false" charge="1 / 8"
            about="An eighth of a node for each GPU; the project must ask for access"/>
   </batch>
 </machine>

@@ -226,14 +226,16 @@ static archsim_status read_batch(const archsim_machine_reader *reader, const arc
 {
     archsim_machine *machine = reader->machine;
     int scheduler = 0;
-    ARCHSIM_TRY(
-        archsim_machine_xml_check(reader, element, "scheduler charge unit whole_nodes", "queue"));
+    ARCHSIM_TRY(archsim_machine_xml_check(
+        reader, element, "scheduler charge unit whole_nodes needs_account", "queue"));
     ARCHSIM_TRY(archsim_xml_choice(element, "scheduler", "pbs slurm", &scheduler, reader->err));
     machine->scheduler = archsim_xml_get(element, "scheduler");
     machine->charge_unit = archsim_xml_get(element, "unit");
     ARCHSIM_TRY(
         archsim_machine_xml_expr(reader, element, "charge", ARCHSIM_NUMBER, &machine->charge));
     ARCHSIM_TRY(archsim_machine_xml_flag(reader, element, "whole_nodes", &machine->whole_nodes));
+    ARCHSIM_TRY(
+        archsim_machine_xml_flag(reader, element, "needs_account", &machine->needs_account));
     for (const archsim_xml *child = element->children; child; child = child->next)
         ARCHSIM_TRY(read_queue(reader, child, machine->whole_nodes));
     return ARCHSIM_OK;

@@ -37,6 +37,8 @@ static archsim_status write_result(const void *result, int format, FILE *out, ar
         return cli_report_writer.write(planned->report, format, out, err);
     archsim_script_options script = planned->script;
     script.scheduler = (archsim_scheduler)(format - FIRST_SCRIPT);
+    if (planned->report->campaign)
+        return archsim_campaign_write_script(planned->report->campaign, &script, out, err);
     return archsim_plan_write_script(planned->report->plan, &script, out, err);
 }
 
@@ -135,13 +137,27 @@ static archsim_status read_script_options(cli_call *call, archsim_script_options
     return locate_self(call, script, err);
 }
 
+/* By its name too, so that a damaged input is reported as one. */
+static bool is_input(const char *operand)
+{
+    const char *dot = strrchr(operand, '.');
+    return archsim_is_hdf5(operand) || (dot && strcmp(dot, ".h5") == 0);
+}
+
 static archsim_status load_job(cli_call *call, archsim_plan_options *options, archsim_error *err)
 {
-    const char *job = call->arguments.operands[1], *dot = strrchr(job, '.');
+    const cli_arguments *arguments = &call->arguments;
+    const char *job = arguments->operands[1];
+    for (size_t i = arguments->operand_count - 1; arguments->operand_count > 2 && i > 0; i--) {
+        if (!is_input(arguments->operands[i]))
+            return cli_bad_usage(
+                err, "only k-Wave's input files can be planned together, and '%s' is none%s",
+                arguments->operands[i],
+                strchr(arguments->operands[i], '=') ? "; a parameter is set by -D NAME=VALUE" : "");
+    }
     ARCHSIM_TRY(cli_load_machine(call, call->arguments.operands[0], &call->machine, err));
     call->report.machine = call->machine;
-    /* By its name too, so that a damaged input is reported as one. */
-    if (archsim_is_hdf5(job) || (dot && strcmp(dot, ".h5") == 0))
+    if (is_input(job))
         options->input = job;
     else if (strcmp(job, FAMILY) != 0)
         return cli_load_algorithm(call, job, &call->algorithm, err);
@@ -157,8 +173,53 @@ static void warn_of_scripts(const cli_call *call, const archsim_plan *plan)
             cli_warn(call, "the script is that of the benchmark, not of the job");
         else if (plan->problem && !plan->input && !plan->benchmark)
             cli_warn(call, "no input file was given, so the script reads input.h5");
+        if (plan->needs_account && !cli_text(&call->arguments, "account"))
+            cli_warn(call,
+                     "jobs here need an account; give --account, or name one when you submit");
         return;
     }
+}
+
+static archsim_status plan_and_write(cli_call *call, const archsim_plan_options *options,
+                                     archsim_error *err)
+{
+    const cli_arguments *arguments = &call->arguments;
+    archsim_plan *plan = NULL;
+    archsim_campaign *campaign = NULL;
+    ARCHSIM_TRY(arguments->operand_count > 2
+                    ? archsim_campaign_create(call->machine, arguments->operands + 1,
+                                              arguments->operand_count - 1, options, &campaign, err)
+                    : archsim_plan_create(call->machine, call->algorithm, options, &plan, err));
+    call->report.campaign = campaign;
+    call->report.plan = campaign ? campaign->lead : plan;
+    archsim_status status = cli_outputs_write(&call->outputs, err);
+    if (status == ARCHSIM_OK)
+        warn_of_scripts(call, call->report.plan);
+    archsim_campaign_destroy(campaign);
+    archsim_plan_destroy(plan);
+    return status;
+}
+
+static archsim_status plan_with_waits(cli_call *call, archsim_plan_options options,
+                                      archsim_error *err)
+{
+    const char *const *paths;
+    size_t count;
+    archsim_job_log_options reading = {.columns = cli_text(&call->arguments, "columns")};
+    ARCHSIM_TRY(cli_texts(call, "job-log", &paths, &count, err));
+    if (count == 0)
+        return reading.columns ? cli_bad_usage(err, "--columns goes with --job-log")
+                               : plan_and_write(call, &options, err);
+    archsim_job_log *log;
+    archsim_wait_model *waits;
+    ARCHSIM_TRY(archsim_job_log_load(paths, count, &reading, &log, err));
+    archsim_status status = archsim_wait_model_create(log, &waits, err);
+    options.waits = waits;
+    if (status == ARCHSIM_OK)
+        status = plan_and_write(call, &options, err);
+    archsim_wait_model_destroy(waits);
+    archsim_job_log_destroy(log);
+    return status;
 }
 
 static archsim_status run(cli_call *call, archsim_error *err)
@@ -174,18 +235,9 @@ static archsim_status run(cli_call *call, archsim_error *err)
     ARCHSIM_TRY(cli_plan_outputs(call, ARCHSIM_REPORT_PLAN, &writer, result, err));
     ARCHSIM_TRY(load_job(call, &options, err));
     ARCHSIM_TRY(read_script_options(call, &result->script, err));
-
     options.arguments = result->script.arguments;
     options.argument_count = result->script.argument_count;
-
-    archsim_plan *plan;
-    ARCHSIM_TRY(archsim_plan_create(call->machine, call->algorithm, &options, &plan, err));
-    call->report.plan = plan;
-    archsim_status status = cli_outputs_write(&call->outputs, err);
-    if (status == ARCHSIM_OK)
-        warn_of_scripts(call, plan);
-    archsim_plan_destroy(plan);
-    return status;
+    return plan_with_waits(call, options, err);
 }
 
 static const cli_option own_options[] = {
@@ -194,8 +246,11 @@ static const cli_option own_options[] = {
     {"max-nodes", "N", "Use at most N nodes", .kind = CLI_WHOLE, .least = 1, .most = INT32_MAX},
     {"queue", "NAME", "Use this queue; by default any that is open to all", .kind = CLI_TEXT},
     {"by", "product|cost|time", "What to make least; by default time x charge", .kind = CLI_CHOICE},
-    {"deadline", "TIME", "Take the cheapest choice whose walltime is within TIME",
+    {"deadline", "TIME", "Take the cheapest choice whose wait and walltime are\nwithin TIME",
      .kind = CLI_TIME},
+    {"job-log", "FILE", "The site's job log, to estimate the wait in the queue;\nmay repeat",
+     .kind = CLI_TEXT},
+    {"columns", "LIST", "What sacct's --format was, for a log without a header", .kind = CLI_TEXT},
     {"risk", "PCT", "The chance of being killed at the walltime; 1% by default",
      .kind = CLI_PERCENT},
     {"io-rate", "RATE", "How fast files load and save; 200MB/s by default", .kind = CLI_TEXT},
@@ -210,12 +265,13 @@ static const cli_option own_options[] = {
 
 const cli_command cli_plan_command = {
     .name = "plan",
-    .operands = "MACHINE INPUT.h5|ALGORITHM",
+    .operands = "MACHINE INPUT.h5...|ALGORITHM",
     .summary = "Size a batch job, and write its script",
     .about =
         "Lists the choices that fit the memory and the queues, and picks nodes and a walltime.\n"
-        "The job is a k-Wave input file, 'kwave' with -D, or any algorithm. Stored runs\n"
-        "sharpen the answer. -o writes a script for PBS Pro (.pbs) or Slurm (.slurm), a\n"
+        "The job is a k-Wave input file, 'kwave' with -D, or any algorithm. Several\n"
+        "input files make a job array. Stored runs sharpen the answer.\n"
+        "-o writes a script for PBS Pro (.pbs) or Slurm (.slurm), a\n"
         "table (.csv, .json, .txt, .h5), a plot (.svg) or a report (.html).",
     .example = "archsim plan salomon input.h5 --account OPEN-1-23 -o job.pbs",
     .syntax = {own_options,

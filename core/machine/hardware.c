@@ -186,6 +186,7 @@ static archsim_status evaluate_batch(archsim_hardware *hardware, archsim_error *
     *batch = (archsim_batch){.scheduler = machine->scheduler,
                              .unit = machine->charge_unit,
                              .whole_nodes = machine->whole_nodes,
+                             .needs_account = machine->needs_account,
                              .queues = queues,
                              .queue_count = machine->queues.count};
     ARCHSIM_TRY(archsim_hardware_amount(hardware, machine->charge, NAN, &batch->charge, err));

@@ -117,6 +117,7 @@ typedef struct {
     bool whole_nodes;      /* as for a queue that does not say */
     const archsim_queue *queues;
     size_t queue_count;
+    bool needs_account; /* every job must name one */
 } archsim_batch;
 
 const archsim_batch *archsim_hardware_batch(const archsim_hardware *hardware);

@@ -234,7 +234,7 @@ struct archsim_machine {
     const char *scheduler;                     /* "pbs", "slurm" or NULL */
     const archsim_expr *charge;                /* for a core-hour; may be NULL */
     const char *charge_unit;                   /* may be NULL */
-    bool whole_nodes;
+    bool whole_nodes, needs_account;
     ARCHSIM_ARRAY(archsim_queue_rule) queues;
     const archsim_storage_rule *storage; /* may be NULL */
     const archsim_expr *pue;             /* may be NULL */

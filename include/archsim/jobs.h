@@ -54,6 +54,33 @@ void archsim_job_log_destroy(archsim_job_log *log);
 archsim_status archsim_job_log_moment(const archsim_job_log *log, const char *text,
                                       double *moment_s, archsim_error *err);
 
+/** What a log tells of waiting in its queues. Immutable, so threads may share it. */
+typedef struct archsim_wait_model archsim_wait_model;
+
+/** On success the caller owns *out, which must not outlive the log. O(n log n) for n jobs. */
+archsim_status archsim_wait_model_create(const archsim_job_log *log, archsim_wait_model **out,
+                                         archsim_error *err);
+void archsim_wait_model_destroy(archsim_wait_model *model);
+
+/** A job that is submitted when the log ends. */
+typedef struct {
+    const char *queue; /* may be NULL */
+    int64_t cores;     /* that it holds */
+    double walltime_s;
+    int64_t ahead; /* jobs with the same request that are still waiting, as in an array */
+} archsim_queued_job;
+
+typedef struct {
+    double median_s;
+    double bound_s;         /* that nine in ten such jobs stay within */
+    size_t job_count;       /* the logged jobs behind these; 0 where there is no estimate */
+    bool wider_than_logged; /* no job of the log or its queue had as many cores */
+} archsim_queue_wait;
+
+/** O(n). */
+archsim_status archsim_wait_estimate(const archsim_wait_model *model, const archsim_queued_job *job,
+                                     archsim_queue_wait *wait, archsim_error *err);
+
 typedef enum {
     ARCHSIM_POLICY_LOGGED,
     ARCHSIM_POLICY_FCFS,

@@ -72,6 +72,7 @@ typedef struct {
     const archsim_algorithm *algorithm; /* for its tree */
     const char *command;                /* as a shell would take it; shown in a page */
     const archsim_run_list *stored;     /* the stored runs among those of a fit or a validation */
+    const archsim_campaign *campaign;   /* of which the plan is the lead */
 } archsim_report;
 
 /** The format that a path's extension asks for. ARCHSIM_ERR_USAGE lists those that the kind has. */

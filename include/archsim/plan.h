@@ -2,6 +2,7 @@
 #ifndef ARCHSIM_PLAN_H
 #define ARCHSIM_PLAN_H
 
+#include "archsim/jobs.h"
 #include "archsim/kwave.h"
 #include "archsim/study.h"
 
@@ -9,6 +10,8 @@ ARCHSIM_BEGIN_DECLS
 
 enum {
     ARCHSIM_MAX_CHAIN_JOBS = 1000,
+    ARCHSIM_MAX_PLANNED_INPUTS = 10000,
+    ARCHSIM_MAX_ARRAY_TASKS = 1000, /* the highest index that Slurm allows by default */
     ARCHSIM_BENCHMARK_STEPS = 100
 };
 
@@ -31,13 +34,15 @@ typedef struct {
     const char *queue;       /* the only one to use, restricted or not */
     int64_t max_nodes;
     archsim_plan_goal goal;
-    double deadline_s;     /* for the walltimes of all of an option's jobs together */
+    double deadline_s;     /* for the waits and walltimes of all of an option's jobs */
     double risk;           /* of being killed, in (0, 0.5]; 0 for 0.01 */
     double io_bytes_per_s; /* 0 for 200 MB/s */
     bool benchmark;        /* plan one even where runs have been measured */
     /* The program's own arguments. k-Wave's output flags among them set its parameters. */
     const char *const *arguments;
     size_t argument_count;
+    const archsim_wait_model *waits; /* without it, jobs start at once */
+    int64_t jobs_ahead;              /* like this one, and submitted just before it */
 } archsim_plan_options;
 
 /** What one job asks of the batch system. */
@@ -50,6 +55,7 @@ typedef struct {
     const char *accelerator; /* the kind that each process needs, or NULL */
     double memory_bytes;     /* over all processes */
     double walltime_s;       /* whole minutes, or the queue's limit */
+    bool spread;             /* a process's threads stand evenly over its node, not side by side */
 } archsim_plan_request;
 
 /** One way to run the job. */
@@ -69,7 +75,8 @@ typedef struct {
     double checkpoint_s; /* in a chain, how long after its start the solver stops */
 
     bool cheapest, fastest, best_product, cheapest_in_time;
-    archsim_bill cost; /* core_hours and charge, with the unit */
+    archsim_bill cost;       /* core_hours and charge, with the unit */
+    archsim_queue_wait wait; /* of each of its jobs; zeroed without a job log */
 } archsim_plan_option;
 
 /** A grid with small prime factors that holds the job's own. */
@@ -110,6 +117,7 @@ typedef struct {
     const archsim_plan_option *choice;       /* NULL, with no options, if nothing was measured */
     const archsim_padding *padding;          /* NULL if padding saves nothing */
     const archsim_plan_benchmark *benchmark; /* if asked for, or if there is no choice; else NULL */
+    bool needs_account;                      /* the machine takes no job without one */
 } archsim_plan;
 
 /**
@@ -121,6 +129,39 @@ archsim_status archsim_plan_create(const archsim_machine *machine,
                                    const archsim_plan_options *options, archsim_plan **out,
                                    archsim_error *err);
 void archsim_plan_destroy(archsim_plan *plan);
+
+/** Jobs that make the same request. One of a single task is a plain job, or a chain. */
+typedef struct {
+    archsim_plan_request request;
+    size_t task_count;
+    const archsim_plan_option *longest; /* by its walltime */
+    archsim_bill cost;                  /* of all tasks */
+} archsim_plan_array;
+
+typedef struct {
+    const char *input;        /* as an absolute path */
+    const char *name;         /* of its output, before "_output.h5"; unique */
+    const archsim_plan *plan; /* shared by the inputs of one problem */
+    size_t array;             /* in the campaign's */
+    size_t task;              /* in that array, from 1 */
+} archsim_planned_input;
+
+/** The jobs of many k-Wave inputs. Owns all that it points to. */
+typedef struct {
+    archsim_subject subject;
+    const archsim_planned_input *inputs; /* in the given order */
+    size_t input_count;
+    const archsim_plan *lead; /* of the largest input that has a benchmark, or else of all */
+    const archsim_plan_array *arrays; /* none if the lead has a benchmark */
+    size_t array_count;
+    archsim_bill cost; /* of all; its amount is NaN if the arrays' units differ */
+} archsim_campaign;
+
+/** Plan each input, as if all the others were queued before it. The caller owns *out. */
+archsim_status archsim_campaign_create(const archsim_machine *machine, const char *const *inputs,
+                                       size_t input_count, const archsim_plan_options *options,
+                                       archsim_campaign **out, archsim_error *err);
+void archsim_campaign_destroy(archsim_campaign *campaign);
 
 typedef enum {
     ARCHSIM_PBS,
@@ -151,6 +192,11 @@ typedef struct {
 archsim_status archsim_plan_write_script(const archsim_plan *plan,
                                          const archsim_script_options *options, FILE *file,
                                          archsim_error *err);
+
+/** Its benchmark, its one array, or a script that submits its several. `result` must be NULL. */
+archsim_status archsim_campaign_write_script(const archsim_campaign *campaign,
+                                             const archsim_script_options *options, FILE *file,
+                                             archsim_error *err);
 
 ARCHSIM_END_DECLS
 

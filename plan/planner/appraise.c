@@ -66,11 +66,21 @@ static double longest_overhead(const archsim_history *history)
     return longest_s;
 }
 
+static bool simulates_io(const archsim_study_context *study)
+{
+    for (size_t i = 0; study->machine->storage && i < study->algorithm->operations.count; i++) {
+        if (study->algorithm->operations.items[i].kind == ARCHSIM_IO)
+            return true;
+    }
+    return false;
+}
+
 double archsim_solver_overheads(const archsim_solver *solver, int64_t steps,
                                 archsim_plan_option *option)
 {
     const archsim_kwave_problem *problem = &solver->problem;
-    double state_bytes = option->request.memory_bytes, moved_bytes = 2 * state_bytes;
+    double state_bytes = option->request.memory_bytes;
+    double moved_bytes = simulates_io(&solver->study) ? 0 : 2 * state_bytes;
     double preparing_s = 0;
     if (solver->is_kwave) {
         double dims = problem->nz > 1 ? 3 : 2;

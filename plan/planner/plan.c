@@ -202,15 +202,30 @@ static archsim_status collect(planning *job)
     return ARCHSIM_OK;
 }
 
-static double total_walltime(const archsim_plan_option *option)
+static archsim_status estimate_waits(planning *job)
 {
-    return (double)option->jobs * option->request.walltime_s;
+    for (archsim_plan_option *option = job->shown; option < job->shown + job->plan->option_count;
+         option++) {
+        const archsim_plan_request *request = &option->request;
+        bool by_nodes = request->whole_nodes || request->accelerator;
+        archsim_queued_job queued = {
+            request->queue, by_nodes ? request->nodes * request->node_cores : request->cores,
+            request->walltime_s, job->options.jobs_ahead};
+        ARCHSIM_TRY(archsim_wait_estimate(job->options.waits, &queued, &option->wait, job->err));
+    }
+    return ARCHSIM_OK;
+}
+
+/* Each job of a chain queues anew. */
+static double latest_end_s(const archsim_plan_option *option)
+{
+    return (double)option->jobs * (option->wait.bound_s + option->request.walltime_s);
 }
 
 static double score(const archsim_plan_option *option, archsim_plan_goal goal)
 {
     double cost = isnan(option->charge) ? option->core_hours : option->charge;
-    double seconds = option->time.seconds;
+    double seconds = option->time.seconds + (double)option->jobs * option->wait.median_s;
     return goal == ARCHSIM_PLAN_COST ? cost : goal == ARCHSIM_PLAN_TIME ? seconds : cost * seconds;
 }
 
@@ -220,7 +235,7 @@ static archsim_plan_option *best_by(const planning *job, archsim_plan_goal goal,
     archsim_plan_option *best = NULL;
     for (archsim_plan_option *option = job->shown; option < job->shown + job->plan->option_count;
          option++) {
-        if (total_walltime(option) > deadline_s)
+        if (latest_end_s(option) > deadline_s)
             continue;
         if (!best || score(option, goal) < score(best, goal) ||
             (score(option, goal) == score(best, goal) && option->time.seconds < best->time.seconds))
@@ -233,11 +248,12 @@ static archsim_status miss_deadline(const planning *job)
 {
     double least_s = INFINITY;
     for (size_t i = 0; i < job->plan->option_count; i++)
-        least_s = fmin(least_s, total_walltime(&job->shown[i]));
+        least_s = fmin(least_s, latest_end_s(&job->shown[i]));
     return archsim_fail(job->err, ARCHSIM_ERR_CAPACITY,
                         "no choice meets the deadline of %s: the least walltime at a risk of "
-                        "%g%% is %s; allow more time, nodes or --risk",
+                        "%g%%%s is %s; allow more time, nodes or --risk",
                         archsim_walltime_text(job->plan->deadline_s).text, 100 * job->plan->risk,
+                        job->options.waits ? ", with the wait in the queue," : "",
                         archsim_walltime_text(least_s).text);
 }
 
@@ -282,6 +298,10 @@ static void note_limits(const planning *job, const archsim_solver *leader,
     if (choice && chosen->furthest)
         archsim_workspace_note(job->space, "Extrapolated, so the walltime is longer: %s.",
                                chosen->furthest);
+    if (choice && choice->wait.wider_than_logged)
+        archsim_workspace_note(
+            job->space,
+            "No job in the log is as wide as this one, so it may wait longer than they did.");
     if (choice && choice->jobs > 1 && !leader->is_kwave)
         archsim_workspace_note(
             job->space, "No single job is long enough. To be chained, the program must stop "
@@ -345,6 +365,7 @@ static archsim_status record_question(const planning *job, const archsim_solver 
     plan->settings = settings;
     plan->setting_count = run->setting_count;
     plan->scheduler = leader->site.scheduler;
+    plan->needs_account = leader->site.needs_account;
     if (!leader->is_kwave)
         return ARCHSIM_OK;
     plan->problem = archsim_arena_copy(&space->arena, &leader->problem, 1, sizeof *plan->problem);
@@ -360,6 +381,8 @@ static archsim_status conclude(planning *job)
 {
     archsim_plan *plan = job->plan;
     ARCHSIM_TRY(collect(job));
+    if (job->options.waits)
+        ARCHSIM_TRY(estimate_waits(job));
     if (plan->option_count > 0)
         ARCHSIM_TRY(choose(job));
     archsim_solver *leader = leading_solver(job);

@@ -91,6 +91,8 @@ static archsim_status read_hardware(archsim_study_context *study, archsim_hardwa
         .accelerator = node.accelerator,
         .node_cores = node.cores,
         .node_slots = node.slots,
+        .needs_account = batch->needs_account,
+        .spread = study->algorithm->spread,
         .most_nodes = INT32_MAX,
         .limiter = "the machine"};
     ARCHSIM_TRY(list_queues(study, batch, options->queue, site, err));
@@ -134,7 +136,8 @@ archsim_plan_request archsim_plan_site_request(const archsim_plan_site *site,
                                   .threads = at_least_one(outcome->threads),
                                   .per_node = per_node,
                                   .accelerator = site->accelerator,
-                                  .memory_bytes = outcome->data_bytes};
+                                  .memory_bytes = outcome->data_bytes,
+                                  .spread = site->spread};
 }
 
 static double whole_minutes(double seconds)
@@ -174,6 +177,9 @@ static void charge(const archsim_plan_site *site, const archsim_queue *queue,
     request->node_cores = queue->whole_nodes      ? site->node_cores
                           : used < request->cores ? used
                                                   : request->cores;
+    /* Each accelerator comes with its share of the node's cores. */
+    if (site->accelerator && !queue->whole_nodes)
+        request->node_cores *= at_least_one(site->node_cores / at_least_one(site->node_slots));
     archsim_node_shape node = {site->accelerator, site->node_cores, site->node_slots, 0};
     option->cost =
         archsim_bill_of(queue, &node, request->nodes, request->cores, option->time.seconds);

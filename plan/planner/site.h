@@ -8,6 +8,8 @@
 
 typedef struct {
     const char *scheduler;
+    bool needs_account;
+    bool spread;                 /* as in a request */
     const archsim_queue *queues; /* that may be used: at least one, whose name may be NULL */
     size_t queue_count;
     const char *accelerator; /* the kind that the algorithm needs, or NULL */

@@ -14,6 +14,7 @@
 /* On a shared node a job is killed at its memory limit, and a program holds more than its data. */
 #define MEMORY_MARGIN 1.15
 #define PROCESS_MIB 128.0
+#define ACCELERATED_PROCESS_MIB 2048.0 /* with the libraries and buffers of CUDA */
 #define MIB 1048576.0
 
 archsim_status archsim_directive_check(const char *what, const char *text, archsim_error *err)
@@ -46,13 +47,20 @@ static int64_t node_processes(const archsim_plan_request *request)
     return room < 1 ? 1 : room < request->processes ? room : request->processes;
 }
 
+int64_t archsim_process_cores(const archsim_plan_request *request)
+{
+    int64_t share = request->accelerator ? request->node_cores / node_processes(request) : 0;
+    return share > request->threads ? share : request->threads;
+}
+
 /* 0 where none is to be asked for. */
 static double node_memory_mib(const archsim_plan_request *request)
 {
     if (request->whole_nodes || request->memory_bytes == 0)
         return 0;
     double process_mib = request->memory_bytes / (double)request->processes / MIB;
-    return ceil((double)node_processes(request) * (MEMORY_MARGIN * process_mib + PROCESS_MIB));
+    double fixed_mib = request->accelerator ? ACCELERATED_PROCESS_MIB : PROCESS_MIB;
+    return ceil((double)node_processes(request) * (MEMORY_MARGIN * process_mib + fixed_mib));
 }
 
 static bool needs_gpus(const archsim_plan_request *request)
@@ -90,7 +98,9 @@ static void write_slurm(const archsim_directives *job, FILE *file)
             request->processes);
     /* Beside --ntasks, this is the most on a node. */
     fprintf(file, "#SBATCH --ntasks-per-node=%" PRId64 "\n", node_processes(request));
-    fprintf(file, "#SBATCH --cpus-per-task=%" PRId64 "\n", request->threads);
+    fprintf(file, "#SBATCH --cpus-per-task=%" PRId64 "\n", archsim_process_cores(request));
+    /* Or a task's CPUs would be hardware threads, two to a core. */
+    fputs("#SBATCH --threads-per-core=1\n", file);
     if (needs_gpus(request))
         fprintf(file, "#SBATCH --gres=gpu:%" PRId64 "\n", node_processes(request));
     if (request->whole_nodes) /* --exclusive alone does not give a node's memory */
@@ -103,16 +113,25 @@ static void write_slurm(const archsim_directives *job, FILE *file)
 }
 
 const archsim_scheduler_kind archsim_schedulers[] = {
-    [ARCHSIM_PBS] = {"pbs", "qsub", write_pbs, "PBS_O_WORKDIR", "PBS_ARRAY_INDEX",
-                     "mpirun -n \"$processes\"",
-                     "qsub -W \"depend=afterok:$PBS_JOBID\" -v \"ARCHSIM_LEG=$((leg + 1))\" "
-                     "\"$script\""},
-    /* Since Slurm 22.05, srun does not inherit --cpus-per-task. */
+    /* Left alone, Open MPI binds a rank to one core or deals the ranks over the sockets. Each
+     * mpirun has other options for that, but none minds the others' variables. */
+    [ARCHSIM_PBS] =
+        {"pbs", "qsub", write_pbs, "PBS_O_WORKDIR", "PBS_ARRAY_INDEX",
+         "# Each rank takes the next cores, under Open MPI 4 and 5, Intel MPI and MPICH.\n"
+         "export OMPI_MCA_rmaps_base_mapping_policy=slot:PE=$threads\n"
+         "export PRTE_MCA_rmaps_default_mapping_policy=slot:PE=$threads\n"
+         "export I_MPI_PIN_DOMAIN=$threads:compact I_MPI_PIN_ORDER=compact I_MPI_PIN_CELL=core\n"
+         "export HYDRA_BINDING=core:$threads\n",
+         "mpirun -n \"$processes\"", "", "${PBS_ACCOUNT:+-A \"$PBS_ACCOUNT\"}",
+         "-W \"depend=afterok:$PBS_JOBID\" -v \"ARCHSIM_LEG=$((leg + 1))\""},
+    /* Since Slurm 22.05, srun does not inherit --cpus-per-task. Left alone, it deals the ranks over
+     * the sockets, and evens them out over the nodes. Pack overrides --ntasks-per-node. */
     [ARCHSIM_SLURM] =
-        {"slurm", "sbatch", write_slurm, "SLURM_SUBMIT_DIR", "SLURM_ARRAY_TASK_ID",
-         "srun --nodes=\"$nodes\" --ntasks=\"$processes\" --cpus-per-task=\"$threads\"",
-         "sbatch --dependency=\"afterok:$SLURM_JOB_ID\" "
-         "--export=\"ALL,ARCHSIM_LEG=$((leg + 1))\" \"$script\""},
+        {"slurm", "sbatch", write_slurm, "SLURM_SUBMIT_DIR", "SLURM_ARRAY_TASK_ID", "",
+         "srun --nodes=\"$nodes\" --ntasks=\"$processes\" --cpus-per-task=\"$threads\" \\\n"
+         "    --cpu-bind=cores --distribution=block:block",
+         ",Pack", "${SLURM_JOB_ACCOUNT:+\"--account=$SLURM_JOB_ACCOUNT\"}",
+         "--dependency=\"afterok:$SLURM_JOB_ID\" --export=\"ALL,ARCHSIM_LEG=$((leg + 1))\""},
 };
 
 bool archsim_scheduler_of(const char *path, archsim_scheduler *scheduler)

@@ -8,6 +8,7 @@
 #include "core/base/file.h"
 #include "core/study/workspace.h"
 #include "plan/script/scheduler.h"
+#include "plan/script/script.h"
 #include "viz/text/escape.h"
 #include "viz/text/number.h"
 
@@ -65,6 +66,11 @@ static const char *as_path(script *job, const char *path)
     return *path == '-' ? archsim_workspace_printf(&job->texts, "./%s", path) : path;
 }
 
+static const char *output_named(script *job, const char *stem)
+{
+    return as_path(job, archsim_workspace_printf(&job->texts, "%s_output.h5", stem));
+}
+
 static void assign_list(const script *job, const char *opening, const char *const *words,
                         size_t count)
 {
@@ -97,7 +103,9 @@ static const char *job_name(script *job, const char *suffix)
 static void write_opening(script *job, size_t array_size)
 {
     const archsim_script_options *options = job->options;
-    archsim_directives directives = {job_name(job, array_size ? "-benchmark" : ""),
+    archsim_directives directives = {job_name(job, job->plan->benchmark ? "-benchmark"
+                                                   : array_size         ? "-array"
+                                                                        : ""),
                                      options->account, job->request, array_size};
     put(job, "#!/bin/bash\n");
     job->scheduler->write_directives(&directives, job->file);
@@ -177,6 +185,8 @@ static void write_layout(const script *job, int64_t nodes, int64_t cores, int64_
         fprintf(job->file, "nodes=%" PRId64 " ", nodes);
     if (job->launched)
         fprintf(job->file, "processes=%" PRId64 " ", processes);
+    if (job->launched && job->request->accelerator)
+        threads = archsim_process_cores(job->request);
     fprintf(job->file, "threads=%" PRId64 " cores=%" PRId64, threads, cores);
 }
 
@@ -189,12 +199,17 @@ static void enter_folder(const script *job)
 static void write_command(const script *job, const char *extra)
 {
     put(job, "export OMP_NUM_THREADS=$threads");
-    /* The model has the threads spread over the sockets. */
-    put(job, job->launched ? "\n" : " OMP_PLACES=cores OMP_PROC_BIND=spread\n");
+    /* A rank of one thread is bound by its launcher. */
+    if (!job->launched || job->request->threads > 1)
+        fprintf(job->file, " OMP_PLACES=cores OMP_PROC_BIND=%s",
+                job->request->spread ? "spread" : "close");
+    fprintf(job->file, "\n%s", job->launched ? job->scheduler->bind : "");
     if (!job->kwave)
         put(job, "start_ns=$(date +%s%N)\n");
     if (job->launched)
-        fprintf(job->file, "%s ", job->scheduler->launch);
+        fprintf(job->file, "%s%s ", job->scheduler->launch,
+                job->request->per_node || job->request->accelerator ? ""
+                                                                    : job->scheduler->fill_nodes);
     put(job, "\"$program\"");
     if (job->kwave)
         fprintf(job->file, " -i \"$input\" -o \"$output\"%s%s",
@@ -213,6 +228,12 @@ static void write_addition(const script *job)
     else
         put(job, "printf 'cores,seconds\\n%s,%s ns\\n' \"$cores\" $(($(date +%s%N) - start_ns)) |\n"
                  "    archsim runs add \"${facts[@]}\" /dev/stdin");
+}
+
+static void write_ending(const script *job)
+{
+    write_addition(job);
+    put(job, " ||\n    echo 'The run is complete, but archsim could not store its time.' >&2\n");
 }
 
 /* Each job submits the next, so a run that is faster or slower than planned still ends well. */
@@ -241,10 +262,10 @@ static void write_chain(script *job, const archsim_plan_option *choice)
         "        echo \"Unfinished after $leg jobs, twice the plan. Submit again to go on.\" >&2\n"
         "        exit 1\n"
         "    fi\n"
-        "    %s\n"
+        "    %s %s \\\n        %s \"$script\"\n"
         "    exit\n"
         "fi\n",
-        job->scheduler->resubmit);
+        job->scheduler->submit, job->scheduler->same_account, job->scheduler->next_leg);
     /* Only k-Wave's output adds up the times of all the jobs. */
     if (!job->kwave)
         put(job, "[ \"$leg\" -eq 1 ] || exit 0\n");
@@ -257,10 +278,7 @@ static void write_job(script *job, const archsim_plan_option *choice)
     if (job->kwave) {
         assign(job, "input", job->plan->input ? job->plan->input : DEFAULT_INPUT);
         const char *result = job->options->result;
-        assign(job, "output",
-               as_path(job,
-                       result ? result
-                              : archsim_workspace_printf(&job->texts, "%s_output.h5", job->stem)));
+        assign(job, "output", result ? as_path(job, result) : output_named(job, job->stem));
     }
     assign_facts(job);
     write_layout(job, request->nodes, request->cores, request->processes, request->threads);
@@ -272,8 +290,41 @@ static void write_job(script *job, const archsim_plan_option *choice)
         enter_folder(job);
         write_command(job, "");
     }
-    write_addition(job);
-    put(job, " ||\n    echo 'The run is complete, but archsim could not store its time.' >&2\n");
+    write_ending(job);
+}
+
+static void open_tasks(script *job)
+{
+    assign_facts(job);
+    fprintf(job->file, "\nrun=$%s\ncase $run in\n", job->scheduler->index_variable);
+}
+
+static void close_tasks(const script *job)
+{
+    fprintf(job->file, "*) echo 'This is a job array: submit it with %s.' >&2; exit 2 ;;\nesac\n\n",
+            job->scheduler->submit);
+    enter_folder(job);
+}
+
+static void write_array(script *job, const archsim_campaign *campaign, size_t array)
+{
+    write_opening(job, campaign->arrays[array].task_count);
+    open_tasks(job);
+    for (size_t i = 0; i < campaign->input_count; i++) {
+        const archsim_planned_input *input = &campaign->inputs[i];
+        const archsim_plan_request *own = &input->plan->choice->request;
+        if (input->array != array)
+            continue;
+        fprintf(job->file, "%zu)\n", input->task);
+        assign(job, "    input", input->input);
+        assign(job, "    output", output_named(job, input->name));
+        put(job, "    ");
+        write_layout(job, own->nodes, own->cores, own->processes, own->threads);
+        put(job, " ;;\n");
+    }
+    close_tasks(job);
+    write_command(job, "");
+    write_ending(job);
 }
 
 static void write_benchmark_input(script *job)
@@ -301,8 +352,7 @@ static void write_benchmark(script *job, const archsim_plan_benchmark *benchmark
     write_opening(job, benchmark->run_count);
     if (job->plan->input)
         assign(job, "input", job->plan->input);
-    assign_facts(job);
-    fprintf(job->file, "\nrun=$%s\ncase $run in\n", job->scheduler->index_variable);
+    open_tasks(job);
     for (size_t i = 0; i < benchmark->run_count; i++) {
         const archsim_plan_benchmark_run *run = &benchmark->runs[i];
         fprintf(job->file, "%zu) ", i + 1);
@@ -314,9 +364,7 @@ static void write_benchmark(script *job, const archsim_plan_benchmark *benchmark
                     run->grid[1], run->grid[2]);
         put(job, " ;;\n");
     }
-    fprintf(job->file, "*) echo 'This is a job array: submit it with %s.' >&2; exit 2 ;;\nesac\n\n",
-            job->scheduler->submit);
-    enter_folder(job);
+    close_tasks(job);
     if (job->kwave)
         write_benchmark_input(job);
     write_command(
@@ -335,6 +383,22 @@ static const char *stem_of(script *job)
         &job->texts, "%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
 }
 
+static archsim_status begin(script *job, archsim_error *err)
+{
+    job->scheduler = &archsim_schedulers[job->options->scheduler];
+    job->kwave = archsim_kwave_solver_named(job->solver);
+    job->launched = job->kwave ? job->kwave == &archsim_kwave_solvers[ARCHSIM_KWAVE_MPI]
+                               : job->request->processes > 1;
+    ARCHSIM_TRY(archsim_directive_check("account", job->options->account, err));
+    return archsim_directive_check("queue's name", job->request->queue, err);
+}
+
+static archsim_status finish(script *job, archsim_error *err)
+{
+    archsim_arena_clear(&job->texts.arena);
+    return job->texts.failed ? archsim_no_memory(err) : ARCHSIM_OK;
+}
+
 archsim_status archsim_plan_write_script(const archsim_plan *plan,
                                          const archsim_script_options *options, FILE *file,
                                          archsim_error *err)
@@ -342,24 +406,42 @@ archsim_status archsim_plan_write_script(const archsim_plan *plan,
     const archsim_plan_benchmark *benchmark = plan->benchmark;
     script job = {.plan = plan,
                   .options = options,
-                  .scheduler = &archsim_schedulers[options->scheduler],
                   .request = benchmark ? &benchmark->request : &plan->choice->request,
                   .solver = benchmark ? benchmark->solver : plan->choice->solver,
                   .file = file};
-    ARCHSIM_TRY(archsim_directive_check("account", options->account, err));
-    ARCHSIM_TRY(archsim_directive_check("queue's name", job.request->queue, err));
+    ARCHSIM_TRY(begin(&job, err));
     if (plan->input && options->result && archsim_file_same(plan->input, options->result))
         return archsim_fail(err, ARCHSIM_ERR_USAGE,
                             "--result %s would replace the input; choose another name",
                             options->result);
-    job.kwave = archsim_kwave_solver_named(job.solver);
-    job.launched = job.kwave ? job.kwave == &archsim_kwave_solvers[ARCHSIM_KWAVE_MPI]
-                             : job.request->processes > 1;
     job.stem = stem_of(&job);
     if (benchmark)
         write_benchmark(&job, benchmark);
     else
         write_job(&job, plan->choice);
-    archsim_arena_clear(&job.texts.arena);
-    return job.texts.failed ? archsim_no_memory(err) : ARCHSIM_OK;
+    return finish(&job, err);
+}
+
+archsim_status archsim_array_write_script(const archsim_campaign *campaign, size_t array,
+                                          const archsim_script_options *options, FILE *file,
+                                          archsim_error *err)
+{
+    const archsim_planned_input *first = campaign->inputs;
+    while (first->array != array)
+        first++;
+    archsim_plan plan = *first->plan;
+    plan.input = first->input;
+    script job = {.plan = &plan,
+                  .options = options,
+                  .request = &campaign->arrays[array].request,
+                  .solver = plan.choice->solver,
+                  .stem = first->name,
+                  .file = file};
+    ARCHSIM_TRY(begin(&job, err));
+    /* PBS has no array of one job. */
+    if (campaign->arrays[array].task_count > 1)
+        write_array(&job, campaign, array);
+    else
+        write_job(&job, plan.choice);
+    return finish(&job, err);
 }

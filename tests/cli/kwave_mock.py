@@ -46,9 +46,12 @@ def main(name: str, words: list[str]) -> None:
     with open(os.environ["MOCK_CALLS"], "a", encoding="utf-8") as calls:
         print(json.dumps([name, *words]), file=calls)
     if name in ["mpirun", "srun"]:
-        start = 2 if name == "mpirun" else 3
+        start = 2 if name == "mpirun" else 5
         os.environ["MOCK_RANKS"] = words[1].removeprefix("--ntasks=")
         os.execvp(words[start], words[start:])
+    if name in ["qsub", "sbatch"] and (text := sys.stdin.read()):
+        count = len(list(Path().glob("submitted-*")))
+        Path(f"submitted-{count + 1}").write_text(text, encoding="utf-8")
     if "-i" in words:
         solve(name, words)
 

@@ -65,14 +65,17 @@ class Scripts(CommandTest):
             "-l place=scatter:excl", f"-l walltime={time}", "-j oe"])
         self.assertEqual(self.directives("slurm"), [
             "--job-name=in", "--account=OPEN-1-23", "--partition=qprod", "--nodes=3", "--ntasks=64",
-            "--ntasks-per-node=24", "--cpus-per-task=1", "--exclusive", "--mem=0",
-            f"--time={time}"])
+            "--ntasks-per-node=24", "--cpus-per-task=1", "--threads-per-core=1", "--exclusive",
+            "--mem=0", f"--time={time}"])
         solver = ["kspaceFirstOrder3D-MPI", "-i", str(self.folder / "in.h5"), "-o", "in_output.h5"]
         self.assertEqual(self.submit("pbs"), [["mpirun", "-n", "64", *solver], solver])
         self.assertEqual(self.submit("slurm")[0],
-                         ["srun", "--nodes=3", "--ntasks=64", "--cpus-per-task=1", *solver])
+                         ["srun", "--nodes=3", "--ntasks=64", "--cpus-per-task=1",
+                          "--cpu-bind=cores", "--distribution=block:block,Pack", *solver])
         self.assertEqual([(run["algorithm"], run["cores"]) for run in self.stored()],
                          [("kwave-mpi", 64)])
+        self.plan("salomon in.h5 -n 64 --per-node 16")
+        self.assertIn("--distribution=block:block", self.submit("slurm")[0])
 
     def test_a_gpu_job(self) -> None:
         self.plan("anselm in.h5 --solver cuda --queue qnvidia")
@@ -87,6 +90,68 @@ class Scripts(CommandTest):
         self.plan("anselm in.h5 --solver omp")
         self.assertNotIn("-q qnvidia", self.directives("pbs"))
 
+    def test_a_gpu_job_takes_its_share_of_a_node(self) -> None:
+        choice = self.plan("karolina in.h5 --solver cuda --calibration anselm")["choice"]
+        self.assertLessEqual({"--gres=gpu:1", "--cpus-per-task=16"}, set(self.directives("slurm")))
+        self.assertNotIn("--exclusive", self.directives("slurm"))
+        self.assertIn(":ncpus=16:", self.read("job.pbs"))
+        self.assert_close(choice["charge"], choice["makespan_s"] / 3600 / 8)
+
+    def test_the_centre_charges_node_hours_to_an_account(self) -> None:
+        for machine in ["barbora", "karolina"]:
+            job = f"plan {machine} in.h5 --solver omp --calibration salomon"
+            choice = self.result(job)["choice"]
+            self.assertEqual((choice["queue"], choice["cost_unit"]), ("qcpu", "node-hours"))
+            self.assert_close(choice["charge"], choice["makespan_s"] / 3600)
+            self.assertIn("account", self.shell(f"archsim {job} -o job.slurm").stderr)
+            self.assertEqual(self.shell(f"archsim {job} -o job.slurm --account a").stderr, "")
+
+    def test_threads_are_bound_as_they_are_modelled(self) -> None:
+        self.write("bin/mpirun", "#!/bin/sh\nenv > seen\n")
+        self.write("bin/kspaceFirstOrder-OMP", self.read("bin/mpirun"))
+        for options, expected in [
+                ("--solver mpi -n 48 --threads 6",
+                 {"OMP_NUM_THREADS=6", "OMP_PLACES=cores", "OMP_PROC_BIND=close",
+                  "OMPI_MCA_rmaps_base_mapping_policy=slot:PE=6", "I_MPI_PIN_DOMAIN=6:compact"}),
+                ("--solver omp", {"OMP_NUM_THREADS=24", "OMP_PROC_BIND=spread"})]:
+            self.plan(f"salomon in.h5 {options}")
+            self.submit("pbs")
+            self.assertLessEqual(expected, set(self.read("seen").splitlines()))
+
+    def test_many_inputs_make_one_array(self) -> None:
+        (self.folder / "other").mkdir()
+        self.printed(f"runs make-input other/in.h5 {CUBE} -D nt=90000")
+        plan = self.plan("salomon in.h5 other/in.h5")
+        alone = [self.result(f"plan salomon {path}")["choice"] for path in ["in.h5", "other/in.h5"]]
+        self.assert_close(plan["charge"], sum(choice["charge"] for choice in alone))
+        self.assertEqual([(array["tasks"], array["walltime_s"]) for array in plan["arrays"]],
+                         [(2, alone[1]["walltime_s"])])
+        self.assertIn("-J 1-2", self.directives("pbs"))
+        self.assertIn("--array=1-2", self.directives("slurm"))
+        for kind, index, path, output in [("pbs", 1, "in.h5", "in_output.h5"),
+                                          ("slurm", 2, "other/in.h5", "in_2_output.h5")]:
+            self.assertEqual(self.submit(kind, index=index)[0][1:5],
+                             ["-i", str(self.folder / path), "-o", output])
+        self.assertEqual([run["nt"] for run in self.stored()], [1000, 90000])
+        self.assert_refused("plan salomon in.h5 in.h5 --result a.h5 -o a.pbs", 2, "--result")
+        self.assert_refused("plan salomon in.h5 amdahl.xml", 2, "'amdahl.xml' is none")
+        self.assertEqual(len(self.plan("barbora in.h5 other/in.h5")["benchmark_runs"]), 9)
+
+    def test_inputs_that_need_different_nodes_get_an_array_each(self) -> None:
+        odd = "a\nEND\ntouch owned\n.h5"
+        (self.folder / odd).write_bytes((self.folder / "in.h5").read_bytes())
+        self.printed("runs make-input big.h5 -D nx=1152 -D ny=1152 -D nz=1152 -D nt=100")
+        plan = self.plan(f"salomon in.h5 big.h5 {shlex.quote(odd)} --max-nodes 4")
+        self.assertEqual([(row["array"], row["task"]) for row in plan["inputs"]],
+                         [(1, 1), (2, 1), (1, 2)])
+        self.assertEqual(self.submit("slurm", "SLURM_JOB_ACCOUNT=p"),
+                         [["sbatch", "--account=p"]] * 2)
+        self.assertFalse((self.folder / "owned").exists())
+        self.assertIn(f"--nodes={plan['arrays'][1]['nodes']}\n", self.read("submitted-2"))
+        self.write("job.slurm", self.read("submitted-1"))
+        self.assertIn("--nodes=1", self.directives("slurm"))
+        self.assertEqual(self.submit("slurm", index=2)[0][2], str(self.folder / odd))
+
     def test_a_shared_node_is_asked_for_memory(self) -> None:
         self.write("shared.xml", self.read("batch.xml").replace(' whole_nodes="true"', ""))
         self.write("held.xml", self.read("amdahl.xml").replace(
@@ -98,6 +163,15 @@ class Scripts(CommandTest):
                       self.directives("pbs"))
         self.assertIn("--mem=2556M", self.directives("slurm"))
         self.assertNotIn("--exclusive", self.directives("slurm"))
+
+    def test_simulated_io_is_not_added_to_the_walltime_again(self) -> None:
+        self.write("disk.xml", self.read("batch.xml").replace("</machine>", "<storage/></machine>"))
+        for body, io_s in [("", 2 * 2 * 100 / 200), ('<write size="1B"/>', 0)]:
+            self.write("held.xml", self.read("amdahl.xml").replace(
+                "<process>", f'<process><data name="a" size="100MB"/>{body}'))
+            self.printed(f"runs add disk.xml held.xml runs.csv --store {io_s}.db")
+            choice = self.result(f"plan disk.xml held.xml -n 2 --store {io_s}.db")["choice"]
+            self.assertEqual(choice["io_s"], io_s)
 
     def test_awkward_texts_stay_text(self) -> None:
         (self.folder / "in.h5").rename(self.folder / f"{AWKWARD}.h5")
@@ -136,11 +210,13 @@ class Scripts(CommandTest):
         self.assertLess(choice["checkpoint_s"], choice["walltime_s"] - 120)
         script = str(self.folder / "job")
         for kind, next_job in {
-            "pbs": ["qsub", "-W", "depend=afterok:77", "-v", "ARCHSIM_LEG=2", f"{script}.pbs"],
-            "slurm": ["sbatch", "--dependency=afterok:77", "--export=ALL,ARCHSIM_LEG=2",
-                      f"{script}.slurm"],
+            "pbs": ["qsub", "-A", "p 1", "-W", "depend=afterok:77", "-v", "ARCHSIM_LEG=2",
+                    f"{script}.pbs"],
+            "slurm": ["sbatch", "--account=p 2", "--dependency=afterok:77",
+                      "--export=ALL,ARCHSIM_LEG=2", f"{script}.slurm"],
         }.items():
-            solver, resubmission = self.submit(kind, "MOCK_LEGS=2")
+            solver, resubmission = self.submit(
+                kind, "MOCK_LEGS=2 PBS_ACCOUNT='p 1' SLURM_JOB_ACCOUNT='p 2'")
             self.assertEqual(solver[-4:], ["--checkpoint_file", "in_output_checkpoint.h5",
                                            "--checkpoint_interval", str(choice["checkpoint_s"])])
             self.assertEqual(resubmission, next_job)

@@ -6,6 +6,10 @@
 #include "viz/describe/describe.h"
 #include "viz/text/number.h"
 
+enum {
+    GLANCE_ROWS = 20
+};
+
 static const char *const goals[] = {
     [ARCHSIM_PLAN_PRODUCT] = "product", [ARCHSIM_PLAN_COST] = "cost", [ARCHSIM_PLAN_TIME] = "time"};
 
@@ -89,6 +93,16 @@ static void explain_choice(archsim_document *document, const archsim_plan *plan)
             choice->jobs > 1 ? "; no queue is that long, so each job writes a checkpoint "
                                "and submits the next"
                              : ""));
+    if (choice->wait.job_count)
+        archsim_add_paragraph(
+            document,
+            archsim_phrase(document,
+                           "Going by the log's %s most like it, %s waits about %s, and nine times "
+                           "in ten at most %s.",
+                           archsim_counted(document, (double)choice->wait.job_count, "job"),
+                           choice->jobs > 1 ? "each job" : "it",
+                           span(document, choice->wait.median_s),
+                           span(document, choice->wait.bound_s)));
 }
 
 static void describe_store(archsim_document *document, const archsim_plan *plan)
@@ -128,19 +142,34 @@ static void put_request(archsim_section *section, const char *solver,
     archsim_put(section, "memory_bytes", NULL, ARCHSIM_CELL_BYTES, request->memory_bytes);
 }
 
+static void put_wait(archsim_document *document, archsim_section *section,
+                     const archsim_queue_wait *wait)
+{
+    bool known = wait->job_count > 0;
+    archsim_put(section, "wait_s", NULL, ARCHSIM_CELL_SECONDS, known ? wait->median_s : NAN);
+    archsim_put(section, "wait_bound_s", NULL, ARCHSIM_CELL_SECONDS, known ? wait->bound_s : NAN);
+    if (!known)
+        return;
+    put_spelt(section, "Wait", span(document, wait->median_s));
+    put_spelt(section, "90% within", span(document, wait->bound_s));
+}
+
+static const char *walltimes(archsim_document *document, int64_t jobs, double each_s)
+{
+    const char *each = walltime(document, each_s);
+    return jobs > 1 ? archsim_phrase(document, "%" PRId64 " x %s", jobs, each) : each;
+}
+
 static void put_option(archsim_document *document, archsim_section *section,
                        const archsim_plan_option *option)
 {
     bool chosen = option == document->report->plan->choice;
-    const char *each = walltime(document, option->request.walltime_s);
     put_request(section, option->solver, &option->request);
     if (document->audience == ARCHSIM_FOR_PROGRAMS)
         archsim_put_forecast(section, "makespan_s", NULL, &option->time);
     put_spelt(section, "Time", span(document, option->time.seconds));
     put_spelt(section, "90% interval", interval(document, &option->time));
-    put_spelt(section, "Walltime",
-              option->jobs > 1 ? archsim_phrase(document, "%" PRId64 " x %s", option->jobs, each)
-                               : each);
+    put_spelt(section, "Walltime", walltimes(document, option->jobs, option->request.walltime_s));
     archsim_put_cost(section, &option->cost, &document->report->plan->choice->cost);
     archsim_put(section, "charge", NULL, ARCHSIM_CELL_NUMBER, option->charge);
     archsim_put(section, "efficiency", "Efficiency", ARCHSIM_CELL_SHARE, option->efficiency);
@@ -156,6 +185,7 @@ static void put_option(archsim_document *document, archsim_section *section,
     archsim_put(section, "best_product", NULL, ARCHSIM_CELL_FLAG, option->best_product);
     archsim_put(section, "cheapest_in_time", NULL, ARCHSIM_CELL_FLAG, option->cheapest_in_time);
     archsim_put(section, "chosen", NULL, ARCHSIM_CELL_FLAG, chosen);
+    put_wait(document, section, &option->wait);
     archsim_put_text(
         section, NULL, "",
         archsim_phrase(document, "%s%s", chosen ? "* " : "", marks_of(document, option)));
@@ -264,8 +294,119 @@ static void add_answer(archsim_document *document, const archsim_plan *plan)
     plot_options(document, plan, false);
 }
 
+static void add_arrays(archsim_document *document, const archsim_campaign *campaign)
+{
+    archsim_section *table =
+        archsim_add_table(document, "arrays", "Job arrays", campaign->array_count, GLANCE_ROWS);
+    for (const archsim_plan_array *array = campaign->arrays; archsim_add_row(table); array++) {
+        archsim_put(table, "array", "Array", ARCHSIM_CELL_COUNT, (double)table->row_count);
+        archsim_put(table, "tasks", "Tasks", ARCHSIM_CELL_COUNT, (double)array->task_count);
+        put_request(table, array->longest->solver, &array->request);
+        archsim_put(table, "jobs", NULL, ARCHSIM_CELL_COUNT, (double)array->longest->jobs);
+        archsim_put_text(table, NULL, "Queue", array->request.queue);
+        put_spelt(table, "Walltime",
+                  walltimes(document, array->longest->jobs, array->request.walltime_s));
+        archsim_put_cost(table, &array->cost, &campaign->cost);
+        put_wait(document, table, &array->longest->wait);
+    }
+}
+
+static void add_inputs(archsim_document *document, const archsim_campaign *campaign)
+{
+    archsim_section *table =
+        archsim_add_table(document, "inputs", "Inputs", campaign->input_count, GLANCE_ROWS);
+    document->main_table = table;
+    for (const archsim_planned_input *input = campaign->inputs; archsim_add_row(table); input++) {
+        const archsim_plan_option *choice = input->plan->choice;
+        const archsim_kwave_problem *problem = input->plan->problem;
+        const archsim_padding *padding = input->plan->padding;
+        archsim_put_text(table, "input", NULL, input->input);
+        archsim_put_text(table, "name", "Input", input->name);
+        archsim_put(table, "array", "Array", ARCHSIM_CELL_COUNT, (double)input->array + 1);
+        archsim_put(table, "task", "Task", ARCHSIM_CELL_COUNT, (double)input->task);
+        archsim_put_text(
+            table, "grid", "Grid",
+            grid_text(document, (const int64_t[]){problem->nx, problem->ny, problem->nz}));
+        archsim_put(table, "steps", "Steps", ARCHSIM_CELL_COUNT, (double)problem->nt);
+        archsim_put(table, "cores", NULL, ARCHSIM_CELL_COUNT, (double)choice->request.cores);
+        if (document->audience == ARCHSIM_FOR_PROGRAMS)
+            archsim_put_forecast(table, "makespan_s", NULL, &choice->time);
+        put_spelt(table, "Time", span(document, choice->time.seconds));
+        archsim_put_cost(table, &choice->cost, &campaign->cost);
+        archsim_put_text(table, "padded_grid", "Faster padded to",
+                         padding ? grid_text(document, padding->grid) : NULL);
+    }
+}
+
+/* A bar for each array. The tasks' errors are mostly the model's, so their intervals add. */
+static archsim_plot_point plot_arrays(archsim_document *document, const archsim_campaign *campaign)
+{
+    archsim_plot_axis axis = {.unit = ARCHSIM_OF_NUMBERS};
+    archsim_plot *plot =
+        archsim_add_plot(document, archsim_cost_label(document, &campaign->cost), axis, axis);
+    archsim_plot_point total = {0};
+    for (size_t array = 0; array < campaign->array_count; array++) {
+        double amount = campaign->arrays[array].cost.amount, low = 0, high = 0;
+        for (size_t i = 0; i < campaign->input_count; i++) {
+            const archsim_plan_option *choice = campaign->inputs[i].plan->choice;
+            if (campaign->inputs[i].array != array || choice->time.seconds == 0)
+                continue;
+            low += choice->cost.amount * choice->time.low_s / choice->time.seconds;
+            high += choice->cost.amount * choice->time.high_s / choice->time.seconds;
+        }
+        total.low += low;
+        total.high += high;
+        archsim_plot_add_bar(
+            plot, (archsim_bar){archsim_phrase(document, "Array %zu", array + 1),
+                                archsim_phrase(document, "%s", archsim_number_text(amount).text),
+                                ARCHSIM_BLUE, amount, low, high});
+    }
+    document->figure.footnote = "Whiskers are 90% intervals.";
+    return total;
+}
+
+static void describe_campaign(archsim_document *document, const archsim_campaign *campaign)
+{
+    archsim_set_subject(document, &campaign->subject);
+    document->settings = NULL;
+    bool summed = !isnan(campaign->cost.amount);
+    document->answer =
+        archsim_phrase(document, "%s on %s: %s, %s",
+                       archsim_counted(document, (double)campaign->input_count, "input"),
+                       campaign->subject.machine,
+                       archsim_counted(document, (double)campaign->array_count, "job array"),
+                       summed ? archsim_phrase(document, "charged %s in all",
+                                               archsim_cost_text(document, &campaign->cost))
+                              : "charged in different units");
+    archsim_plot_point range = plot_arrays(document, campaign);
+    document->caption = archsim_phrase(
+        document,
+        "%sEach walltime covers its array's longest task at a %g%% risk of being killed.%s",
+        summed ? archsim_phrase(document, "90%% interval: %s to %s. ",
+                                archsim_number_text(range.low).text,
+                                archsim_number_text(range.high).text)
+               : "",
+        100 * campaign->lead->risk,
+        campaign->lead->choice->wait.job_count
+            ? " Each wait is that of a last task, behind all the others."
+            : "");
+    archsim_add_paragraph(document, document->caption);
+    archsim_add_lead(document);
+    archsim_section *top = archsim_add_record(document, "", NULL);
+    archsim_put_cost(top, &campaign->cost, &campaign->cost);
+    archsim_put(top, "charge", NULL, ARCHSIM_CELL_NUMBER,
+                campaign->cost.priced ? campaign->cost.amount : NAN);
+    add_arrays(document, campaign);
+    add_inputs(document, campaign);
+}
+
 void archsim_describe_plan(archsim_document *document)
 {
+    const archsim_campaign *campaign = document->report->campaign;
+    if (campaign && campaign->array_count > 0) {
+        describe_campaign(document, campaign);
+        return;
+    }
     const archsim_plan *plan = document->report->plan;
     const archsim_kwave_problem *problem = plan->problem;
     archsim_set_subject(document, &plan->subject);
