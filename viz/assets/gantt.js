@@ -22,6 +22,11 @@
     if (time >= fold.end) return fold.to + (time - fold.end) * data.rate;
     return fold.from + (fold.to - fold.from) * (time - fold.start) / (fold.end - fold.start);
   }
+  // What was under way at a fold is logged as its last repeat, and drawn from before the fold.
+  function drawnStart(time) {
+    const fold = lastFoldBefore("start", time);
+    return fold && time > fold.start * (1 + 1e-13) && time < fold.end * (1 - 1e-13) ? time - (fold.end - fold.start) : time;
+  }
 
   const pitch = Math.min(data.rows.some(row => row[2] < 1) ? 46 : 32, Math.floor(TALLEST / data.lanes.length));
   const laneHeight = pitch - Math.ceil(pitch / 8);
@@ -29,7 +34,7 @@
   const bottom = TOP + lanes.length * pitch;
   const rows = data.rows.map(([lane, top, height, kind, paint, name, start, end, peer, bytes]) => ({
     lane: lanes[lane], y: lanes[lane].y + top * laneHeight, height: height * laneHeight, kind, paint: data.paints[paint],
-    name: data.names[name], start, end, from: placeOf(start), to: placeOf(end), peer: data.names[peer], bytes,
+    name: data.names[name], start, end, from: placeOf(drawnStart(start)), to: placeOf(end), peer: data.names[peer], bytes,
   })).sort((a, b) => (b.kind === WAIT) - (a.kind === WAIT)); // waits lie behind the rest
 
   function scaled(value, names, smallest, resolution = value / 100) {

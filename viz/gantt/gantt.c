@@ -73,7 +73,8 @@ static const char *describe_row(const chart *c, const archsim_log_row *row)
 static void draw_bar(const chart *c, const archsim_log_row *row, double top, double height)
 {
     const archsim_paint *paint = &c->timeline.paints[archsim_timeline_paint(&c->timeline, row)];
-    double left = x_of(c, row->start_s), width = x_of(c, row->end_s) - left;
+    double left = x_of(c, archsim_timeline_start_s(&c->timeline, row));
+    double width = x_of(c, row->end_s) - left;
     if (row->end_s <= row->start_s || (row->kind == ARCHSIM_WAIT && width < 0.1))
         return;
     archsim_tip_begin(c->out, describe_row(c, row));

@@ -44,7 +44,7 @@ static void measure_cover(const mosaic *m)
         size_t band = (size_t)row->lane * m->bands / run->lane_count;
         double weight = 1 / (double)(first_lane(m, band + 1) - first_lane(m, band));
         double *changes = cover_of(m, band, archsim_timeline_paint(m->timeline, row));
-        add_edge(m, changes, row->start_s, weight);
+        add_edge(m, changes, archsim_timeline_start_s(m->timeline, row), weight);
         add_edge(m, changes, row->end_s, -weight);
     }
     for (size_t line = 0; line < m->bands * m->timeline->paint_count; line++) {

@@ -8,6 +8,7 @@
 
 /* All folds together are drawn at most this long, as a share of the simulated time. */
 static const double FOLDS_ROOM = 0.2;
+static const double ROUNDING = 1e-13;
 
 typedef struct {
     const char *colour;
@@ -158,7 +159,8 @@ bool archsim_timeline_build(const archsim_result *run, archsim_arena *arena,
     return true;
 }
 
-double archsim_timeline_place(const archsim_timeline *timeline, double seconds)
+/* The last that has begun by then, or NULL. */
+static const archsim_fold *latest_fold(const archsim_timeline *timeline, double seconds)
 {
     size_t begun = 0, end = timeline->fold_count;
     while (begun < end) {
@@ -168,9 +170,22 @@ double archsim_timeline_place(const archsim_timeline *timeline, double seconds)
         else
             end = middle;
     }
+    return begun > 0 ? &timeline->folds[begun - 1] : NULL;
+}
+
+double archsim_timeline_start_s(const archsim_timeline *timeline, const archsim_log_row *row)
+{
+    const archsim_fold *fold = latest_fold(timeline, row->start_s);
+    bool inside = fold && row->start_s > fold->start_s * (1 + ROUNDING) &&
+                  row->start_s < fold->end_s * (1 - ROUNDING);
+    return inside ? row->start_s - (fold->end_s - fold->start_s) : row->start_s;
+}
+
+double archsim_timeline_place(const archsim_timeline *timeline, double seconds)
+{
+    const archsim_fold *fold = latest_fold(timeline, seconds);
     double position = seconds * timeline->places_per_s;
-    if (begun > 0) {
-        const archsim_fold *fold = &timeline->folds[begun - 1];
+    if (fold) {
         double along = (seconds - fold->start_s) / (fold->end_s - fold->start_s);
         position = along < 1 ? fold->from + along * (fold->to - fold->from)
                              : fold->to + (seconds - fold->end_s) * timeline->places_per_s;

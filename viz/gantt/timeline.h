@@ -41,6 +41,10 @@ bool archsim_timeline_build(const archsim_result *run, archsim_arena *arena,
 /** From 0 at the start to 1 at the makespan. O(log folds). */
 double archsim_timeline_place(const archsim_timeline *timeline, double seconds);
 
+/** Where a row's bar begins. What was under way at a fold is logged as its last repeat, which
+ * starts inside the fold; its bar also stands for the one that started before. */
+double archsim_timeline_start_s(const archsim_timeline *timeline, const archsim_log_row *row);
+
 size_t archsim_timeline_paint(const archsim_timeline *timeline, const archsim_log_row *row);
 
 #endif
