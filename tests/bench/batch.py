@@ -52,7 +52,7 @@ def left_out_errors(folder: Path, rows: list[dict[str, str]], fitted: set[int]) 
 def storage(data: Path, folder: Path) -> None:
     (folder / "benchio.xml").write_text(BENCHIO, encoding="utf-8")
     print("| Fitted to | Runs left out | Median error | Mean | Worst |\n|---|---|---|---|---|")
-    errors = defaultdict(list)
+    errors: dict[str, list[float]] = defaultdict(list)
     for rows in storage_series(data).values():
         last = len(rows) - 1
         for name, fitted in [("The fewest, middle and most nodes", {0, last // 2, last}),
