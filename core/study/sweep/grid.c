@@ -206,7 +206,7 @@ static archsim_status run_listed(layout *all, archsim_error *err)
         ARCHSIM_TRY(set_up(all, series, all->order[at], &points[i], err));
         ARCHSIM_TRY(survey(all, at == 0, &points[i], err));
     }
-    ARCHSIM_TRY(archsim_cases_pick(all->study, grid->cases, count, true, err));
+    ARCHSIM_TRY(archsim_cases_pick(all->study, grid->cases, count, count == 1, err));
     return archsim_cases_simulate(all->study, "sweep", grid->cases, count, err);
 }
 
