@@ -16,6 +16,13 @@ ARCHSIM_BEGIN_DECLS
 archsim_status archsim_timings_read(archsim_runs *runs, const char *path, const char *region,
                                     const char *metric, archsim_error *err);
 
+/** Whether the problem grows with the cores. Zero leaves that to the runs. */
+typedef enum {
+    ARCHSIM_SCALING_UNSTATED,
+    ARCHSIM_SCALING_STRONG,
+    ARCHSIM_SCALING_WEAK
+} archsim_scaling_kind;
+
 typedef struct {
     const int64_t *cores; /* none: the measured counts */
     size_t core_count;
@@ -24,12 +31,7 @@ typedef struct {
     const archsim_axis *axes;
     size_t axis_count;
     const char *method; /* NULL for the simplest scaling law that fits */
-    /* Whether the problem grows with the cores. Zero leaves that to the runs. */
-    enum {
-        ARCHSIM_SCALING_UNSTATED,
-        ARCHSIM_SCALING_STRONG,
-        ARCHSIM_SCALING_WEAK
-    } scaling;
+    archsim_scaling_kind scaling;
 } archsim_estimate_options;
 
 /** Owns all that it points to. */

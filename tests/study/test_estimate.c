@@ -19,7 +19,7 @@ typedef struct {
     int64_t cores;
     archsim_setting settings[2];
     const char *method, *region, *metric;
-    int scaling;
+    archsim_scaling_kind scaling;
 } question;
 
 static archsim_status ask(question asked, archsim_estimation **out, archsim_error *err)
@@ -262,7 +262,7 @@ static void the_kind_of_scaling_can_be_stated(void **state)
     (void)state;
     const struct {
         const char *table;
-        int scaling;
+        archsim_scaling_kind scaling;
         bool weak;
     } cases[] = {
         {"cores,seconds\n1,10\n2,11\n", ARCHSIM_SCALING_UNSTATED, true},

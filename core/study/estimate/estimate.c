@@ -82,9 +82,9 @@ static void inputs_of(const estimator *work, double cores, const archsim_used_va
 }
 
 /* By the options, or by a word that all the runs have, such as "weak-s30". */
-static int stated_scaling(const estimator *work)
+static archsim_scaling_kind stated_scaling(const estimator *work)
 {
-    int stated = (int)work->options->scaling;
+    archsim_scaling_kind stated = work->options->scaling;
     for (size_t i = 0; stated == ARCHSIM_SCALING_UNSTATED && i < work->timings.column_count; i++) {
         const archsim_timing_column *column = &work->timings.columns[i];
         const char *word = column->role == ARCHSIM_COLUMN_FIXED ? column->cells->text : NULL;
@@ -109,7 +109,7 @@ static archsim_status fit_curve(estimator *work, archsim_error *err)
     data->count = work->timings.run_count;
     data->method = work->options->method;
     data->location = work->timings.location;
-    int stated = stated_scaling(work);
+    archsim_scaling_kind stated = stated_scaling(work);
     work->weak = stated == ARCHSIM_SCALING_WEAK;
     ARCHSIM_TRY(archsim_scaling_law_fit(data, work->weak, work->arena, &work->law, err));
     if (stated == ARCHSIM_SCALING_UNSTATED && !work->law.falls && work->law.count_count > 1) {
@@ -173,7 +173,7 @@ static bool find_kinds(estimator *work)
         }
     }
     archsim_map_clear(&seen);
-    return done;
+    return done && work->kind_count > 0;
 }
 
 /* The values of one series; the last column changes fastest. NULL when memory runs out. */
