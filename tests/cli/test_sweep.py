@@ -25,17 +25,22 @@ class Sweeps(CommandTest):
         sweep = self.result("sweep karolina stencil -n 16,64,128")
         self.assertEqual(sweep["series"][0]["cheapest_cores"], 128)
         for point in sweep["points"]:
-            self.assertAlmostEqual(point["cost"], 128 * point["makespan_s"] / 3600)
+            self.assertAlmostEqual(point["cost"], point["makespan_s"] / 3600)
 
     def test_cost_is_the_same_in_a_sweep_and_a_choice(self) -> None:
         for row in (self.result("sweep barbora a.xml -n 64")["points"][0],
                     self.result("choose a.xml barbora -n 64")["ranking"][0]):
-            self.assertAlmostEqual(row["cost"], 1.4 * 72 * 5 / 3600)
-            self.assertEqual(row["cost_unit"], "core-hours")
+            self.assertAlmostEqual(row["cost"], 2 * 5 / 3600)
+            self.assertEqual(row["cost_unit"], "node-hours")
+
+    def test_allocations_in_unlike_hours_compare_as_core_hours(self) -> None:
+        ranking = self.result("choose a.xml barbora salomon -n 16 --by cost")["ranking"]
+        self.assertEqual([(row["machine"], round(row["cost"] * 3600)) for row in ranking],
+                         [("salomon", 24 * 17), ("barbora", 36 * 17)])
 
     def test_gpus_are_called_and_billed_so(self) -> None:
         (self.folder / "kernel.xml").write_text(ON_A_GPU)
-        self.assertIn("on 1 GPU, at a cost of 16.0 core-hours",
+        self.assertIn("on 1 GPU, at a cost of 0.125 node-hours",
                       self.printed("choose kernel.xml karolina"))
         text = self.printed("sweep generic kernel.xml")
         self.assertIn("GPU-hours", text)

@@ -362,6 +362,24 @@ static archsim_status shortlist(contest *all, archsim_error *err)
     return ARCHSIM_OK;
 }
 
+/* Allocations of node-hours on one machine and core-hours on another meet in core-hours. */
+static bool bill_in_core_hours(const contest *all)
+{
+    for (const entry *one = all->entries; one < all->entries + all->count; one++) {
+        const archsim_bill *bill = &one->rank.bill;
+        if (bill->priced && (!bill->unit || !strstr(bill->unit, "-hours") ||
+                             strcmp(one->rank.processor, "core") != 0))
+            return false;
+    }
+    for (entry *one = all->entries; one < all->entries + all->count; one++) {
+        archsim_bill *bills[] = {&one->rank.bill, &one->rank.cheapest.bill};
+        for (size_t i = 0; one->rank.bill.priced && i < ARCHSIM_COUNT(bills); i++)
+            *bills[i] = (archsim_bill){bills[i]->hours, "core-hours", true, bills[i]->hours};
+        one->rank.cost = one->rank.bill.priced ? one->rank.bill.amount : NAN;
+    }
+    return true;
+}
+
 static archsim_status check_units(const contest *all, archsim_error *err)
 {
     const archsim_rank *first = NULL;
@@ -372,7 +390,8 @@ static archsim_status check_units(const contest *all, archsim_error *err)
         if (!rank->bill.priced || !rank->bill.unit)
             continue;
         first = first ? first : rank;
-        if (strcasecmp(first->bill.unit, rank->bill.unit) != 0)
+        if (strcasecmp(first->bill.unit, rank->bill.unit) != 0 &&
+            (all->options->budget > 0 || !bill_in_core_hours(all)))
             return archsim_fail(err, ARCHSIM_ERR_INPUT,
                                 "%s bills in %s and %s in %s, so their costs do not compare; state "
                                 "both charges in one unit, as in <batch charge=\"0.01\" "
