@@ -16,6 +16,7 @@ typedef struct archsim_cause {
 typedef enum {
     ARCHSIM_COMPUTING,
     ARCHSIM_SLEEPING,
+    ARCHSIM_HANDLING, /* a rank's own work on a collective's messages */
     ARCHSIM_MESSAGE,
     ARCHSIM_RECEIVING,
     ARCHSIM_PUT,         /* a message that needs no receive */

@@ -66,7 +66,7 @@ archsim_status archsim_pair_bytes(const archsim_collective *collective, int32_t 
 double archsim_own_time_s(const archsim_engine *engine, const archsim_comm *comm,
                           const archsim_round *round)
 {
-    if (comm->group.accelerated || engine->run->options->ideal_network)
+    if (!engine->rules->handle || comm->group.accelerated || engine->run->options->ideal_network)
         return 0;
     const archsim_timing *timing = archsim_hardware_timing(engine->run->hardware);
     return (round->send_count + round->receive_count) * timing->overhead_s +
@@ -130,13 +130,12 @@ static archsim_status issue_round(archsim_engine *engine, archsim_activity *memb
 static archsim_status do_own_work(archsim_engine *engine, archsim_activity *member)
 {
     archsim_participant *participant = member->member.participant;
-    archsim_work work = {
-        .time_s = participant->own_s, .working_set = -1, .serial = true, .alone = true};
+    double seconds = participant->own_s * archsim_times(&member->request);
     archsim_request request = member->request;
     request.waiter = &member->member.waiter;
     participant->own_s = 0;
     member->parts = 1;
-    return engine->rules->compute(engine, &request, &work);
+    return engine->rules->handle(engine, &request, seconds);
 }
 
 static archsim_status enter_like_rounds(archsim_engine *engine, archsim_activity *member,

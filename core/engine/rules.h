@@ -50,6 +50,8 @@ typedef struct {
 
     /* All members have entered an all-to-all. Without this, each sends as it enters. */
     void (*exchange)(archsim_engine *, struct archsim_collective_call *);
+    /* A rank spends that long on a collective's messages. Without this, that takes no time. */
+    archsim_status (*handle)(archsim_engine *, const archsim_request *, double seconds);
     void (*await)(archsim_engine *, int32_t lane, int32_t change); /* as archsim_lane_awaits */
     /* How long a message takes on an idle route, and how much of that is latency. Rules that can
      * tell also match placeholders. */

@@ -90,6 +90,7 @@ class Networks(CommandTest):
         # Two rounds, each of a hop, two messages, and 1 kB to combine.
         self.program('<allreduce size="1kB"/>')
         self.assert_close(self.seconds("m.xml a.xml -n 4 --per-node 1"), 2 * 3.5e-6, 1e-9)
+        self.assertIn("Transfer-bound", self.printed("run m.xml a.xml -n 4 --per-node 1"))
         # Each of two rounds packs and unpacks two blocks, and rotates four.
         self.program('<alltoall size="1kB" algorithm="bruck"/>')
         self.assert_close(self.seconds("m.xml a.xml -n 4 --per-node 1"), 2 * 11e-6, 1e-9)

@@ -33,6 +33,28 @@ static archsim_status end_sleep(archsim_engine *engine, archsim_activity *sleep)
     return archsim_request_end(engine, &request);
 }
 
+/* Time in the library counts as communication, as in a profile. */
+static archsim_status start_handling(archsim_engine *engine, const archsim_request *request,
+                                     double seconds)
+{
+    archsim_link_sharing *rules = archsim_rules_state(engine);
+    archsim_activity *handling;
+    ARCHSIM_TRY(archsim_activity_open(engine, ARCHSIM_HANDLING, request, &handling));
+    archsim_lane_transfers(engine, request->lane, 1);
+    archsim_fabric_timer(&rules->fabric, seconds, (archsim_event){.activity = handling});
+    return ARCHSIM_OK;
+}
+
+static archsim_status end_handling(archsim_engine *engine, archsim_activity *handling)
+{
+    ARCHSIM_TRY(archsim_record_transfer(engine, handling, -1, 0));
+    ARCHSIM_TRY(archsim_cause_from(engine, handling));
+    archsim_lane_transfers(engine, handling->request.lane, -1);
+    ARCHSIM_TRY(archsim_request_end(engine, &handling->request));
+    archsim_activity_close(engine, handling);
+    return ARCHSIM_OK;
+}
+
 static void queue_exchange(archsim_engine *engine, archsim_collective_call *call)
 {
     archsim_link_sharing *rules = archsim_rules_state(engine);
@@ -50,6 +72,8 @@ static archsim_status handle(archsim_link_sharing *rules, const archsim_event *e
         return archsim_message_arrive(rules, event->activity);
     case ARCHSIM_FILE_ACCESS:
         return archsim_io_end(rules, event->activity);
+    case ARCHSIM_HANDLING:
+        return end_handling(rules->engine, event->activity);
     case ARCHSIM_EXCHANGE:
         return archsim_exchange_event(rules, event->activity);
     default:
@@ -213,6 +237,7 @@ const archsim_rules archsim_sharing_rules = {
     .transfer = archsim_transfer_start,
     .merges_ranks = true,
     .exchange = queue_exchange,
+    .handle = start_handling,
     .await = archsim_lane_transfers,
     .idle_transfer = archsim_idle_transfer,
     .preemption = &archsim_sharing_preemption,
