@@ -1,5 +1,6 @@
 <!-- The mean of each block in seven runs of examples/aco on qa194, in CPU time, on an AMD EPYC (family 26). -->
 <algorithm name="aco" about="Ant colonies for the travelling salesman: threads that build tours and exchange the best">
+  <provenance scalar="3.8e9/s" machine="EPYC family 26"/>
   <block name="read"><measured count="37636">186us 184us 182us 184us 185us 338us 185us</measured></block>
   <block name="precalculate"><measured count="37636">200us 192us 284us 186us 186us 193us 158us</measured></block>
   <block name="colony"><measured count="37636">63.2us 49.8us 63.7us 60.3us 49.3us 49.4us 51.3us</measured></block>

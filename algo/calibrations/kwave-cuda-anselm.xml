@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<calibration version="1" machine="anselm" algorithm="kwave-cuda" runs="36">
+<calibration version="2" machine="anselm" algorithm="kwave-cuda" runs="36" machine-hash="6974d7af9db3eee7" algorithm-hash="8b6d3eb2f3935c00">
   <source>anselm-cuda.csv</source>
   <source>manual-anselm-cuda.csv</source>
   <parameter name="physics_cost" of="algorithm" value="0.476543" factor="1.79244" prior="1" prior-factor="2"/>
@@ -16,6 +16,7 @@
   <parameter name="storage_bandwidth" of="machine" value="6000000000 B/s" factor="2" prior="6000000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000 0.0000 0.0000"/>
   <parameter name="storage_node_bandwidth" of="machine" value="600000000 B/s" factor="2" prior="600000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000 0.0000 0.0000 0.0000"/>
   <parameter name="storage_stripe_bandwidth" of="machine" value="600000000 B/s" factor="2" prior="600000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000 0.0000 0.0000 0.0000 0.0000"/>
+  <range name="nodes" low="1" high="1"/>
   <range name="algorithm.nx" low="40" high="512"/>
   <range name="algorithm.ny" low="40" high="405"/>
   <range name="algorithm.nz" low="40" high="600"/>
@@ -25,6 +26,11 @@
   <range name="algorithm.source_steps" low="0" high="0"/>
   <range name="algorithm.sensor_points" low="0" high="0"/>
   <range name="algorithm.axisymmetric" low="0" high="0"/>
+  <range name="machine.slowdown.compute" low="1" high="1"/>
+  <range name="machine.slowdown.memory" low="1" high="1"/>
+  <range name="machine.slowdown.bandwidth" low="1" high="1"/>
+  <range name="machine.slowdown.latency" low="1" high="1"/>
+  <range name="machine.slowdown.storage" low="1" high="1"/>
   <range name="machine.rank_overhead" low="2.5e-07" high="2.5e-07"/>
   <range name="machine.copy_bandwidth" low="5000000000" high="5000000000"/>
   <range name="machine.reduction_bandwidth" low="3000000000" high="3000000000"/>
@@ -66,4 +72,40 @@
   <left-out error="0.189746" cores="1"/>
   <left-out error="0.0135174" cores="1"/>
   <left-out error="-0.0225186" cores="1"/>
+  <fitted error="-0.00730886" compute="0.258488" memory="0.741512"/>
+  <fitted error="-0.00730886" compute="0.258488" memory="0.741512"/>
+  <fitted error="0.0421606" compute="0.00758649" memory="0.992414"/>
+  <fitted error="0.0421606" compute="0.00758649" memory="0.992414"/>
+  <fitted error="0.0416645" compute="0.0226218" memory="0.977378"/>
+  <fitted error="0.0416645" compute="0.0226218" memory="0.977378"/>
+  <fitted error="-0.03882" compute="0.0263652" memory="0.973635"/>
+  <fitted error="-0.03882" compute="0.0263652" memory="0.973635"/>
+  <fitted error="-0.0417245" compute="0.0018963" memory="0.998104"/>
+  <fitted error="0.252372" compute="0.00137688" memory="0.998623"/>
+  <fitted error="0.0380179" compute="0.00693522" memory="0.993065"/>
+  <fitted error="0.0405787" compute="0.00693522" memory="0.993065"/>
+  <fitted error="0.00552569" compute="0.000541972" memory="0.999458"/>
+  <fitted error="-0.152561" compute="0.00196261" memory="0.998037"/>
+  <fitted error="-0.151683" compute="0.00196261" memory="0.998037"/>
+  <fitted error="-0.00808988" compute="0.211914" memory="0.788086"/>
+  <fitted error="-0.0181225" compute="0.119885" memory="0.880115"/>
+  <fitted error="0.014643" compute="0.100608" memory="0.899392"/>
+  <fitted error="0.0161038" compute="0.0637647" memory="0.936235"/>
+  <fitted error="-0.0466473" compute="0.053191" memory="0.946809"/>
+  <fitted error="0.0299782" compute="0.0329323" memory="0.967068"/>
+  <fitted error="0.00350964" compute="0.0253284" memory="0.974672"/>
+  <fitted error="-0.0230517" compute="0.014931" memory="0.985069"/>
+  <fitted error="0.0177161" compute="0.0168507" memory="0.983149"/>
+  <fitted error="0.0173344" compute="0.0107565" memory="0.989244"/>
+  <fitted error="-0.0278529" compute="0.00912069" memory="0.990879"/>
+  <fitted error="0.019002" compute="0.00849692" memory="0.991503"/>
+  <fitted error="-0.0457307" compute="0.0064436" memory="0.993556"/>
+  <fitted error="0.0193181" compute="0.00499056" memory="0.995009"/>
+  <fitted error="0.0311543" compute="0.00460758" memory="0.995392"/>
+  <fitted error="-0.0280299" compute="0.00357459" memory="0.996425"/>
+  <fitted error="-0.0386386" compute="0.00300265" memory="0.996997"/>
+  <fitted error="-0.00958231" compute="0.00231285" memory="0.997687"/>
+  <fitted error="0.185937" compute="0.00211369" memory="0.997886"/>
+  <fitted error="0.0117156" compute="0.00214493" memory="0.997855"/>
+  <fitted error="-0.0211852" compute="0.00172585" memory="0.998274"/>
 </calibration>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<calibration version="1" machine="anselm" algorithm="kwave-multigpu" runs="30">
+<calibration version="2" machine="anselm" algorithm="kwave-multigpu" runs="30" machine-hash="6974d7af9db3eee7" algorithm-hash="c9da6dadeae0082a">
   <source>anselm-cuda-one-core.csv</source>
   <source>manual-anselm-cuda.csv</source>
   <parameter name="physics_cost" of="algorithm" value="0.496135" factor="1.72006" prior="1" prior-factor="2"/>
@@ -17,6 +17,7 @@
   <parameter name="storage_node_bandwidth" of="machine" value="600000000 B/s" factor="2" prior="600000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000 0.0000 0.0000 0.0000"/>
   <parameter name="storage_stripe_bandwidth" of="machine" value="600000000 B/s" factor="2" prior="600000000 B/s" prior-factor="2" correlations="0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 0.0000 -0.0000 0.0000 0.0000 0.0000 0.0000 0.0000"/>
   <range name="cores" low="1" high="1"/>
+  <range name="nodes" low="1" high="1"/>
   <range name="algorithm.nx" low="40" high="512"/>
   <range name="algorithm.ny" low="40" high="405"/>
   <range name="algorithm.nz" low="40" high="600"/>
@@ -26,6 +27,11 @@
   <range name="algorithm.source_steps" low="0" high="0"/>
   <range name="algorithm.sensor_points" low="0" high="0"/>
   <range name="algorithm.axisymmetric" low="0" high="0"/>
+  <range name="machine.slowdown.compute" low="1" high="1"/>
+  <range name="machine.slowdown.memory" low="1" high="1"/>
+  <range name="machine.slowdown.bandwidth" low="1" high="1"/>
+  <range name="machine.slowdown.latency" low="1" high="1"/>
+  <range name="machine.slowdown.storage" low="1" high="1"/>
   <range name="machine.rank_overhead" low="2.5e-07" high="2.5e-07"/>
   <range name="machine.copy_bandwidth" low="5000000000" high="5000000000"/>
   <range name="machine.reduction_bandwidth" low="3000000000" high="3000000000"/>
@@ -61,4 +67,34 @@
   <left-out error="0.191048" cores="1"/>
   <left-out error="0.00971774" cores="1"/>
   <left-out error="-0.0219334" cores="1"/>
+  <fitted error="-0.00457676" compute="0.261651" memory="0.738349"/>
+  <fitted error="0.0508733" compute="0.0077254" memory="0.992275"/>
+  <fitted error="0.0488926" compute="0.0230018" memory="0.976998"/>
+  <fitted error="-0.0315405" compute="0.0268095" memory="0.973191"/>
+  <fitted error="-0.0403689" compute="0.00191687" memory="0.998083"/>
+  <fitted error="0.253733" compute="0.00139182" memory="0.998608"/>
+  <fitted error="0.0451331" compute="0.00705093" memory="0.992949"/>
+  <fitted error="0.00689579" compute="0.000547858" memory="0.999452"/>
+  <fitted error="-0.144207" compute="0.00199783" memory="0.998002"/>
+  <fitted error="-0.0110726" compute="0.213285" memory="0.786715"/>
+  <fitted error="-0.0203806" compute="0.120748" memory="0.879252"/>
+  <fitted error="0.0145261" compute="0.10155" memory="0.89845"/>
+  <fitted error="0.0143048" compute="0.0642533" memory="0.935747"/>
+  <fitted error="-0.0462826" compute="0.0537146" memory="0.946285"/>
+  <fitted error="0.0284316" compute="0.033193" memory="0.966807"/>
+  <fitted error="0.00346193" compute="0.0255672" memory="0.974433"/>
+  <fitted error="-0.0204633" compute="0.0151115" memory="0.984888"/>
+  <fitted error="0.0162833" compute="0.016986" memory="0.983014"/>
+  <fitted error="0.0191519" compute="0.0108782" memory="0.989122"/>
+  <fitted error="-0.0264448" compute="0.00922009" memory="0.99078"/>
+  <fitted error="0.0176375" compute="0.00856575" memory="0.991434"/>
+  <fitted error="-0.043133" compute="0.00652158" memory="0.993478"/>
+  <fitted error="0.0211327" compute="0.00504701" memory="0.994953"/>
+  <fitted error="0.0314825" compute="0.00465277" memory="0.995347"/>
+  <fitted error="-0.0275699" compute="0.00361012" memory="0.99639"/>
+  <fitted error="-0.0365814" compute="0.00303734" memory="0.996963"/>
+  <fitted error="-0.00647735" compute="0.00234203" memory="0.997658"/>
+  <fitted error="0.188647" compute="0.00213951" memory="0.99786"/>
+  <fitted error="0.0103939" compute="0.0021624" memory="0.997838"/>
+  <fitted error="-0.0183945" compute="0.00174708" memory="0.998253"/>
 </calibration>

@@ -55,6 +55,7 @@ archsim_status archsim_reader_expr(archsim_reader *reader, const archsim_xml *el
     ARCHSIM_TRY(archsim_expr_compile(text, &scope, dimension, element->location, reader->arena, out,
                                      reader->err));
     reader->locals_read |= archsim_expr_locals(*out);
+    reader->algorithm->draws |= archsim_expr_is_random(*out);
     return archsim_expr_count_terms(*out, &reader->inserted_terms, reader->err);
 }
 

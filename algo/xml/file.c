@@ -42,7 +42,7 @@ static archsim_status check_root(archsim_reader *reader, const archsim_xml *root
     ARCHSIM_TRY(archsim_reader_check(
         reader, root, "name about version",
         "param let function block tasks procedure include table sum report process compute "
-        "transfer data"));
+        "provenance transfer data"));
     const char *version = archsim_xml_get(root, "version");
     if (version && strcmp(version, "1") != 0)
         return archsim_bad_input(reader->err, root->location,
@@ -157,6 +157,13 @@ static archsim_status read_declaration(archsim_reader *reader, const archsim_xml
         return archsim_reader_process(reader, element);
     if (strcmp(name, "include") == 0)
         return read_include(reader, element, file);
+    if (strcmp(name, "provenance") == 0) {
+        if (reader->provenance)
+            return archsim_bad_input(reader->err, element->location,
+                                     "a second <provenance>; join the two");
+        reader->provenance = element; /* its ranges may name parameters that follow */
+        return ARCHSIM_OK;
+    }
     if (strcmp(name, "block") == 0)
         return archsim_reader_block(reader, element);
     if (strcmp(name, "tasks") == 0)
@@ -199,6 +206,9 @@ static archsim_status finish(archsim_reader *reader)
                 "in a graph, <data> needs on= to name its memory or its operation");
     }
     ARCHSIM_TRY(archsim_reader_warn_of_rows(reader));
+    if (reader->provenance)
+        ARCHSIM_TRY(archsim_provenance_read(reader->provenance, &algorithm->params, false,
+                                            reader->arena, &algorithm->provenance, reader->err));
     algorithm->source = reader->process ? &archsim_program_source : &archsim_graph_source;
     return reader->process ? ARCHSIM_OK : archsim_reader_link_tasks(reader);
 }

@@ -33,6 +33,7 @@ typedef struct {
     ARCHSIM_ARRAY(const char *) afters; /* each task's attribute, or NULL */
     const archsim_xml *process;
     const struct archsim_number_table *number_tables; /* the latest */
+    const archsim_xml *provenance;
 } archsim_reader;
 
 /* attributes.c */

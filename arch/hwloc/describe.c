@@ -114,6 +114,7 @@ static const char *write_cores(const describer *d, hwloc_obj_t object, FILE *out
             "    <arithmetic name=\"core\" count=\"%d\">\n"
             "      <op name=\"flop\" type=\"double\" rate=\"core_flops\"/>\n"
             "      <op name=\"flop\" type=\"float\" rate=\"%s\"/>\n"
+            "      <op name=\"scalar\" rate=\"core_scalar\"/>\n"
             "    </arithmetic>\n",
             cores, d->style.float_rate);
     write_link(out, "ring", "core[*]",
@@ -263,6 +264,7 @@ static gpus find_gpus(hwloc_topology_t topology)
 /* clang-format off */
 static const char speeds[] =
     ASSUMED("core_flops", "40Gflop/s", " fit=\"2\"", "Peak of a core in double precision")
+    ASSUMED("core_scalar", "2e9/s", "", "Scalar speed of a core")
     ASSUMED("memory_bandwidth", "60GB/s", " fit=\"2\"", "Peak of one NUMA node")
     ASSUMED("memory_efficiency", "0.8", " max=\"1\"", "Share of that peak that programs reach")
     ASSUMED("core_bandwidth", "13GB/s", " fit=\"1.5\"", "The most that one core draws from memory")

@@ -6,6 +6,7 @@
   together, all latencies, the speeds of the socket links and of PCIe, the accelerators' figures,
   and how the nodes are spread over the 13 switches.
   The power is assumed too: the median of 6 servers with two E5-2665 in SPECpower_ssj2008.
+  Scalar speeds follow PassMark's single-thread ratings.
 -->
 <machine name="anselm" version="1" about="IT4Innovations: 209 nodes of 16 Sandy Bridge cores in a QDR fat tree">
   <param name="net_bandwidth" default="3600MB/s" fit="1.5" about="Data rate of a node's link; QDR signals at 40 Gb/s"/>
@@ -32,6 +33,7 @@
     <arithmetic name="core" count="8">
       <op name="flop" type="double" rate="19.2Gflop/s"/>
       <op name="flop" type="float" rate="38.4Gflop/s"/>
+      <op name="scalar" rate="1.40e9/s"/>
     </arithmetic>
     <link name="memory bus" from="ram" to="controller" bandwidth="memory_efficiency * 51.2GB/s" duplex="half"/>
     <link name="memory limit of a core" from="controller" to="l3" bandwidth="core_bandwidth" shared="false"/>
@@ -47,6 +49,7 @@
     <arithmetic name="core" count="8">
       <op name="flop" type="double" rate="19.2Gflop/s"/>
       <op name="flop" type="float" rate="38.4Gflop/s"/>
+      <op name="scalar" rate="1.40e9/s"/>
     </arithmetic>
     <link name="memory bus" from="ram" to="controller" bandwidth="memory_efficiency * 51.2GB/s" duplex="half"/>
     <link name="memory limit of a core" from="controller" to="l3" bandwidth="core_bandwidth" shared="false"/>
@@ -62,6 +65,7 @@
     <arithmetic name="core" count="8">
       <op name="flop" type="double" rate="18.4Gflop/s"/>
       <op name="flop" type="float" rate="36.8Gflop/s"/>
+      <op name="scalar" rate="1.44e9/s"/>
     </arithmetic>
     <link name="memory bus" from="ram" to="controller" bandwidth="memory_efficiency * 38.4GB/s" duplex="half"/>
     <link name="memory limit of a core" from="controller" to="l3" bandwidth="core_bandwidth" shared="false"/>
@@ -145,4 +149,5 @@
     <queue name="qnvidia" kind="gpu" nodes="23" time="48h"/>
     <queue name="qfree" nodes="178" time="12h" restricted="true" about="For spent allocations"/>
   </batch>
+  <provenance><assumed of="power"/></provenance>
 </machine>

@@ -5,6 +5,10 @@
   together, all latencies, the speeds of the socket links and of PCIe, and the number of switches in each
   tier. The queues' limits are those of 2022. The power is assumed too: that of a server with two
   Xeon 6252 in SPECpower_ssj2008, and a V100's stated most.
+  together, all latencies, the speeds of the socket links and of PCIe, the number of switches in each
+  tier, and the charge of qgpu. The power is assumed too: that of a server with two Xeon 6252 in
+  SPECpower_ssj2008, and a V100's stated most.
+  Scalar speeds follow PassMark's single-thread ratings; the 8153's is the 6130's, scaled by their turbo clocks.
 -->
 <machine name="barbora" version="1" about="IT4Innovations: 201 nodes, most of 36 Cascade Lake cores, in an HDR fat tree">
   <param name="net_bandwidth" default="12GB/s" fit="1.5" about="Data rate of a node's link; HDR100 signals at 100 Gb/s"/>
@@ -31,6 +35,7 @@
     <arithmetic name="core" count="18">
       <op name="flop" type="double" rate="83.2Gflop/s"/>
       <op name="flop" type="float" rate="166.4Gflop/s"/>
+      <op name="scalar" rate="2.04e9/s"/>
     </arithmetic>
     <link name="memory bus" from="ram" to="controller" bandwidth="memory_efficiency * 140.8GB/s" duplex="half"/>
     <link name="memory limit of a core" from="controller" to="l3" bandwidth="core_bandwidth" shared="false"/>
@@ -46,6 +51,7 @@
     <arithmetic name="core" count="12">
       <op name="flop" type="double" rate="83.2Gflop/s"/>
       <op name="flop" type="float" rate="166.4Gflop/s"/>
+      <op name="scalar" rate="2.02e9/s"/>
     </arithmetic>
     <link name="memory bus" from="ram" to="controller" bandwidth="memory_efficiency * 128GB/s" duplex="half"/>
     <link name="memory limit of a core" from="controller" to="l3" bandwidth="core_bandwidth" shared="false"/>
@@ -61,6 +67,7 @@
     <arithmetic name="core" count="16">
       <op name="flop" type="double" rate="64Gflop/s"/>
       <op name="flop" type="float" rate="128Gflop/s"/>
+      <op name="scalar" rate="1.42e9/s"/>
     </arithmetic>
     <link name="memory bus" from="ram" to="controller" bandwidth="memory_efficiency * 128GB/s" duplex="half"/>
     <link name="memory limit of a core" from="controller" to="l3" bandwidth="core_bandwidth" shared="false"/>
@@ -125,4 +132,5 @@
     <queue name="qcpu_free" nodes="189" time="12h" restricted="true" about="For spent allocations"/>
     <queue name="qgpu" kind="gpu" nodes="8" time="48h" charge="1 / 24" about="The project must ask for access"/>
   </batch>
+  <provenance><assumed of="power"/></provenance>
 </machine>

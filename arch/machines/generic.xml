@@ -7,6 +7,7 @@
   <param name="cores_per_socket" default="16" type="whole" min="1"/>
   <param name="nodes" default="max(1, ceil(cores / (sockets * cores_per_socket)))" type="whole" min="1" about="As many as the run needs, unless it is set"/>
   <param name="core_flops" default="40Gflop/s" about="Peak of a core in double precision; single is twice that"/>
+  <param name="core_scalar" default="2e9/s" about="Scalar speed of a core, by which timed code is carried over"/>
   <param name="memory" default="256GiB" about="Of a node"/>
   <param name="memory_bandwidth" default="125GB/s" about="Peak of a socket"/>
   <param name="cache" default="32MiB" about="L3 of a socket"/>
@@ -48,6 +49,7 @@
     <arithmetic name="core" count="cores_per_socket">
       <op name="flop" type="double" rate="core_flops"/>
       <op name="flop" type="float" rate="2 * core_flops"/>
+      <op name="scalar" rate="core_scalar"/>
     </arithmetic>
     <link name="memory bus" from="ram" to="controller" bandwidth="memory_efficiency * memory_bandwidth" duplex="half"/>
     <link name="memory limit of a core" from="controller" to="l3" bandwidth="core_bandwidth" shared="false"/>
@@ -86,4 +88,5 @@
   <messages eager="eager_limit" buffered="eager_limit"/>
   <collectives overhead="rank_overhead" copy="copy_bandwidth" reduction="reduction_bandwidth"/>
   <power pue="pue"/>
+  <provenance><assumed of="power"/></provenance>
 </machine>

@@ -5,6 +5,10 @@
   together, all latencies, the speeds of the socket links and of PCIe, and how the nodes are spread
   over the switches. The queues' limits are those of 2022. The power is assumed too: the median of 9
   servers with two EPYC 7763 in SPECpower_ssj2008, and an A100's stated most.
+  together, all latencies, the speeds of the socket links and of PCIe, how the nodes are spread over
+  the switches, and the charge of qgpu. The power is assumed too: the median of 9 servers with two
+  EPYC 7763 in SPECpower_ssj2008, and an A100's stated most.
+  Scalar speeds follow PassMark's single-thread ratings; the 7H12's is the 7742's.
 -->
 <machine name="karolina" version="1" about="IT4Innovations: 829 nodes, most of 128 EPYC cores, in an HDR fat tree">
   <param name="net_bandwidth" default="12GB/s" fit="1.5" about="Data rate of a node's link; HDR100 signals at 100 Gb/s"/>
@@ -29,6 +33,7 @@
     <arithmetic name="core" count="4">
       <op name="flop" type="double" rate="41.6Gflop/s"/>
       <op name="flop" type="float" rate="83.2Gflop/s"/>
+      <op name="scalar" rate="2.15e9/s"/>
     </arithmetic>
     <link name="cache bus" from="l3" to="ring" bandwidth="0.75 * 4 * cache_bandwidth" duplex="half"/>
     <link name="cache limit of a core" from="ring" to="core[*]" bandwidth="cache_bandwidth" shared="false"/>
@@ -48,6 +53,7 @@
     <arithmetic name="core" count="8">
       <op name="flop" type="double" rate="39.2Gflop/s"/>
       <op name="flop" type="float" rate="78.4Gflop/s"/>
+      <op name="scalar" rate="2.64e9/s"/>
     </arithmetic>
     <link name="cache bus" from="l3" to="ring" bandwidth="0.75 * 8 * cache_bandwidth" duplex="half"/>
     <link name="cache limit of a core" from="ring" to="core[*]" bandwidth="cache_bandwidth" shared="false"/>
@@ -69,6 +75,7 @@
     <arithmetic name="core" count="24">
       <op name="flop" type="double" rate="92.8Gflop/s"/>
       <op name="flop" type="float" rate="185.6Gflop/s"/>
+      <op name="scalar" rate="2.17e9/s"/>
     </arithmetic>
     <link name="memory bus" from="ram" to="controller" bandwidth="memory_efficiency * 140.8GB/s" duplex="half"/>
     <link name="memory limit of a core" from="controller" to="l3" bandwidth="core_bandwidth" shared="false"/>
@@ -136,4 +143,5 @@
     <queue name="qgpu" kind="gpu" nodes="72" time="48h" whole_nodes="false" charge="1 / 8"
            about="An eighth of a node for each GPU; the project must ask for access"/>
   </batch>
+  <provenance><assumed of="power"/></provenance>
 </machine>

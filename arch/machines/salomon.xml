@@ -5,6 +5,7 @@
   together, all latencies, the speeds of the socket links and of PCIe, the Xeon Phi's figures,
   and that a switch's other 24 ports go evenly to six dimensions.
   The power is assumed too: the median of 12 servers with two E5-2699 v3 in SPECpower_ssj2008.
+  Scalar speeds follow PassMark's single-thread ratings.
 -->
 <machine name="salomon" version="1" about="IT4Innovations: 1,008 nodes of 24 Haswell cores in an FDR hypercube">
   <param name="net_bandwidth" default="6GB/s" fit="2" about="Data rate of a node's link; FDR signals at 56 Gb/s"/>
@@ -31,6 +32,7 @@
     <arithmetic name="core" count="12">
       <op name="flop" type="double" rate="40Gflop/s"/>
       <op name="flop" type="float" rate="80Gflop/s"/>
+      <op name="scalar" rate="1.77e9/s"/>
     </arithmetic>
     <link name="memory bus" from="ram" to="controller" bandwidth="memory_efficiency * 68GB/s" duplex="half"/>
     <link name="memory limit of a core" from="controller" to="l3" bandwidth="core_bandwidth" shared="false"/>
@@ -86,4 +88,5 @@
     <queue name="qmpp" nodes="1006" time="4h" restricted="true" about="By permission"/>
     <queue name="qfree" nodes="86" time="12h" restricted="true" about="For spent allocations"/>
   </batch>
+  <provenance><assumed of="power"/></provenance>
 </machine>

@@ -9,7 +9,7 @@
 #include "core/base/meter.h"
 
 enum {
-    TRIALS = 7,
+    TRIALS = 8,
     LEAST_SLOTS = 20,
     LEAST_MEMORY_BYTES = 256 << 20,
     CACHES_IN_MEMORY = 8 /* so much larger a working set gets next to nothing from a cache */
@@ -124,9 +124,11 @@ static archsim_exercise stream_of(double bytes)
 static archsim_status measure_arithmetic(session *s)
 {
     archsim_probe *probe = s->probe;
-    double doubles, floats;
+    double doubles, floats, scalar;
     ARCHSIM_TRY(measure(s, (archsim_exercise){.kind = ARCHSIM_DOUBLE_FLOPS}, 1, &doubles));
     ARCHSIM_TRY(measure(s, (archsim_exercise){.kind = ARCHSIM_FLOAT_FLOPS}, 1, &floats));
+    ARCHSIM_TRY(measure(s, (archsim_exercise){.kind = ARCHSIM_SCALAR}, 1, &scalar));
+    archsim_probe_set(probe, ARCHSIM_CORE_SCALAR, scalar, ARCHSIM_MEASURED);
     archsim_probe_set(probe, ARCHSIM_CORE_FLOPS, doubles, ARCHSIM_MEASURED);
     archsim_probe_set(probe, ARCHSIM_FLOAT_RATIO, floats / doubles, ARCHSIM_MEASURED);
     return measure(s, (archsim_exercise){.kind = ARCHSIM_DOUBLE_FLOPS}, probe->cores,

@@ -17,6 +17,7 @@ static const struct figure {
 } figures[ARCHSIM_PROBE_FIGURES] = {
     {"core_flops", &ARCHSIM_RATE, 40e9, NULL, "Peak of a core in double precision"},
     {"float_ratio", &ARCHSIM_NUMBER, 2, NULL, "Single precision over double"},
+    {"core_scalar", &ARCHSIM_RATE, 2e9, NULL, "Scalar speed of a core"},
     {"cache_bandwidth", &ARCHSIM_BANDWIDTH, 25e9, "1.5", "What one core draws from the last cache"},
     {"cache_sharing", &ARCHSIM_NUMBER, 0.75, NULL, "The share of that when all cores draw"},
     {"core_bandwidth", &ARCHSIM_BANDWIDTH, 13e9, "1.5", "What one core draws from memory"},

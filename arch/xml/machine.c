@@ -275,6 +275,10 @@ static archsim_status read_rules(const archsim_machine_reader *reader)
     bool seen[ARCHSIM_COUNT(read)] = {false};
     reader->machine->about = archsim_xml_get(reader->input->xml, "about");
     for (const archsim_xml *child = reader->input->xml->children; child; child = child->next) {
+        if (archsim_xml_is(child, "provenance"))
+            ARCHSIM_TRY(archsim_provenance_read(child, &reader->machine->params, true,
+                                                reader->arena, &reader->machine->provenance,
+                                                reader->err));
         int which = archsim_words_find("messages batch storage collectives", child->name);
         if (which < 0)
             continue;
@@ -320,7 +324,7 @@ static archsim_status read_machine(archsim_machine_reader *reader)
     ARCHSIM_TRY(archsim_machine_xml_check(reader, root, "name version node",
                                           "param let function include part use memory cache "
                                           "arithmetic switch topology link repeat route messages "
-                                          "batch power storage collectives"));
+                                          "provenance batch power storage collectives"));
     ARCHSIM_TRY(open_scope(reader));
     ARCHSIM_TRY(archsim_machine_xml_list_parts(reader, root));
     for (const archsim_xml *child = root->children; child; child = child->next) {

@@ -196,6 +196,8 @@ struct archsim_algorithm {
     archsim_location location;
     bool builtin; /* loaded by its built-in name */
     archsim_params params;
+    archsim_provenance provenance;
+    bool draws; /* some expression draws at random */
     ARCHSIM_ARRAY(archsim_operation) operations;
     ARCHSIM_ARRAY(const archsim_block *) blocks;
     ARCHSIM_ARRAY(archsim_data) data;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "core/base/map.h"
 #include "core/curve/curve.h"
 
 static int compare_timings(const void *left, const void *right)
@@ -74,6 +75,10 @@ archsim_status archsim_block_build(archsim_block *block, archsim_block_timing *t
                                  "block '%s' has no timings; add <measured>, or a file",
                                  block->name);
     qsort(timings, count, sizeof *timings, compare_timings);
+    for (size_t i = 0; i < count; i++) {
+        const double timing[] = {timings[i].count, timings[i].seconds};
+        block->timings_hash = archsim_hash_bytes(block->timings_hash, timing, sizeof timing);
+    }
     block->series_count = 0;
     for (size_t i = 0; i < count; i += first_series(timings + i, count - i).timing_count)
         block->series_count++;

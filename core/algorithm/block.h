@@ -19,6 +19,7 @@ typedef struct {
     size_t index; /* in the algorithm's blocks */
     const archsim_block_series *series;
     size_t series_count;
+    uint64_t timings_hash;
 } archsim_block;
 
 typedef struct {

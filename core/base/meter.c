@@ -8,6 +8,9 @@
 enum {
     CHAINS = 12, /* enough to fill the pipelines, and few enough for 16 registers */
     ROUNDS = 2000,
+    SCALAR_CHAINS = 10,
+    TABLE_ENTRIES = 256,
+    SCALAR_SLOTS = 50,
     STEP_ELEMENTS = ARCHSIM_STREAM_STEP_BYTES / (2 * sizeof(double))
 };
 
@@ -64,6 +67,32 @@ static const kernels *widest_kernels(void)
     return &plain;
 }
 
+/* What a round counts for. It gives an EPYC of family 26 the 3.8e9/s that machines' scale assumes.
+ */
+#define SCALAR_ROUND 12.6
+
+/* Enough chains through a small table that a core's width counts as well as its clock. */
+static double scalar_rounds(void)
+{
+    volatile uint32_t table[TABLE_ENTRIES];
+    for (uint32_t i = 0; i < TABLE_ENTRIES; i++)
+        table[i] = i * 2654435761U;
+    uint32_t keys[SCALAR_CHAINS] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+    double sum = 0;
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        UNROLLED for (int i = 0; i < SCALAR_CHAINS; i++)
+        {
+            uint32_t entry = table[keys[i] % TABLE_ENTRIES];
+            keys[i] = (keys[i] >> 3 ^ entry) * 5 + round;
+            __asm__ volatile("" : "+r"(keys[i])); /* keeps the chains out of vector registers */
+        }
+        sum += (double)keys[0] * (double)keys[1];
+    }
+    volatile double kept = sum;
+    (void)kept;
+    return SCALAR_ROUND * ROUNDS;
+}
+
 int64_t archsim_clock_ns(void)
 {
     struct timespec now;
@@ -73,6 +102,8 @@ int64_t archsim_clock_ns(void)
 
 static double step(const kernels *use, archsim_exercise exercise, size_t number)
 {
+    if (exercise.kind == ARCHSIM_SCALAR)
+        return scalar_rounds();
     if (exercise.kind != ARCHSIM_STREAM)
         return exercise.kind == ARCHSIM_DOUBLE_FLOPS ? use->doubles() : use->floats();
     size_t steps = exercise.bytes / ARCHSIM_STREAM_STEP_BYTES;
@@ -106,4 +137,12 @@ double archsim_undisturbed(double *rates, size_t count)
     while (idle + 1 < count && rates[idle] == 0)
         idle++;
     return rates[count - 1 - (count - idle) / 10];
+}
+
+double archsim_measure_scalar(void)
+{
+    double rates[SCALAR_SLOTS];
+    archsim_measure_rates((archsim_exercise){.kind = ARCHSIM_SCALAR}, archsim_clock_ns(), rates,
+                          SCALAR_SLOTS);
+    return archsim_undisturbed(rates, SCALAR_SLOTS);
 }

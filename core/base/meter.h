@@ -14,7 +14,8 @@ typedef struct {
     enum {
         ARCHSIM_DOUBLE_FLOPS, /* multiply-adds in the widest registers */
         ARCHSIM_FLOAT_FLOPS,
-        ARCHSIM_STREAM /* a += s * b over the two halves of `data`; 24 bytes for each element */
+        ARCHSIM_SCALAR, /* loads, integer and floating-point arithmetic, one number at a time */
+        ARCHSIM_STREAM  /* a += s * b over the two halves of `data`; 24 bytes for each element */
     } kind;
     double *data;
     size_t bytes; /* a multiple of the step */
@@ -31,5 +32,8 @@ void archsim_measure_rates(archsim_exercise exercise, int64_t start_ns, double *
 
 /** The rate of the slots that nothing disturbed. Sorts them. */
 double archsim_undisturbed(double *rates, size_t count);
+
+/** The scalar speed of the calling core, as machines state it. Takes 50 ms. */
+double archsim_measure_scalar(void);
 
 #endif

@@ -1,6 +1,7 @@
 /* The calibration file: docs/calibration.md and calibration.xsd describe it. */
 #include "core/calibration/calibration.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,9 +11,9 @@
 #include "core/base/c_locale.h"
 #include "core/base/file.h"
 #include "core/expr/expr.h"
-#include "core/text/xml.h"
+#include "core/machine/provenance.h"
 
-#define FORMAT_VERSION "1"
+#define FORMAT_VERSION "2"
 
 typedef struct {
     archsim_calibration calibration;
@@ -113,8 +114,8 @@ static archsim_status read_correlations(const archsim_xml *element, size_t count
 static archsim_status read_parameter(const archsim_xml *element, size_t index, archsim_arena *arena,
                                      archsim_fitted *fitted, archsim_error *err)
 {
-    ARCHSIM_TRY(archsim_xml_check(element, "name of value factor prior prior-factor correlations",
-                                  "", err));
+    ARCHSIM_TRY(archsim_xml_check(
+        element, "name of value factor prior prior-factor correlations rival", "", err));
     ARCHSIM_TRY(archsim_xml_require(element, "name", &fitted->name, err));
     int owner = 0;
     ARCHSIM_TRY(archsim_xml_choice(element, "of", "algorithm machine", &owner, err));
@@ -123,6 +124,9 @@ static archsim_status read_parameter(const archsim_xml *element, size_t index, a
     ARCHSIM_TRY(read_quantity(element, "value", NULL, arena, &dimension, &fitted->value, err));
     ARCHSIM_TRY(
         read_quantity(element, "prior", &dimension, arena, &dimension, &fitted->prior, err));
+    if (archsim_xml_get(element, "rival"))
+        ARCHSIM_TRY(
+            read_quantity(element, "rival", &dimension, arena, &dimension, &fitted->rival, err));
     ARCHSIM_TRY(read_number(element, "factor", 1, &fitted->factor, err));
     ARCHSIM_TRY(read_number(element, "prior-factor", 1, &fitted->prior_factor, err));
     ARCHSIM_TRY(read_correlations(element, index, arena, &fitted->correlations, err));
@@ -146,6 +150,31 @@ static archsim_status read_left_out(const archsim_xml *element, archsim_left_out
     return read_number(element, "cores", 1, &run->cores, err);
 }
 
+static archsim_status read_fitted_run(const archsim_xml *element, archsim_fitted_run *run,
+                                      archsim_error *err)
+{
+    ARCHSIM_TRY(archsim_xml_check(element, "error " ARCHSIM_SPEED_WORDS, "", err));
+    for (archsim_speed_kind kind = 0; kind < ARCHSIM_SPEED_KINDS; kind++) {
+        if (archsim_xml_get(element, archsim_speed_name(kind)))
+            ARCHSIM_TRY(read_number(element, archsim_speed_name(kind), 0, &run->shares[kind], err));
+        run->shares[kind] = fmin(run->shares[kind], 1);
+    }
+    return read_number(element, "error", -INFINITY, &run->error, err);
+}
+
+static archsim_status read_hash(const archsim_xml *root, const char *attribute, uint64_t *hash,
+                                archsim_error *err)
+{
+    const char *text = archsim_xml_get(root, attribute);
+    if (!text)
+        return ARCHSIM_OK;
+    char *end;
+    *hash = strtoull(text, &end, 16);
+    return *end ? archsim_bad_input(err, root->location, "%s is not hexadecimal; fit again",
+                                    attribute)
+                : ARCHSIM_OK;
+}
+
 static archsim_status read_head(const archsim_xml *root, archsim_calibration *calibration,
                                 archsim_error *err)
 {
@@ -155,13 +184,18 @@ static archsim_status read_head(const archsim_xml *root, archsim_calibration *ca
                                  root->name);
     const char *version;
     ARCHSIM_TRY(archsim_xml_require(root, "version", &version, err));
-    if (strcmp(version, FORMAT_VERSION) != 0)
+    if (strcmp(version, "1") != 0 && strcmp(version, FORMAT_VERSION) != 0)
         return archsim_bad_input(err, root->location,
                                  "the calibration has format version %s, and this archsim reads "
-                                 "version " FORMAT_VERSION "; update archsim, or fit again",
+                                 "up to version " FORMAT_VERSION "; update archsim, or fit again",
                                  version);
-    ARCHSIM_TRY(archsim_xml_check(root, "version machine algorithm runs",
-                                  "source parameter range left-out", err));
+    ARCHSIM_TRY(archsim_xml_check(
+        root, "version machine algorithm runs machine-hash algorithm-hash unexplained",
+        "source parameter range left-out fitted", err));
+    ARCHSIM_TRY(read_hash(root, "machine-hash", &calibration->machine_hash, err));
+    ARCHSIM_TRY(read_hash(root, "algorithm-hash", &calibration->algorithm_hash, err));
+    if (archsim_xml_get(root, "unexplained"))
+        ARCHSIM_TRY(read_number(root, "unexplained", 0, &calibration->unexplained, err));
     ARCHSIM_TRY(archsim_xml_require(root, "machine", &calibration->machine, err));
     ARCHSIM_TRY(archsim_xml_require(root, "algorithm", &calibration->algorithm, err));
     double runs;
@@ -192,12 +226,15 @@ static archsim_status read_body(const archsim_xml *root, archsim_arena *arena,
         archsim_arena_alloc(arena, count_children(root, "range"), sizeof *ranges);
     archsim_left_out *left_out =
         archsim_arena_alloc(arena, count_children(root, "left-out"), sizeof *left_out);
-    if (!sources || !parameters || !ranges || !left_out)
+    archsim_fitted_run *fitted =
+        archsim_arena_alloc(arena, count_children(root, "fitted"), sizeof *fitted);
+    if (!sources || !parameters || !ranges || !left_out || !fitted)
         return archsim_no_memory(err);
     to->sources = sources;
     to->parameters = parameters;
     to->ranges = ranges;
     to->left_out = left_out;
+    to->fitted_runs = fitted;
     for (const archsim_xml *child = root->children; child; child = child->next) {
         if (strcmp(child->name, "source") == 0) {
             ARCHSIM_TRY(archsim_xml_check(child, "", "", err));
@@ -207,6 +244,8 @@ static archsim_status read_body(const archsim_xml *root, archsim_arena *arena,
             ARCHSIM_TRY(read_parameter(child, index, arena, &parameters[index], err));
         } else if (strcmp(child->name, "range") == 0) {
             ARCHSIM_TRY(read_range(child, &ranges[to->range_count++], err));
+        } else if (strcmp(child->name, "fitted") == 0) {
+            ARCHSIM_TRY(read_fitted_run(child, &fitted[to->fitted_run_count++], err));
         } else {
             ARCHSIM_TRY(read_left_out(child, &left_out[to->left_out_count++], err));
         }
@@ -298,6 +337,8 @@ static void write_parameter(writer *out, const archsim_fitted *fitted, size_t in
     put_rounded(out, "factor", fitted->factor);
     put_exact(out, "prior", fitted->prior, fitted->unit);
     put_rounded(out, "prior-factor", fitted->prior_factor);
+    if (fitted->rival > 0)
+        put_exact(out, "rival", fitted->rival, fitted->unit);
     if (index > 0) {
         check(out, xmlTextWriterStartAttribute(out->xml, BAD_CAST "correlations"));
         for (size_t i = 0; i < index; i++)
@@ -305,6 +346,24 @@ static void write_parameter(writer *out, const archsim_fitted *fitted, size_t in
                            out->xml, "%s%.4f", i ? " " : "", fitted->correlations[i])));
     }
     check(out, xmlTextWriterEndElement(out->xml));
+}
+
+static void write_fitted_run(writer *out, const archsim_fitted_run *run)
+{
+    start(out, "fitted");
+    put_rounded(out, "error", run->error);
+    for (archsim_speed_kind kind = 0; kind < ARCHSIM_SPEED_KINDS; kind++) {
+        if (run->shares[kind] > 0)
+            put_rounded(out, archsim_speed_name(kind), run->shares[kind]);
+    }
+    check(out, xmlTextWriterEndElement(out->xml));
+}
+
+static void put_hash(writer *out, const char *attribute, uint64_t hash)
+{
+    if (hash)
+        check(out,
+              xmlTextWriterWriteFormatAttribute(out->xml, BAD_CAST attribute, "%016" PRIx64, hash));
 }
 
 static void write_children(writer *out, const archsim_calibration *calibration)
@@ -327,6 +386,8 @@ static void write_children(writer *out, const archsim_calibration *calibration)
         put_exact(out, "cores", calibration->left_out[i].cores, "");
         check(out, xmlTextWriterEndElement(out->xml));
     }
+    for (size_t i = 0; i < calibration->fitted_run_count; i++)
+        write_fitted_run(out, &calibration->fitted_runs[i]);
 }
 
 archsim_status archsim_calibration_write(const archsim_calibration *calibration, FILE *file,
@@ -343,6 +404,10 @@ archsim_status archsim_calibration_write(const archsim_calibration *calibration,
     put_text(&out, "machine", calibration->machine);
     put_text(&out, "algorithm", calibration->algorithm);
     put_exact(&out, "runs", (double)calibration->run_count, "");
+    put_hash(&out, "machine-hash", calibration->machine_hash);
+    put_hash(&out, "algorithm-hash", calibration->algorithm_hash);
+    if (calibration->unexplained > 0)
+        put_rounded(&out, "unexplained", calibration->unexplained);
     write_children(&out, calibration);
     check(&out, xmlTextWriterEndDocument(out.xml));
     xmlFreeTextWriter(out.xml);

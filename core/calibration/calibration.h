@@ -13,6 +13,15 @@ archsim_calibration *archsim_calibration_create(archsim_arena **arena);
 archsim_status archsim_calibration_parse(const char *file, const char *bytes, size_t size,
                                          archsim_calibration **out, archsim_error *err);
 
+/**
+ * Hashes of all in a model that bears on a time, but for its parameters, whose values a calibration
+ * records itself. Comments, layout, descriptions, power and the batch system do not count.
+ */
+archsim_status archsim_machine_hash(const archsim_machine *machine, uint64_t *hash,
+                                    archsim_error *err);
+archsim_status archsim_algorithm_hash(const archsim_algorithm *algorithm, uint64_t *hash,
+                                      archsim_error *err);
+
 /** Fill in unit and text from the value. False when memory runs out. */
 bool archsim_fitted_format(archsim_fitted *fitted, archsim_dimension dimension,
                            archsim_arena *arena);

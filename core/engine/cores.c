@@ -1,6 +1,30 @@
 /* The cores that lanes sit on, and the data that memories hold. */
 #include "core/engine/state.h"
+#include <math.h>
 #include <string.h>
+
+/* Two measurements of one core's scalar speed differ by up to this, as a logarithm. */
+#define SAME_SPEED 0.05
+
+/* Most real code is limited by a core's scalar speed, and comes nowhere near its vector peak. */
+static void carry_timed_code(const archsim_run_context *run, archsim_core *core)
+{
+    const archsim_provenance *origin = &run->algorithm->provenance;
+    core->timed_slowdown = run->options->timed_factor > 0 ? run->options->timed_factor : 1;
+    core->timed_kinds = ARCHSIM_WORK_TIMED;
+    if (!origin->timed)
+        return;
+    double here_per_s = archsim_offered_rate(core->spec, "scalar", ARCHSIM_UNTYPED);
+    bool scales = here_per_s > 0 && origin->scalar_per_s > 0;
+    double ratio = scales ? origin->scalar_per_s / here_per_s : 1;
+    bool is_origin = origin->machine
+                         ? strcmp(origin->machine, archsim_hardware_name(run->hardware)) == 0
+                         : scales;
+    if (is_origin && fabs(log(ratio)) < SAME_SPEED)
+        return;
+    core->timed_slowdown *= ratio;
+    core->timed_kinds |= ARCHSIM_WORK_CARRIED | (scales ? 0 : ARCHSIM_WORK_UNSCALED);
+}
 
 static archsim_status bind_lane(archsim_engine *engine, const archsim_position *position,
                                 archsim_lane_state *lane, archsim_map *core_numbers)
@@ -27,6 +51,9 @@ static archsim_status bind_lane(archsim_engine *engine, const archsim_position *
                 .element = element,
                 .memory = -1,
                 .slowdown = doubled && strcmp(doubled, spec->declaration) == 0 ? 0.5 : 1};
+            engine->cores[number].slowdown *=
+                archsim_hardware_slowdown(run->hardware, ARCHSIM_SPEED_COMPUTE);
+            carry_timed_code(run, &engine->cores[number]);
         }
         lane->cores[i] = &engine->cores[number];
         lane->cores[i]->users++;
@@ -168,12 +195,15 @@ static archsim_status check_holding(const archsim_engine *engine, const archsim_
                                    archsim_hardware_element_path(hardware, holding->element).text,
                                    items, archsim_type_name(type), spec->holds[type]);
     }
-    if (bytes > spec->capacity_bytes * rounding)
+    double usable_bytes = spec->capacity_bytes * (1 - engine->run->options->reserved_share);
+    if (bytes > usable_bytes * rounding)
         return archsim_fail_at(engine->err, ARCHSIM_ERR_CAPACITY, holding->location,
-                               "the data does not fit %s: it needs %s, and the memory has %s",
+                               "the data does not fit %s: it needs %s, and the memory has %s%s",
                                archsim_hardware_element_path(hardware, holding->element).text,
                                archsim_quantity_format(bytes, ARCHSIM_SIZE).text,
-                               archsim_quantity_format(spec->capacity_bytes, ARCHSIM_SIZE).text);
+                               archsim_quantity_format(usable_bytes, ARCHSIM_SIZE).text,
+                               usable_bytes < spec->capacity_bytes ? " beside what the system needs"
+                                                                   : "");
     return ARCHSIM_OK;
 }
 

@@ -13,6 +13,8 @@ typedef struct {
     int32_t parts;          /* of computations under way; kept while the meters follow the load */
     bool pooled;
     double slowdown;
+    double timed_slowdown;       /* of measured code, against where it was timed */
+    unsigned timed_kinds;        /* the ARCHSIM_WORK_ bits of such code here */
     double since_s, busy_s;      /* on the clock that folding leaves alone */
     archsim_waiter *before_work; /* if others use the core too: called as work is about to start */
 } archsim_core;

@@ -115,5 +115,11 @@ archsim_status archsim_arithmetic_time(archsim_engine *engine, const archsim_req
         *seconds = work->time_s / threads;
     }
     *seconds *= core->slowdown * archsim_times(request);
+    if (work->block || (!work->op && engine->run->algorithm->provenance.timed)) {
+        *seconds *= core->timed_slowdown;
+        engine->result->work_kinds |= core->timed_kinds;
+    } else if (*seconds > 0) {
+        engine->result->work_kinds |= work->op ? ARCHSIM_WORK_COUNTED : ARCHSIM_WORK_STATED;
+    }
     return ARCHSIM_OK;
 }

@@ -20,6 +20,7 @@ typedef struct {
     const archsim_expr *value;     /* the default or the definition, over earlier entries */
     const archsim_expr *min, *max; /* may be NULL */
     bool whole;
+    bool implicit;              /* every machine has it, so lists leave it out */
     bool from_input;            /* an input file replaced its default */
     bool unranged;              /* the model is trusted at any value, measured or not */
     bool remembered;            /* a calibration brings the one value that its runs had */

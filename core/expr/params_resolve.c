@@ -30,7 +30,7 @@ static archsim_status unknown_param(const archsim_params *const sets[2], const c
     for (int set = 0; set < 2; set++) {
         for (size_t i = 0; sets[set] && i < sets[set]->list.count; i++) {
             const archsim_param *param = &sets[set]->list.items[i];
-            if (!is_settable(param))
+            if (!is_settable(param) || param->implicit)
                 continue;
             archsim_suggestion_offer(&suggestion, param->name);
             archsim_error_append(&known, "%s%s", known.message[0] ? ", " : "", param->name);

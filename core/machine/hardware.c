@@ -172,6 +172,15 @@ static archsim_status evaluate_timing(archsim_hardware *hardware, archsim_error 
     if (timing->copy_bytes_s == 0 || timing->reduction_bytes_s == 0 || timing->ll_efficiency == 0)
         return archsim_bad_input(err, machine->root->location,
                                  "the rates and the efficiency in <collectives> must be above 0");
+    double latency = archsim_hardware_slowdown(hardware, ARCHSIM_SPEED_LATENCY);
+    double bandwidth = archsim_hardware_slowdown(hardware, ARCHSIM_SPEED_BANDWIDTH);
+    timing->L_s *= latency;
+    timing->o_s *= latency;
+    timing->g_s *= latency;
+    timing->G_s *= bandwidth;
+    timing->O_s *= bandwidth;
+    timing->copy_bytes_s /= archsim_hardware_slowdown(hardware, ARCHSIM_SPEED_MEMORY);
+    timing->reduction_bytes_s /= archsim_hardware_slowdown(hardware, ARCHSIM_SPEED_MEMORY);
     return ARCHSIM_OK;
 }
 
@@ -291,6 +300,11 @@ const struct archsim_library *archsim_hardware_library(const archsim_hardware *h
     const archsim_machine *machine = hardware->machine;
     *globals = hardware->env.globals;
     return machine->libraries[hardware->env.globals[machine->library_slot].integer];
+}
+
+const char *archsim_hardware_name(const archsim_hardware *hardware)
+{
+    return hardware->machine->name;
 }
 
 const archsim_batch *archsim_hardware_batch(const archsim_hardware *hardware)

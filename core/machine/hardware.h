@@ -3,7 +3,7 @@
 #define ARCHSIM_MACHINE_HARDWARE_H
 
 #include "archsim/model.h"
-#include "core/expr/params.h"
+#include "core/machine/provenance.h"
 
 /**
  * Elements and links are numbered by arithmetic over the nested parts, never listed, so creating
@@ -76,10 +76,20 @@ typedef struct {
     double launch_s, ll_efficiency, switch_reduces; /* NCCL's */
 } archsim_timing;
 
-/** Global slot 0 of every machine is given: the cores that the run asks for. */
+/** The global slots that every machine starts with. */
 enum {
-    ARCHSIM_MACHINE_CORES
+    ARCHSIM_MACHINE_CORES,    /* given: the cores that the run asks for */
+    ARCHSIM_MACHINE_SLOWDOWNS /* a parameter for each archsim_speed_kind: slowdown.compute... */
 };
+
+double archsim_hardware_slowdown(const archsim_hardware *hardware, archsim_speed_kind kind);
+
+/** The kinds of speed that follow a parameter of the machine, as bits. */
+archsim_status archsim_hardware_speed_kinds(const archsim_hardware *hardware, size_t param,
+                                            unsigned *kinds, archsim_error *err);
+
+/** The name of the machine that it was made from. */
+const char *archsim_hardware_name(const archsim_hardware *hardware);
 
 const archsim_params *archsim_machine_params(const archsim_machine *machine);
 

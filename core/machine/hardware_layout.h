@@ -211,6 +211,12 @@ archsim_status archsim_layout_slots(archsim_hardware *hardware, archsim_layout *
 
 void archsim_layout_take_census(archsim_layout *layout);
 
+/* hardware_speeds.c */
+
+/** in_network for a link between nodes; inside a node all counts as memory. */
+archsim_speed_kind archsim_link_speed_kind(const archsim_hardware *hardware,
+                                           const archsim_link *link, archsim_speed_kind in_network);
+
 /* hardware_link.c */
 
 archsim_status archsim_link_group_evaluate(archsim_hardware *hardware, const archsim_link *link,

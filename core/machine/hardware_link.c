@@ -17,6 +17,12 @@ double archsim_link_bandwidth(const archsim_link_spec *link, archsim_type type, 
     return curve ? archsim_curve_at(curve, &bytes) : link->speeds->otherwise_bytes_s;
 }
 
+static double slowdown_of(const archsim_hardware *hardware, const archsim_link *link,
+                          archsim_speed_kind in_network)
+{
+    return archsim_hardware_slowdown(hardware, archsim_link_speed_kind(hardware, link, in_network));
+}
+
 static archsim_status evaluate_bandwidth(const archsim_hardware *hardware, const archsim_link *link,
                                          const archsim_expr *expr, double *bytes_s,
                                          archsim_error *err)
@@ -26,6 +32,7 @@ static archsim_status evaluate_bandwidth(const archsim_hardware *hardware, const
         return archsim_bad_input(err, link->location,
                                  "the link '%s' has a bandwidth of 0; it must be above 0",
                                  link->declaration);
+    *bytes_s /= slowdown_of(hardware, link, ARCHSIM_SPEED_BANDWIDTH);
     return ARCHSIM_OK;
 }
 
@@ -102,6 +109,8 @@ archsim_status archsim_link_group_evaluate(archsim_hardware *hardware, const arc
                                  (long long)bundle->cables, ARCHSIM_MAX_PARALLEL_LINKS);
     ARCHSIM_TRY(archsim_hardware_amount(hardware, link->latency, 0, &spec->latency_s, err));
     ARCHSIM_TRY(archsim_hardware_amount(hardware, link->cost, 0, &spec->cost_s, err));
+    spec->latency_s *= slowdown_of(hardware, link, ARCHSIM_SPEED_LATENCY);
+    spec->cost_s *= slowdown_of(hardware, link, ARCHSIM_SPEED_LATENCY);
     if (link->bandwidth)
         ARCHSIM_TRY(
             evaluate_bandwidth(hardware, link, link->bandwidth, &spec->bandwidth_bytes_s, err));

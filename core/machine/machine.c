@@ -7,6 +7,23 @@
 #include "archsim/machine.h"
 #include "core/machine/topology.h"
 
+static bool add_slowdowns(archsim_machine *machine)
+{
+    archsim_arena *arena = &machine->arena;
+    archsim_location nowhere = {0};
+    archsim_param slowdown = {
+        .implicit = true,
+        .value = archsim_expr_constant(archsim_real(1), ARCHSIM_NUMBER, nowhere, arena),
+        .min = archsim_expr_constant(archsim_real(1e-9), ARCHSIM_NUMBER, nowhere, arena)};
+    for (archsim_speed_kind kind = 0; kind < ARCHSIM_SPEED_KINDS; kind++) {
+        slowdown.name = archsim_arena_printf(arena, "slowdown.%s", archsim_speed_name(kind));
+        if (!slowdown.name || !slowdown.value || !slowdown.min ||
+            !archsim_array_push(&machine->params.list, slowdown))
+            return false;
+    }
+    return true;
+}
+
 archsim_status archsim_machine_create(archsim_machine **out, archsim_error *err)
 {
     archsim_machine *machine = calloc(1, sizeof *machine);
@@ -20,7 +37,7 @@ archsim_status archsim_machine_create(archsim_machine **out, archsim_error *err)
                            .kind = ARCHSIM_PARAM_GIVEN,
                            .whole = true};
     if (archsim_params_add(&machine->params, &cores, &machine->arena, err) != ARCHSIM_OK ||
-        archsim_names_add(&machine->kinds, "cpu") < 0) {
+        !add_slowdowns(machine) || archsim_names_add(&machine->kinds, "cpu") < 0) {
         archsim_machine_destroy(machine);
         return archsim_no_memory(err);
     }

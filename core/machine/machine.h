@@ -209,6 +209,7 @@ struct archsim_machine {
     size_t source_size;
     const char *format; /* and the name of its reader */
     archsim_params params;
+    archsim_provenance provenance;
     bool builtin; /* loaded by its built-in name */
     bool grows;
     bool hosts_singly;
@@ -246,7 +247,7 @@ struct archsim_machine {
 
 /* The builder. Strings and expressions that it is given must live in the machine's arena. */
 
-/** A machine with no parts, whose only parameter is the given `cores`. */
+/** A machine with no parts, and only the parameters that all have. */
 archsim_status archsim_machine_create(archsim_machine **out, archsim_error *err);
 
 /** A part is filled first, and then used in others or made the root. */

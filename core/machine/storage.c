@@ -41,6 +41,12 @@ archsim_status archsim_hardware_evaluate_storage(archsim_hardware *hardware, arc
         evaluate_limit(hardware, "storage stripes", rule->stripe_bandwidth, &storage->stripe, err));
     ARCHSIM_TRY(
         archsim_hardware_amount(hardware, rule->latency, 0, &storage->servers.latency_s, err));
+    double slowdown = archsim_hardware_slowdown(hardware, ARCHSIM_SPEED_STORAGE);
+    archsim_link_spec *limits[] = {&storage->servers, &storage->reading, &storage->client,
+                                   &storage->stripe};
+    for (size_t i = 0; i < ARCHSIM_COUNT(limits); i++)
+        limits[i]->bandwidth_bytes_s /= slowdown;
+    storage->servers.latency_s *= slowdown;
     storage->reading.latency_s = storage->servers.latency_s;
     if (rule->at.count == 0)
         return ARCHSIM_OK;

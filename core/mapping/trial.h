@@ -16,8 +16,8 @@ static inline uint64_t archsim_mapping_seed(const archsim_run_options *options)
 static inline bool archsim_trial_can_serve(const archsim_run_options *options)
 {
     return !options->jitter && !options->block_deviations && !options->doubled &&
-           !options->ideal_network && !options->no_merge && !options->no_fold &&
-           !options->sample_iterations;
+           options->timed_factor == 0 && !options->ideal_network && !options->no_merge &&
+           !options->no_fold && !options->sample_iterations;
 }
 
 /** Give the run a copy of the placement, and let its source place the rest. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/map.h"
 #include "core/base/parallel.h"
 
 typedef struct {
@@ -143,7 +144,12 @@ archsim_outcome archsim_outcome_of(const archsim_result *result)
                                .block_repeats = result->block_repeats,
                                .distribution = result->distribution,
                                .sampled = result->sampled,
-                               .io_untimed = result->io_untimed};
+                               .io_untimed = result->io_untimed,
+                               .sampling_error_s = result->sampling_error_s,
+                               .transfers = result->transfers,
+                               .transfer_bytes = result->transfer_bytes,
+                               .io_bytes = result->io_bytes,
+                               .work_kinds = result->work_kinds};
     for (size_t i = 0; i < result->operation_count; i++)
         outcome.calls += result->operations[i].calls;
     return outcome;
@@ -171,6 +177,26 @@ double archsim_outcome_balance(const archsim_outcome *outcome)
     return outcome->most_work_s > 0 ? fmin(work_s / outcome->most_work_s, 1) : 1;
 }
 
+uint64_t archsim_draw_seed(uint64_t seed, size_t number)
+{
+    return number ? archsim_hash(seed, number) : seed;
+}
+
+static archsim_status average_draws(archsim_study_context *study, int worker,
+                                    const archsim_trial *trial, archsim_outcome *outcome,
+                                    archsim_error *err)
+{
+    archsim_run_options run = trial->run;
+    for (size_t i = 1; i < trial->draws; i++) {
+        archsim_result *result;
+        run.seed = archsim_draw_seed(trial->run.seed, i);
+        ARCHSIM_TRY(simulate_on(study, worker, &run, &result, err));
+        outcome->makespan_s += (result->makespan_s - outcome->makespan_s) / (double)(i + 1);
+        archsim_result_destroy(result);
+    }
+    return ARCHSIM_OK;
+}
+
 static archsim_status run_trial(archsim_study_context *study, int worker,
                                 const archsim_trial *trial, archsim_outcome *outcome,
                                 archsim_error *err)
@@ -181,7 +207,7 @@ static archsim_status run_trial(archsim_study_context *study, int worker,
     if (status == ARCHSIM_OK) {
         *outcome = archsim_outcome_of(result);
         archsim_result_destroy(result);
-        return ARCHSIM_OK;
+        return average_draws(study, worker, trial, outcome, err);
     }
     bool refused = trial->refusals >> status & 1;
     if (refused || (status == ARCHSIM_ERR_CAPACITY && trial->may_not_fit)) {
@@ -194,6 +220,12 @@ static archsim_status run_trial(archsim_study_context *study, int worker,
         return archsim_fail_at(err, status, trial->location, "this run cannot be simulated: %s",
                                cause.message);
     return archsim_fail(err, status, "%s", cause.message);
+}
+
+archsim_status archsim_study_run_here(archsim_study_context *study, const archsim_trial *trial,
+                                      archsim_outcome *outcome, archsim_error *err)
+{
+    return run_trial(study, 0, trial, outcome, err);
 }
 
 static archsim_status run_item(void *context, size_t item, int worker, void *result,

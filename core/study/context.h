@@ -13,6 +13,7 @@ typedef struct {
     archsim_workspace scratch; /* gone when the study closes */
     archsim_simulator **simulators;
     int simulator_count;
+    const unsigned *speed_kinds; /* of each parameter of the machine; NULL until needed */
 } archsim_study_context;
 
 /** One simulation to run. */
@@ -21,6 +22,7 @@ typedef struct {
     archsim_location location; /* of the measured run that it stands for, for messages */
     bool may_not_fit;          /* ARCHSIM_ERR_CAPACITY is then an outcome */
     unsigned refusals;         /* so are the statuses with these bits */
+    size_t draws;              /* if above 1, the makespan is the mean over so many seeds */
 } archsim_trial;
 
 /** A result's scalars. It holds no pointers, since it may come from another process. */
@@ -36,7 +38,10 @@ typedef struct {
     double block_stretch, block_repeats;
     archsim_distribution distribution;
     bool sampled, io_untimed;
-    bool refused;      /* its problem is one of the trial's refusals */
+    bool refused; /* its problem is one of the trial's refusals */
+    double sampling_error_s;
+    double transfers, transfer_bytes, io_bytes;
+    unsigned work_kinds;
     char problem[600]; /* why it does not fit; "" if it does */
 } archsim_outcome;
 
@@ -72,6 +77,10 @@ archsim_status archsim_study_count(archsim_study_context *study, const archsim_r
 archsim_status archsim_study_simulate(archsim_study_context *study, const archsim_run_options *run,
                                       archsim_result **out, archsim_error *err);
 
+/** Run one trial on the calling thread. */
+archsim_status archsim_study_run_here(archsim_study_context *study, const archsim_trial *trial,
+                                      archsim_outcome *outcome, archsim_error *err);
+
 /**
  * Run count trials on the workers. Each `together` of them in a row, which must divide count, run
  * on one simulator in that order, and so share what it keeps between runs.
@@ -79,6 +88,9 @@ archsim_status archsim_study_simulate(archsim_study_context *study, const archsi
 archsim_status archsim_study_run(archsim_study_context *study, const char *label,
                                  const archsim_trial *trials, size_t count, size_t together,
                                  archsim_outcome *outcomes, archsim_error *err);
+
+/** The seed of a run's draw with that number. The first is the run's own. */
+uint64_t archsim_draw_seed(uint64_t seed, size_t number);
 
 archsim_outcome archsim_outcome_of(const archsim_result *result);
 

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "core/calibration/calibration.h"
+#include "core/machine/machine.h"
 #include "core/study/tariff.h"
 
 archsim_settings archsim_settings_join(archsim_study_context *study, archsim_settings a,
@@ -183,8 +184,29 @@ static archsim_status carry(archsim_study_context *study, const archsim_fitted *
     return ARCHSIM_OK;
 }
 
+/* So many prior deviations from its default, a value makes up for something that is wrong. */
+#define UNPHYSICAL_DEVIATIONS 3.0
+
+/* A machine may be slower than its stated speeds, but not much faster. */
+#define LEAST_SLOWDOWN 0.5
+
+static void check_physical(archsim_study_context *study, archsim_applied *applied,
+                           const archsim_fitted *fitted, const archsim_param *param)
+{
+    double moved = fabs(log(fitted->value / fitted->prior));
+    if (fitted->prior_factor <= 1 || !(moved > UNPHYSICAL_DEVIATIONS * log(fitted->prior_factor) ||
+                                       (param->implicit && fitted->value < LEAST_SLOWDOWN)))
+        return;
+    applied->unphysical = true;
+    archsim_workspace_note(study->space,
+                           "%s is fitted at %s, a factor of %.3g from its default and far outside "
+                           "its physical range. Check the runs' units and columns, and whether the "
+                           "model lacks or overstates a cost.",
+                           fitted->name, fitted->text, exp(moved));
+}
+
 /* Leaves the setting's name NULL for a parameter that does not carry to this machine. */
-static archsim_status apply_one(archsim_study_context *study, const archsim_applied *applied,
+static archsim_status apply_one(archsim_study_context *study, archsim_applied *applied,
                                 const archsim_fitted *fitted, archsim_setting *setting,
                                 archsim_error *err)
 {
@@ -195,7 +217,8 @@ static archsim_status apply_one(archsim_study_context *study, const archsim_appl
         archsim_study_find(study, name, &ref) ? archsim_study_param(study, ref) : NULL;
     if (!param || param->kind != ARCHSIM_PARAM_SETTABLE ||
         strcmp(archsim_base_unit(param->dimension).text, fitted->unit) != 0) {
-        if (foreign)
+        applied->edited |= !foreign;
+        if (foreign || !param)
             return ARCHSIM_OK;
         return archsim_bad_input(err, (archsim_location){.file = applied->calibration->origin},
                                  "the calibration sets %s to %s, and the model has no such "
@@ -203,6 +226,7 @@ static archsim_status apply_one(archsim_study_context *study, const archsim_appl
                                  name, fitted->text);
     }
     *setting = (archsim_setting){.name = name, .number = fitted->value};
+    check_physical(study, applied, fitted, param);
     if (foreign)
         ARCHSIM_TRY(carry(study, fitted, ref, &setting->number, err));
     if (fitted->prior_factor > 1 && archsim_settings_set(study, archsim_study_defines(study), ref))
@@ -210,6 +234,42 @@ static archsim_status apply_one(archsim_study_context *study, const archsim_appl
                                fitted->name,
                                archsim_quantity_format(setting->number, param->dimension).text);
     return ARCHSIM_OK;
+}
+
+/* A shipped calibration is made again whenever its built-in model changes. */
+static archsim_status check_model(archsim_study_context *study, archsim_applied *applied,
+                                  archsim_error *err)
+{
+    const archsim_calibration *calibration = applied->calibration;
+    uint64_t machine = calibration->machine_hash, algorithm = calibration->algorithm_hash;
+    if (machine && !applied->carried && !(calibration->shipped && study->machine->builtin))
+        ARCHSIM_TRY(archsim_machine_hash(study->machine, &machine, err));
+    if (algorithm && !(calibration->shipped && study->algorithm->builtin))
+        ARCHSIM_TRY(archsim_algorithm_hash(study->algorithm, &algorithm, err));
+    applied->edited |=
+        machine != calibration->machine_hash || algorithm != calibration->algorithm_hash;
+    if (calibration->fitted_run_count == 0 && calibration->origin)
+        archsim_workspace_note(
+            study->space,
+            "The calibration is from archsim 0.1.0, whose rules for messages and built-in models "
+            "have changed since. It says nothing of the network until you fit its runs again.");
+    return ARCHSIM_OK;
+}
+
+static void list_rival(archsim_study_context *study, archsim_applied *applied)
+{
+    const archsim_calibration *calibration = applied->calibration;
+    archsim_setting *rival =
+        archsim_workspace_alloc(&study->scratch, calibration->parameter_count, sizeof *rival);
+    applied->rival.items = rival;
+    for (size_t i = 0; rival && i < calibration->parameter_count; i++) {
+        archsim_param_ref ref;
+        const char *name = applied->settings.items[i].name;
+        if (calibration->parameters[i].rival > 0 && archsim_study_find(study, name, &ref) &&
+            !archsim_settings_set(study, archsim_study_defines(study), ref))
+            rival[applied->rival.count++] =
+                (archsim_setting){name, NULL, calibration->parameters[i].rival};
+    }
 }
 
 archsim_status archsim_calibration_apply(archsim_study_context *study,
@@ -250,7 +310,22 @@ archsim_status archsim_calibration_apply(archsim_study_context *study,
             settings[count++] = (archsim_setting){.name = range->name, .number = range->low};
     }
     applied->settings = (archsim_settings){settings, count};
+    ARCHSIM_TRY(check_model(study, applied, err));
+    if (!applied->carried && !applied->edited)
+        list_rival(study, applied);
     return ARCHSIM_OK;
+}
+
+bool archsim_power_is_assumed(const archsim_study_context *study)
+{
+    const archsim_stated_error *power = &study->machine->provenance.power;
+    bool assumed = power->stated && !power->measured;
+    for (size_t i = 0; assumed && i < archsim_study_params(study, true)->list.count; i++) {
+        archsim_param_ref ref = {true, i};
+        assumed = !archsim_study_param(study, ref)->dimension.joules ||
+                  !archsim_settings_set(study, archsim_study_defines(study), ref);
+    }
+    return assumed;
 }
 
 static const char *format_value(const archsim_param *param, double number, archsim_workspace *space)
@@ -297,9 +372,10 @@ static void list_values(archsim_study_context *study, const archsim_applied *app
                              ? ARCHSIM_FROM_CALIBRATION
                          : archsim_study_param(study, ref)->from_input ? ARCHSIM_FROM_INPUT
                                                                        : ARCHSIM_FROM_DEFAULT;
-        used[subject->value_count++] = value;
         subject->assumed_speeds |= ref.of_machine && value.from == ARCHSIM_FROM_DEFAULT &&
                                    archsim_study_param(study, ref)->prior_factor > 0;
+        if (value.from != ARCHSIM_FROM_DEFAULT || !archsim_study_param(study, ref)->implicit)
+            used[subject->value_count++] = value;
     }
 }
 

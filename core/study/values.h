@@ -17,8 +17,11 @@ typedef struct {
 /** A calibration as it applies to the study's machine. Empty when zeroed. */
 typedef struct {
     const archsim_calibration *calibration;
-    bool carried; /* from another machine */
+    bool carried;    /* from another machine */
+    bool unphysical; /* some value is one that no hardware has */
+    bool edited;     /* the model is no longer the one that was fitted */
     archsim_settings settings;
+    archsim_settings rival; /* the values of another fit that is as good, but for those of -D */
 } archsim_applied;
 
 /** Check a calibration, which may be NULL, against the model, and note what -D overrides. */
@@ -79,6 +82,9 @@ archsim_status archsim_machine_values(archsim_study_context *study, archsim_sett
 /** A parameter's min and max, given the values in its file; infinite where it has none. */
 archsim_status archsim_param_limits(const archsim_param *param, const archsim_value *values,
                                     double *low, double *high, archsim_error *err);
+
+/** Whether the machine calls its watts assumed, and -D sets none of them. */
+bool archsim_power_is_assumed(const archsim_study_context *study);
 
 /** A value for people, in the study's workspace. */
 archsim_used_value archsim_value_describe(archsim_study_context *study, archsim_param_ref ref,

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include "archsim/model.h"
@@ -13,6 +14,16 @@ ARCHSIM_BEGIN_DECLS
 enum {
     ARCHSIM_MAX_FITTED = 64 /* parameters in one calibration */
 };
+
+/** The speeds that a time depends on. */
+typedef enum {
+    ARCHSIM_SPEED_COMPUTE,
+    ARCHSIM_SPEED_MEMORY,    /* with all other links inside a node */
+    ARCHSIM_SPEED_BANDWIDTH, /* of the network */
+    ARCHSIM_SPEED_LATENCY,   /* of the network, with its cost for each message */
+    ARCHSIM_SPEED_STORAGE,
+    ARCHSIM_SPEED_KINDS
+} archsim_speed_kind;
 
 /** Numbers are in seconds, bytes and joules. */
 typedef struct {
@@ -24,6 +35,7 @@ typedef struct {
     double prior, prior_factor; /* the same before the fit */
     const char *text;           /* value for people: "1.50 ms" */
     const double *correlations; /* of its logarithm with those of the parameters before it */
+    double rival; /* its value in another fit that is as good, if there is one; else 0 */
 } archsim_fitted;
 
 /** What the runs covered of "cores" or of a parameter. */
@@ -37,6 +49,12 @@ typedef struct {
     double error; /* ln(measured / predicted) */
     double cores;
 } archsim_left_out;
+
+/** A measured configuration, as the fit left it. */
+typedef struct {
+    double error;                       /* ln(measured / fitted), of its median run */
+    double shares[ARCHSIM_SPEED_KINDS]; /* of its time, that each speed decides */
+} archsim_fitted_run;
 
 /** Owns all that it points to. */
 typedef struct {
@@ -52,6 +70,12 @@ typedef struct {
     size_t range_count;
     const archsim_left_out *left_out;
     size_t left_out_count;
+
+    /* These are zero in a file of version 1. */
+    const archsim_fitted_run *fitted_runs;
+    size_t fitted_run_count;
+    uint64_t machine_hash, algorithm_hash; /* of the model that was fitted */
+    double unexplained; /* the share of the time that the rival values put down to another cause */
 } archsim_calibration;
 
 /** On success the caller owns *out. */

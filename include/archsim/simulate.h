@@ -48,8 +48,19 @@ typedef struct {
     void *context;
     void (*progress)(void *context, double share); /* of the running loop or trace; 0 if unknown */
 
-    bool screening; /* simulate only the processes that the algorithm gives as its `sample` */
+    bool screening;      /* simulate only the processes that the algorithm gives as its `sample` */
+    double timed_factor; /* for studies: measured code takes so many times as long; 0 for 1 */
+    double reserved_share; /* of each memory, which the data must leave to the system */
 } archsim_run_options;
+
+/** The kinds of computing that a run did, as bits. */
+enum {
+    ARCHSIM_WORK_COUNTED = 1,  /* operations, at the machine's rates */
+    ARCHSIM_WORK_STATED = 2,   /* times that the algorithm states */
+    ARCHSIM_WORK_TIMED = 4,    /* blocks and other measured times, */
+    ARCHSIM_WORK_CARRIED = 8,  /* which were measured on another machine, */
+    ARCHSIM_WORK_UNSCALED = 16 /* and one of the two states no scalar speed */
+};
 
 /** Where time went. Each moment counts once, under the first of these that applies. */
 typedef struct {
@@ -231,6 +242,7 @@ typedef struct {
     double sleep_s;  /* summed over the processes */
     archsim_waiting waiting;
     size_t simulated_processes; /* fewer than process_count where the others are like them */
+    unsigned work_kinds;
 } archsim_result;
 
 /** Reruns one algorithm on one machine, and keeps what it can between runs. For one thread. */

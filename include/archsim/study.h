@@ -98,7 +98,11 @@ typedef struct {
         ARCHSIM_DOUBT_PARAMETER,
         ARCHSIM_DOUBT_MODEL,
         ARCHSIM_DOUBT_EXTRAPOLATION,
-        ARCHSIM_DOUBT_JITTER
+        ARCHSIM_DOUBT_JITTER,
+        ARCHSIM_DOUBT_SPEED, /* of the machine, where measurements leave it open */
+        ARCHSIM_DOUBT_DRAWS,
+        ARCHSIM_DOUBT_SAMPLING,
+        ARCHSIM_DOUBT_UNEXPLAINED
     } kind;
     const char *name; /* for people: "block relax" */
     double share;     /* of the variance; the shares add up to 1 */
@@ -128,7 +132,7 @@ typedef struct {
 
 typedef struct {
     archsim_subject subject;
-    archsim_forecast time;  /* with samples, their median; otherwise result->makespan_s */
+    archsim_forecast time;  /* result->makespan_s; or the samples' median, or the draws' mean */
     archsim_energy energy;  /* for that time */
     archsim_result *result; /* the run without noise, at ARCHSIM_TOTALS or the detail asked for */
     const archsim_doubt *doubts; /* the largest first */

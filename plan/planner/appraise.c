@@ -26,6 +26,9 @@
 #define TAIL_CHANCE 0.19
 #define TAIL_SCALE 0.15
 
+/* An interval that reaches further than this gives a walltime of over four times the run. */
+#define WIDEST_USABLE 2.5
+
 #define FLOAT_BYTES 4.0
 
 archsim_trial archsim_solver_trial(archsim_solver *solver, int64_t cores, int64_t per_node)
@@ -119,6 +122,8 @@ static void cover_neighbours(const archsim_history *history, archsim_measured_ra
         const archsim_experience *group = history->neighbours[i];
         if (strcmp(range->name, "cores") == 0)
             stretch_range(range, (double)group->first->cores);
+        if (strcmp(range->name, "nodes") == 0)
+            stretch_range(range, (double)group->nodes);
         if (strcmp(range->name, "threads") == 0 && group->first->threads > 0)
             stretch_range(range, (double)group->first->threads);
         for (size_t j = 0; j < history->feature_count; j++) {
@@ -154,12 +159,32 @@ static archsim_status learn(archsim_solver *solver, archsim_case *simulated, les
     for (size_t i = 0; i < evidence->range_count; i++)
         cover_neighbours(history, &ranges[i]);
     evidence->ranges = ranges;
-    evidence->range_count = twin ? 0 : evidence->range_count;
+    evidence->is_repeated = twin != NULL;
     evidence->error = correction.spread;
     out->shift = correction.shift;
     out->repeats = twin ? twin->run_count : 0;
     simulated->evidence = evidence;
     return ARCHSIM_OK;
+}
+
+bool archsim_solver_is_measured(const archsim_solver *solver)
+{
+    for (size_t i = 0; i < solver->found.count; i++) {
+        if (archsim_option_is_measured(&solver->found.items[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Of what a benchmark can narrow, which the algorithm's own chance is not. */
+static bool is_too_wide(const archsim_case *assessed)
+{
+    double width = 0;
+    for (size_t i = 0; i < assessed->account.count; i++) {
+        const archsim_term *term = &assessed->account.items[i];
+        width = hypot(width, term->kind == ARCHSIM_DOUBT_DRAWS ? 0 : term->above);
+    }
+    return width > log(WIDEST_USABLE);
 }
 
 static double bound_of(const archsim_solver *solver, const archsim_plan_option *option)
@@ -187,6 +212,10 @@ static archsim_plan_option appraise(archsim_solver *solver, const archsim_case *
     option.time.seconds *= factor;
     option.time.low_s *= factor;
     option.time.high_s *= factor;
+    if (option.repeats == 0 && is_too_wide(assessed)) {
+        solver->too_wide = solver->too_wide.seconds > 0 ? solver->too_wide : option.time;
+        option.time = (archsim_forecast){.seconds = option.time.seconds};
+    }
     option.bound_s = bound_of(solver, &option);
     double save_s = archsim_solver_overheads(solver, solver->problem.nt, &option);
     archsim_workspace *scratch = &solver->study.scratch;

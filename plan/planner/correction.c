@@ -50,7 +50,9 @@ archsim_correction archsim_correct_by_twin(const archsim_experience *twin, archs
     double count = (double)twin->run_count, freedom = PRIOR_RUNS + count - 1;
     double prior = fmin(NOISE_SHARE * pow(deviation_of(model), 2), pow(MOST_PRIOR_NOISE, 2));
     double noise = fmax((PRIOR_RUNS * prior + twin->squares) / freedom, pow(LEAST_DEVIATION, 2));
-    double deviation = sqrt(noise * (1 + 1 / count) + twin->sigma * twin->sigma);
+    /* A run or two that beat the model's own interval may have been of less work. */
+    double doubt = count < PRIOR_RUNS ? fmax(-twin->error - model.width, 0) / (2 * count) : 0;
+    double deviation = sqrt(noise * (1 + 1 / count) + twin->sigma * twin->sigma + doubt * doubt);
     return (archsim_correction){twin->error, archsim_spread_of(deviation, MOST_FREEDOM)};
 }
 

@@ -19,7 +19,19 @@
 #define MOST_COMPARED_PROCESSES 6000
 #define MOST_FITTED_PROCESSES 800
 
+/* Runs so many times faster or slower than a measured model are a slip, such as minutes for
+ * seconds. */
+#define SLIP_FASTER 3.0
+#define SLIP_SLOWER 10.0
+
+/* A datasheet's time is near the least possible, so only a far shorter one is a slip. */
+#define SLIP_FROM_DATASHEET 10.0
+
+/* In a shorter run, starting up alone can be many times the work. */
+#define LEAST_SLIP_S 20.0
+
 enum {
+    FEWEST_AGREEING = 3, /* so many runs that agree within a factor of two are believed */
     MOST_FITTED_GROUPS = 24
 };
 
@@ -293,11 +305,32 @@ static archsim_status compare(archsim_history *history, archsim_experience *cons
     }
     ARCHSIM_TRY(archsim_study_run(&history->study, "stored runs", trials, count, 1, outcomes, err));
     for (size_t i = 0; i < count; i++) {
+        groups[i]->nodes = outcomes[i].nodes;
+        history->has_timed_code |= (outcomes[i].work_kinds & ARCHSIM_WORK_TIMED) != 0;
         groups[i]->used = outcomes[i].makespan_s > 0;
         groups[i]->error =
             groups[i]->used ? log(groups[i]->median_s / outcomes[i].makespan_s) : NAN;
     }
     return ARCHSIM_OK;
+}
+
+/* Judged against the model as it was before the stored runs had any part in it. */
+static void check_for_slip(archsim_history *history, archsim_experience *group)
+{
+    bool measured = history->evidence || history->has_timed_code;
+    bool is_far = measured ? group->error < -log(SLIP_FASTER) || group->error > log(SLIP_SLOWER)
+                           : group->error < -log(SLIP_FROM_DATASHEET);
+    is_far &= group->median_s * fmax(exp(-group->error), 1) > LEAST_SLIP_S;
+    size_t agreeing = 0;
+    for (size_t i = 0; is_far && i < history->group_count; i++)
+        agreeing += fabs(history->groups[i].error - group->error) < log(2)
+                        ? history->groups[i].run_count
+                        : 0;
+    if (is_far && !history->fit && agreeing < FEWEST_AGREEING) {
+        group->is_slip = true;
+        history->slip_ratio = exp(group->error);
+    }
+    group->used &= !group->is_slip;
 }
 
 static double processes_of(const archsim_history *history, const archsim_experience *group)
@@ -323,6 +356,7 @@ static archsim_status find_neighbours(archsim_history *history, size_t most, dou
     ARCHSIM_TRY(compare(history, history->neighbours, count, err));
     history->neighbour_count = 0;
     for (size_t i = 0; i < count; i++) {
+        check_for_slip(history, history->neighbours[i]);
         if (history->neighbours[i]->used)
             history->neighbours[history->neighbour_count++] = history->neighbours[i];
     }
@@ -416,6 +450,8 @@ archsim_status archsim_history_twin(archsim_history *history, const archsim_plan
     } else if (twin && isnan(twin->error)) {
         ARCHSIM_TRY(compare(history, &twin, 1, err));
     }
+    if (twin)
+        check_for_slip(history, twin);
     *out = twin && twin->used ? twin : NULL;
     return ARCHSIM_OK;
 }

@@ -26,6 +26,8 @@ typedef struct {
     double distance;   /* from the job's problem, in doublings */
     bool identical;    /* also in what the distance leaves out */
     double error;      /* of the model; NaN until it is simulated, and if it does not fit */
+    int64_t nodes;     /* as simulated */
+    bool is_slip;      /* too few runs, too far from the model, to be believed */
     bool used;
 } archsim_experience;
 
@@ -52,6 +54,8 @@ typedef struct {
     size_t neighbour_count;
     archsim_fit_result *fit; /* if there was no calibration for the machine */
     const archsim_evidence *evidence;
+    bool has_timed_code;
+    double slip_ratio; /* of a run that was left out as a slip to the model; 0 if there is none */
 } archsim_history;
 
 /** What a history is about. problem is NULL unless the job is k-Wave's. */

@@ -13,6 +13,9 @@
 #define DEFAULT_IO_BYTES_PER_S 200e6
 #define SURPRISING_RATIO 1.5
 
+/* Of each memory, for the kernel, the file system's client, MPI's buffers or a GPU's driver. */
+#define SYSTEM_MEMORY_SHARE 0.05
+
 typedef struct {
     const archsim_machine *machine;
     archsim_plan_options options;
@@ -112,6 +115,7 @@ static archsim_status consider(planning *job, const archsim_algorithm *algorithm
     archsim_study_options study = {.run = *run, .workers = job->options.workers};
     ARCHSIM_TRY(
         archsim_study_open(&solver->study, job->machine, algorithm, &study, job->space, job->err));
+    solver->study.options.run.reserved_share = SYSTEM_MEMORY_SHARE;
     ARCHSIM_TRY(archsim_plan_site_survey(&solver->study, &job->options, &solver->site, job->err));
     if (solver->is_kwave)
         ARCHSIM_TRY(archsim_kwave_problem_of(algorithm, run->settings, run->setting_count,
@@ -142,11 +146,6 @@ static archsim_status consider_kwave(planning *job)
     return ARCHSIM_OK;
 }
 
-static bool is_measured(const archsim_solver *solver)
-{
-    return solver->found.count > 0 && solver->found.items->time.basis != ARCHSIM_DATASHEET;
-}
-
 static archsim_status refuse(const planning *job)
 {
     archsim_error_set(job->err, (archsim_location){.file = job->options.input},
@@ -169,8 +168,8 @@ static bool is_outdone(const planning *job, const archsim_solver *solver,
                        const archsim_plan_option *option)
 {
     return job->of_several && solver == &job->solvers[ARCHSIM_KWAVE_MPI] &&
-           is_measured(&job->solvers[ARCHSIM_KWAVE_OMP]) && option->request.nodes == 1 &&
-           option->repeats == 0;
+           archsim_solver_is_measured(&job->solvers[ARCHSIM_KWAVE_OMP]) &&
+           option->request.nodes == 1 && option->repeats == 0;
 }
 
 static archsim_status collect(planning *job)
@@ -188,8 +187,9 @@ static archsim_status collect(planning *job)
          solver++) {
         plan->stored_run_count += solver->stored_run_count;
         plan->used_run_count += solver->found.count ? archsim_history_used(&solver->history) : 0;
-        for (size_t i = 0; is_measured(solver) && i < solver->found.count; i++) {
-            if (!is_outdone(job, solver, &solver->found.items[i]))
+        for (size_t i = 0; i < solver->found.count; i++) {
+            if (archsim_option_is_measured(&solver->found.items[i]) &&
+                !is_outdone(job, solver, &solver->found.items[i]))
                 job->shown[plan->option_count++] = solver->found.items[i];
         }
     }
@@ -287,11 +287,11 @@ static void note_limits(const planning *job, const archsim_solver *leader,
     const archsim_plan_option *choice = job->plan->choice;
     for (size_t i = 0; choice && i < job->solver_count; i++) {
         const archsim_solver *solver = &job->solvers[i];
-        if (solver->found.count > 0 && !is_measured(solver) &&
+        if (solver->found.count > 0 && !archsim_solver_is_measured(solver) &&
             !is_outdone(job, solver, &solver->found.items[solver->found.count - 1]))
             archsim_workspace_note(
                 job->space,
-                "%s is left out: it has no calibration for this machine. --solver %s "
+                "%s is left out: too little of it was measured on this machine. --solver %s "
                 "writes a benchmark for it.",
                 solver->name, strchr(solver->name, '-') + 1);
     }
@@ -318,6 +318,21 @@ static void note_limits(const planning *job, const archsim_solver *leader,
 /* Runs that are far off move the plan far, and the usual cause is a slip. */
 static void note_surprise(const planning *job, const archsim_solver *leader)
 {
+    const archsim_forecast *wide = &leader->too_wide;
+    if (wide->seconds > 0)
+        archsim_workspace_note(
+            job->space, "%s: a run of %s may take anything from %s to %s.",
+            job->plan->choice ? "Layouts that the measurements say too little about are left out"
+                              : "The measurements say too little about this job to book it",
+            archsim_quantity_format(wide->seconds, ARCHSIM_TIME).text,
+            archsim_quantity_format(wide->low_s, ARCHSIM_TIME).text,
+            archsim_quantity_format(wide->high_s, ARCHSIM_TIME).text);
+    if (leader->history.slip_ratio > 0)
+        archsim_workspace_note(
+            job->space,
+            "A stored run took %.2g times what the model predicts, and is left out until three "
+            "agree. Check its unit; 'archsim runs remove' takes it out of the store.",
+            leader->history.slip_ratio);
     double ratio = exp(archsim_history_median_error(&leader->history));
     if (!leader->history.fit && (ratio > SURPRISING_RATIO || ratio < 1 / SURPRISING_RATIO))
         archsim_workspace_note(

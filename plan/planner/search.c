@@ -136,7 +136,7 @@ static archsim_status climb(archsim_solver *solver, int64_t per_node, archsim_er
             trials[count++] = archsim_solver_trial(solver, list.cores[next++], per_node);
         double before_s = shortest_time(solver);
         ARCHSIM_TRY(archsim_solver_try(solver, trials, count, err));
-        if (solver->found.count > 0 && (solver->found.items->time.basis == ARCHSIM_DATASHEET ||
+        if (solver->found.count > 0 && (!archsim_solver_is_measured(solver) ||
                                         shortest_time(solver) > (1 - WORTHWHILE) * before_s))
             break;
     }

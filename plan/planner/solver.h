@@ -21,7 +21,16 @@ typedef struct {
     ARCHSIM_ARRAY(archsim_plan_option) found; /* by cores; a datasheet's too, which are not shown */
     ARCHSIM_ARRAY(const archsim_case *) cases; /* that were simulated for them, in no order */
     const char *problem_text;                  /* why the last layout that did not fit did not */
+    archsim_forecast too_wide; /* of the first layout whose interval is too wide to plan by */
 } archsim_solver;
+
+/** Whether enough was measured to book a walltime. Other options only size a benchmark. */
+static inline bool archsim_option_is_measured(const archsim_plan_option *option)
+{
+    return option->time.basis != ARCHSIM_DATASHEET;
+}
+
+bool archsim_solver_is_measured(const archsim_solver *solver);
 
 /** Whether -n has no say in the algorithm's processes. */
 static inline bool archsim_solver_is_fixed(const archsim_solver *solver)

@@ -228,7 +228,7 @@ class Scripts(CommandTest):
     def test_a_benchmark_calibrates_a_new_machine(self) -> None:
         plan = self.plan("barbora in.h5")
         self.assertEqual((plan["choice"], plan["options"]), (None, []))
-        self.assertIn("no calibration", plan["answer"])
+        self.assertIn("Too little", plan["answer"])
         self.assertIn("-J 1-9", self.directives("pbs"))
         self.assertIn("--array=1-9", self.directives("slurm"))
         for index in range(1, 10):
@@ -266,9 +266,9 @@ class Scripts(CommandTest):
         (run,) = self.stored("batch amdahl")
         self.assertEqual((run["cores"], run["work"]), (8, 4e9))
         self.assertLess(run["seconds"], 300)
-        self.plan("batch.xml amdahl.xml -D work=4e9 -n 1")
-        self.assertEqual(self.submit("slurm"), [["amdahl"]])
         self.printed("runs add batch.xml amdahl.xml runs.csv -D steps=1 --store known.db")
+        self.plan("batch.xml amdahl.xml -D work=4e9 -n 1 --store known.db")
+        self.assertEqual(self.submit("slurm"), [["amdahl"]])
         plan = self.plan("batch.xml amdahl.xml -D steps=30000 -n 8 --store known.db")
         self.assertIn("$ARCHSIM_CHECKPOINT", "".join(plan["notes"]))
         self.write("amdahl", '#!/bin/sh\necho "$ARCHSIM_INTERVAL_S" > "$ARCHSIM_CHECKPOINT"\n')

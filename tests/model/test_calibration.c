@@ -56,7 +56,7 @@ static void faults_name_their_line(void **state)
 {
     (void)state;
     assert_contains(fault_in("<machine/>"), "c.xml:1: this is <machine>, not a calibration");
-    assert_contains(fault_in("<calibration version='2' novel='1'/>"), "format version 2");
+    assert_contains(fault_in("<calibration version='3' novel='1'/>"), "format version 3");
     const char *many = "";
     for (int i = 0; i <= ARCHSIM_MAX_FITTED; i++)
         many = text_of("%s%s", many, COST);

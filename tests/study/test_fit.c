@@ -163,7 +163,7 @@ static void priors_and_limits_hold_where_runs_say_nothing_or_too_much(void **sta
     assert_close(found[1].value, 1e9, 0);
     assert_close(found[1].factor, 2, 1e-9);
     assert_contains(notes_of(&fit->subject), "say little about: wire");
-    assert_contains(notes_of(&fit->subject), "share ends a factor of 2 from its default");
+    assert_contains(notes_of(&fit->subject), "a factor of 2 from its default and far outside");
     archsim_fit_result_destroy(fit);
 }
 
@@ -205,20 +205,20 @@ static void a_cost_that_no_run_had_makes_a_prediction_extrapolated(void **state)
     assert_int_equal(run->time.basis, ARCHSIM_EXTRAPOLATED);
     /* Half of the time is uncertain by a factor of 2. */
     assert_close(log(run->time.high_s / 6), 1.645 * log(2) / 2, 0.01);
-    assert_contains(run->measure_next, "depends on odd");
+    assert_contains(run->measure_next, "depends on parameter odd");
     archsim_prediction_destroy(run);
     archsim_fit_result_destroy(fit);
 }
 
-static void with_nothing_to_fit_the_error_is_still_measured(void **state)
+static void with_nothing_marked_the_computing_is_scaled(void **state)
 {
     (void)state;
     archsim_fit_result *fit =
         fitted("<process><compute count='8e9 / procs'/></process>",
                table("cores,wire,seconds\n1,1GB/s,10\n2,1GB/s,5\n4,1GB/s,2.5\n"), plain);
-    assert_int_equal(fit->calibration->parameter_count, 0);
-    assert_close(fit->calibration->left_out[2].error, log(1.25), 1e-12);
-    assert_contains(notes_of(&fit->subject), "fit=\"3\"");
+    assert_int_equal(fit->calibration->parameter_count, 1);
+    assert_string_equal(fit->calibration->parameters[0].name, "slowdown.compute");
+    assert_close(fit->calibration->parameters[0].value, 1.25, 1e-3);
     assert_contains(notes_of(&fit->subject), "one core count or layout was left out at a time");
     archsim_fit_result_destroy(fit);
 
@@ -356,7 +356,7 @@ int main(void)
         cmocka_unit_test(a_define_holds_a_parameter_and_the_calibration_keeps_it),
         cmocka_unit_test(a_longer_run_is_no_extrapolation_but_a_larger_one_is),
         cmocka_unit_test(a_cost_that_no_run_had_makes_a_prediction_extrapolated),
-        cmocka_unit_test(with_nothing_to_fit_the_error_is_still_measured),
+        cmocka_unit_test(with_nothing_marked_the_computing_is_scaled),
         cmocka_unit_test(a_run_has_no_part_in_its_own_prediction),
         cmocka_unit_test(intervals_and_uncertainties_hold_their_share),
         cmocka_unit_test(statistics_are_those_of_the_errors),

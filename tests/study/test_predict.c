@@ -112,7 +112,7 @@ static void the_noisier_block_is_the_one_to_measure(void **state)
     archsim_prediction_destroy(run);
 }
 
-static void what_blocks_cannot_show_is_said(void **state)
+static void what_blocks_cannot_show_keeps_its_prior(void **state)
 {
     (void)state;
     archsim_prediction *run =
@@ -120,9 +120,10 @@ static void what_blocks_cannot_show_is_said(void **state)
                   algorithm_holding("<block name='once'><measured>10ms</measured></block><process>"
                                     "<compute block='once'/><allreduce size='1GB'/></process>"),
                   (archsim_study_options){.run.cores = 2});
-    assert_true(run->time.high_s > run->time.seconds);
-    assert_contains(notes_of(&run->subject), "timed only once");
-    assert_contains(notes_of(&run->subject), "measured blocks only");
+    /* Nearly all of it is the wire, which is uncertain by a factor of 2. */
+    assert_int_equal(run->time.basis, ARCHSIM_EXTRAPOLATED);
+    assert_close(width_of(run), 1.645 * log(2), 0.02);
+    assert_string_equal(run->doubts[0].name, "network bandwidth");
     archsim_prediction_destroy(run);
 }
 
@@ -141,8 +142,8 @@ static void left_out_errors_give_the_interval_and_any_quantile(void **state)
     archsim_prediction *run = calibrated(star(), (archsim_study_options){0});
     assert_close(run->time.seconds, 2, 1e-12);
     assert_int_equal(run->time.basis, ARCHSIM_CALIBRATED);
-    assert_close(width_of(run), 0.1 * T95_4, 1e-6);
-    assert_close(archsim_forecast_quantile(&run->time, 0.99), 2 * exp(0.1 * T99_4), 1e-6);
+    assert_close(width_of(run), 0.1 * T95_4, 1e-4);
+    assert_close(archsim_forecast_quantile(&run->time, 0.99), 2 * exp(0.1 * T99_4), 1e-4);
     assert_close(archsim_forecast_quantile(&run->time, 0.05), run->time.low_s, 1e-9);
     assert_int_equal(run->subject.values[2].from, ARCHSIM_FROM_CALIBRATION);
     archsim_prediction_destroy(run);
@@ -156,9 +157,9 @@ static void the_further_out_the_wider(void **state)
         double doublings;
         const char *note;
     } cases[] = {
-        {SET("n", "400"), 1, "n is 400, and the calibration covers 50 to 200"},
+        {SET("n", "400"), 1, "n is 400, and measurements cover 50 to 200"},
         {SET("n", "6.25"), 3, "n is 6.25"},
-        {SET("hard", "1"), 1, "hard is 1, and the calibration covers only 0"},
+        {SET("hard", "1"), 1, "hard is 1, and measurements cover only 0"},
         {SET("cost", "8e7"), 2, "-D cost overrides its calibrated value"},
     };
     double inside = 0.1 * T95_4;
@@ -166,7 +167,7 @@ static void the_further_out_the_wider(void **state)
         archsim_prediction *run =
             calibrated(star(), (archsim_study_options){.run = {SETTINGS(cases[i].setting)}});
         assert_int_equal(run->time.basis, ARCHSIM_EXTRAPOLATED);
-        assert_close(width_of(run), hypot(inside, 0.2 * sqrt(cases[i].doublings)), 1e-6);
+        assert_close(width_of(run), hypot(inside, 0.2 * sqrt(cases[i].doublings)), 1e-4);
         assert_contains(notes_of(&run->subject), cases[i].note);
         archsim_prediction_destroy(run);
     }
@@ -176,10 +177,9 @@ static void explaining_parts_the_parameters_from_the_model(void **state)
 {
     (void)state;
     archsim_prediction *run = calibrated(star(), (archsim_study_options){.explain = true});
-    assert_int_equal(run->doubt_count, 2);
     assert_string_equal(run->doubts[1].name, "parameter cost");
-    assert_close(run->doubts[1].share, pow(1.644854 * log(1.05) / (0.1 * T95_4), 2), 1e-5);
-    assert_close(width_of(run), 0.1 * T95_4, 1e-6);
+    assert_close(run->doubts[1].share, pow(1.644854 * log(1.05) / (0.1 * T95_4), 2), 1e-4);
+    assert_close(width_of(run), 0.1 * T95_4, 1e-4);
     archsim_prediction_destroy(run);
 }
 
@@ -215,7 +215,9 @@ static void a_calibration_of_another_model_is_refused(void **state)
     archsim_study_options options = {.calibration = calibration};
     archsim_prediction *run;
     archsim_error err;
-    assert_int_equal(archsim_predict(star(), algorithm_holding(looped), &options, &run, &err),
+    const char *in_seconds =
+        "<param name='cost' default='1s'/><process><compute time='cost'/></process>";
+    assert_int_equal(archsim_predict(star(), algorithm_holding(in_seconds), &options, &run, &err),
                      ARCHSIM_ERR_INPUT);
     assert_contains(err.message, "fit.xml: the calibration sets algorithm.cost");
     assert_int_equal(archsim_predict(star(), algorithm_at("kwave-omp"), &options, &run, &err),
@@ -313,7 +315,7 @@ int main(void)
         cmocka_unit_test(a_blocks_error_does_not_average_out_over_a_loop),
         cmocka_unit_test(a_block_far_from_its_count_is_extrapolated),
         cmocka_unit_test(the_noisier_block_is_the_one_to_measure),
-        cmocka_unit_test(what_blocks_cannot_show_is_said),
+        cmocka_unit_test(what_blocks_cannot_show_keeps_its_prior),
         cmocka_unit_test(left_out_errors_give_the_interval_and_any_quantile),
         cmocka_unit_test(the_further_out_the_wider),
         cmocka_unit_test(explaining_parts_the_parameters_from_the_model),

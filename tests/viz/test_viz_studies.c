@@ -262,7 +262,7 @@ static void a_fit_lists_its_parameters(void **state)
 {
     (void)state;
     archsim_validation check = validation();
-    archsim_fitted parameter = {"step", false, "s", 0.5, 1.05, 1, 3, "500 ms", NULL};
+    archsim_fitted parameter = {"step", false, "s", 0.5, 1.05, 1, 3, "500 ms", NULL, 0};
     archsim_calibration calibration = {"desk", "job", .parameters = &parameter,
                                        .parameter_count = 1};
     archsim_fit_result fit = {subject, &calibration, &check, NULL};

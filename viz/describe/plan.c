@@ -274,7 +274,7 @@ static void add_answer(archsim_document *document, const archsim_plan *plan)
     const archsim_plan_option *choice = plan->choice;
     if (!choice) {
         document->answer = archsim_phrase(
-            document, "There is no calibration of %s for %s, so any walltime would be a guess",
+            document, "Too little of %s was measured on %s, so any walltime would be a guess",
             plan->subject.algorithm, plan->subject.machine);
         document->caption = archsim_phrase(
             document,

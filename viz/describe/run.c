@@ -182,7 +182,11 @@ static void add_uncertainty(archsim_document *document, const archsim_prediction
                                         [ARCHSIM_DOUBT_PARAMETER] = "parameter",
                                         [ARCHSIM_DOUBT_MODEL] = "model",
                                         [ARCHSIM_DOUBT_EXTRAPOLATION] = "extrapolation",
-                                        [ARCHSIM_DOUBT_JITTER] = "jitter"};
+                                        [ARCHSIM_DOUBT_JITTER] = "jitter",
+                                        [ARCHSIM_DOUBT_SPEED] = "speed",
+                                        [ARCHSIM_DOUBT_DRAWS] = "draws",
+                                        [ARCHSIM_DOUBT_SAMPLING] = "sampling",
+                                        [ARCHSIM_DOUBT_UNEXPLAINED] = "unexplained"};
     archsim_section *table =
         archsim_add_table(document, "uncertainty", "Uncertainty", prediction->doubt_count, 3);
     for (const archsim_doubt *source = prediction->doubts; archsim_add_row(table); source++) {

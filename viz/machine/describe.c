@@ -212,12 +212,13 @@ static void add_params(archsim_document *document, const archsim_hardware *hardw
     const archsim_params *params = &hardware->machine->params;
     size_t count = 0;
     for (size_t i = 0; i < params->list.count; i++)
-        count += params->list.items[i].kind == ARCHSIM_PARAM_SETTABLE;
+        count +=
+            params->list.items[i].kind == ARCHSIM_PARAM_SETTABLE && !params->list.items[i].implicit;
     archsim_section *table =
         archsim_add_table(document, "parameters", "Parameters (-D name=value)", count, count);
     for (size_t i = 0; i < params->list.count; i++) {
         const archsim_param *param = &params->list.items[i];
-        if (param->kind != ARCHSIM_PARAM_SETTABLE || !archsim_add_row(table))
+        if (param->kind != ARCHSIM_PARAM_SETTABLE || param->implicit || !archsim_add_row(table))
             continue;
         archsim_value value = hardware->env.globals[i];
         double number = archsim_value_real(value);

@@ -51,6 +51,8 @@ static archsim_status list_names(archsim_coverage *coverage, archsim_settings fi
     const archsim_algorithm *algorithm = study->algorithm;
     if (!algorithm->needs || !algorithm->procs)
         coverage->names[coverage->count++] = "cores";
+    if (!algorithm->all_threads)
+        coverage->names[coverage->count++] = "nodes";
     if (!algorithm->needs && !algorithm->all_threads)
         coverage->names[coverage->count++] = "threads";
     const archsim_case *smallest = smallest_case(coverage->measured);
@@ -73,7 +75,7 @@ archsim_status archsim_coverage_find(const archsim_measured *measured, archsim_s
                                      archsim_coverage *coverage, archsim_error *err)
 {
     archsim_study_context *study = measured->study;
-    size_t most = 2 + archsim_study_param_count(study);
+    size_t most = 3 + archsim_study_param_count(study);
     *coverage = (archsim_coverage){
         .measured = measured,
         .names = archsim_workspace_alloc(&study->scratch, most, sizeof *coverage->names),

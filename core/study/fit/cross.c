@@ -1,6 +1,7 @@
 #include "core/study/fit/cross.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/base/map.h"
 #include "core/study/fit/coverage.h"
@@ -128,7 +129,7 @@ static const bool *training_of(const folding *all, size_t fold)
 }
 
 /*
- * The error that a fit without this fold would workspace: it cross-validates its own runs in turn,
+ * The error that a fit without this fold would state: it cross-validates its own runs in turn,
  * here on its surrogate. The other folds' errors will not do, since their fits saw this fold.
  */
 static archsim_status find_error(folding *all, size_t fold, const archsim_surrogate *surrogate,
@@ -151,7 +152,7 @@ static archsim_status find_error(folding *all, size_t fold, const archsim_surrog
                     archsim_surrogate_at(all->problem, surrogate, index, &solution.at, NULL);
         }
     }
-    all->evidence[fold].error = archsim_spread_of_errors(all->errors, count);
+    archsim_evidence_set_errors(&all->evidence[fold], all->errors, count);
     return ARCHSIM_OK;
 }
 
@@ -238,8 +239,18 @@ static archsim_status find_ranges(const folding *all, archsim_settings fitted, a
         evidence->ranges =
             archsim_coverage_ranges(&coverage, training_of(all, fold), &measured->study->scratch);
         evidence->range_count = coverage.count;
-        if (!evidence->ranges)
+        archsim_fitted_run *runs =
+            archsim_workspace_alloc(&measured->study->scratch, measured->case_count, sizeof *runs);
+        if (!evidence->ranges || !runs)
             return archsim_no_memory(err);
+        /* The cases keep the shares that they had at the priors, which no measured time has moved.
+         */
+        evidence->runs = runs;
+        for (size_t i = 0; i < measured->case_count; i++) {
+            if (all->fold_of[i] != fold)
+                memcpy(runs[evidence->run_count++].shares, measured->cases[i].shares,
+                       sizeof runs->shares);
+        }
     }
     for (size_t i = 0; i < measured->case_count; i++)
         measured->cases[i].evidence = &all->evidence[all->fold_of[i]];

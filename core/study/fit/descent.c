@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/study/uncertainty/shares.h"
+
 /* The change of a logarithm that measures its slope: large enough to see past small kinks. */
 #define PROBE 0.05
 
@@ -15,13 +17,17 @@
 /* Keeps exp(log(limit)) on the right side of a limit. */
 #define MARGIN 1e-12
 
+/* A speed gets a slowdown of its own if it decides so much of a run that no parameter can change.
+ */
+#define UNCOVERED_SHARE 0.05
+
 enum {
     MOST_STEPS = 20,
     MOST_HALVINGS = 3
 };
 
 static archsim_status add_unknown(archsim_fit_problem *problem, archsim_param_ref ref,
-                                  archsim_error *err)
+                                  double deviation, archsim_error *err)
 {
     archsim_study_context *study = problem->measured->study;
     const archsim_param *param = archsim_study_param(study, ref);
@@ -42,7 +48,7 @@ static archsim_status add_unknown(archsim_fit_problem *problem, archsim_param_re
                                .name = archsim_param_full_name(study, ref, &study->scratch),
                                .default_value = prior,
                                .prior = log(prior),
-                               .deviation = log(param->prior_factor),
+                               .deviation = deviation,
                                .low = log(fmax(low, 0)) + MARGIN,
                                .high = log(high) - MARGIN};
     if (unknown.high - unknown.low >= 2 * PROBE) /* otherwise its limits fix it */
@@ -56,8 +62,71 @@ static archsim_status allocate(const archsim_fit_problem *problem, archsim_surro
     archsim_workspace *scratch = &problem->measured->study->scratch;
     size_t cases = problem->measured->case_count;
     surrogate->log_times = archsim_workspace_alloc(scratch, cases, sizeof(double));
-    surrogate->slopes = archsim_workspace_alloc(scratch, cases * problem->count, sizeof(double));
+    surrogate->slopes = archsim_workspace_alloc(
+        scratch, cases * (problem->count + ARCHSIM_SPEED_KINDS), sizeof(double));
     return surrogate->log_times && surrogate->slopes ? ARCHSIM_OK : archsim_no_memory(err);
+}
+
+static bool is_free(const archsim_measured *measured, archsim_param_ref ref)
+{
+    return !archsim_settings_set(measured->study, archsim_study_defines(measured->study), ref) &&
+           !archsim_measured_column(measured, ref);
+}
+
+/* The case that a speed decides most of, unless marked parameters can stand for that speed. */
+static archsim_status find_uncovered(const archsim_fit_problem *problem,
+                                     const archsim_surrogate *at_priors, archsim_speed_kind kind,
+                                     archsim_case **most_exposed, archsim_error *err)
+{
+    archsim_measured *measured = problem->measured;
+    *most_exposed = NULL;
+    for (size_t i = 0; i < archsim_study_params(measured->study, true)->list.count; i++) {
+        unsigned kinds;
+        ARCHSIM_TRY(
+            archsim_param_speed_kinds(measured->study, (archsim_param_ref){true, i}, &kinds, err));
+        if (kinds >> kind & 1)
+            return ARCHSIM_OK;
+    }
+    double largest = UNCOVERED_SHARE;
+    for (size_t i = 0; i < measured->case_count; i++) {
+        double share = measured->cases[i].shares[kind], moved = 0, split[ARCHSIM_SPEED_KINDS];
+        /* Real code is often so far from the peak that arithmetic is not hidden after all. */
+        archsim_shares_estimate(&measured->cases[i].outcome, split);
+        share = kind == ARCHSIM_SPEED_COMPUTE ? fmax(share, split[kind]) : share;
+        for (size_t j = 0; j < problem->count && !problem->unknowns[j].ref.of_machine; j++)
+            moved += fabs(at_priors->slopes[i * problem->count + j]);
+        /* The algorithm's own parameters may stand for any speed, where they move as much time.
+         * Of times that it states, it marks those that are in doubt. */
+        bool is_stated = kind == ARCHSIM_SPEED_COMPUTE && moved > 0 &&
+                         measured->cases[i].outcome.work_kinds == ARCHSIM_WORK_STATED;
+        if (share > largest && moved < share / 2 && !is_stated) {
+            largest = share;
+            *most_exposed = &measured->cases[i];
+        }
+    }
+    return ARCHSIM_OK;
+}
+
+static archsim_status add_slowdowns(archsim_fit_problem *problem, archsim_surrogate *at_priors,
+                                    archsim_error *err)
+{
+    archsim_measured *measured = problem->measured;
+    ARCHSIM_TRY(
+        archsim_cases_find_shares(measured->study, measured->cases, measured->case_count, err));
+    archsim_fit_problem marked = *problem;
+    for (archsim_speed_kind kind = 0; kind < ARCHSIM_SPEED_KINDS; kind++) {
+        archsim_case *exposed;
+        double deviations[ARCHSIM_SPEED_KINDS];
+        ARCHSIM_TRY(find_uncovered(&marked, at_priors, kind, &exposed, err));
+        if (!exposed || !is_free(measured, archsim_slowdown_ref(kind)) ||
+            problem->count == ARCHSIM_MAX_FITTED)
+            continue;
+        ARCHSIM_TRY(archsim_speed_priors(measured->study, exposed, true, deviations, err));
+        if (deviations[kind] > 0)
+            ARCHSIM_TRY(add_unknown(problem, archsim_slowdown_ref(kind), deviations[kind], err));
+    }
+    return problem->count == marked.count ? ARCHSIM_OK
+                                          : archsim_surrogate_build(problem, NULL, at_priors, err);
 }
 
 archsim_status archsim_fit_pose(archsim_measured *measured, archsim_fit_problem *problem,
@@ -67,24 +136,18 @@ archsim_status archsim_fit_pose(archsim_measured *measured, archsim_fit_problem 
     *problem = (archsim_fit_problem){.measured = measured};
     for (size_t i = 0; i < archsim_study_param_count(study); i++) {
         archsim_param_ref ref = archsim_study_ref(study, i);
-        if (archsim_study_param(study, ref)->prior_factor > 1 &&
-            !archsim_settings_set(study, archsim_study_defines(study), ref) &&
-            !archsim_measured_column(measured, ref))
-            ARCHSIM_TRY(add_unknown(problem, ref, err));
+        double factor = archsim_study_param(study, ref)->prior_factor;
+        if (factor > 1 && is_free(measured, ref))
+            ARCHSIM_TRY(add_unknown(problem, ref, log(factor), err));
     }
-    if (problem->count == 0)
-        archsim_workspace_note(
-            study->space, "No parameter is free to be fitted, so the model stays as written and "
-                          "only its error is measured. To fit one, mark it in either file: "
-                          "<param name=\"cost\" default=\"1ns\" fit=\"3\"/>, where 3 is the factor "
-                          "by which the default may well be off.");
     *at_priors = (archsim_surrogate){0};
     ARCHSIM_TRY(allocate(problem, at_priors, err));
     for (size_t j = 0; j < problem->count; j++) {
         const archsim_unknown *unknown = &problem->unknowns[j];
         at_priors->at.of[j] = fmin(fmax(unknown->prior, unknown->low), unknown->high);
     }
-    return archsim_surrogate_build(problem, NULL, at_priors, err);
+    ARCHSIM_TRY(archsim_surrogate_build(problem, NULL, at_priors, err));
+    return add_slowdowns(problem, at_priors, err);
 }
 
 archsim_settings archsim_fit_settings(const archsim_fit_problem *problem,
@@ -136,13 +199,10 @@ static archsim_status run_positions(const archsim_fit_problem *problem, const bo
     return ARCHSIM_OK;
 }
 
-/*
- * Fill in the chosen cases' rows of log_times, which have one entry for each position. A case's
- * positions run in order on one simulator, which then solves its collectives only once.
- */
-static archsim_status simulate_at(const archsim_fit_problem *problem, const bool *chosen,
-                                  const archsim_fit_point *positions, size_t count,
-                                  double *log_times, archsim_error *err)
+/* A case's positions run in order on one simulator, which then solves its collectives only once. */
+archsim_status archsim_fit_simulate(const archsim_fit_problem *problem, const bool *chosen,
+                                    const archsim_fit_point *positions, size_t count,
+                                    double *log_times, archsim_error *err)
 {
     /* A fit makes many trials, and needs none of them afterwards. */
     archsim_arena *scratch = &problem->measured->study->scratch.arena;
@@ -180,7 +240,7 @@ static archsim_status probe(const archsim_fit_problem *problem, const bool *chos
         positions[j + 1] = surrogate->at;
         positions[j + 1].of[j] += steps[j];
     }
-    ARCHSIM_TRY(simulate_at(problem, chosen, positions + known, width, times, err));
+    ARCHSIM_TRY(archsim_fit_simulate(problem, chosen, positions + known, width, times, err));
     for (size_t i = 0; i < problem->measured->case_count; i++) {
         if (chosen && !chosen[i])
             continue;
@@ -233,7 +293,8 @@ static archsim_status search_line(const descent *state, const archsim_solution *
         double share = ldexp(LONGEST_STEP / length, -halvings);
         for (size_t j = 0; j < problem->count; j++)
             position->of[j] = from->of[j] + share * (solution->at.of[j] - from->of[j]);
-        ARCHSIM_TRY(simulate_at(problem, state->training, position, 1, state->log_times, err));
+        ARCHSIM_TRY(
+            archsim_fit_simulate(problem, state->training, position, 1, state->log_times, err));
         *found = archsim_fit_cost(problem, state->training, position, state->log_times,
                                   solution->noise) < cost;
     }

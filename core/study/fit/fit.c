@@ -4,13 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <gsl/gsl_statistics.h>
+
 #include "core/calibration/calibration.h"
 #include "core/study/fit/coverage.h"
 #include "core/study/fit/cross.h"
+#include "core/study/fit/starts.h"
 #include "core/study/uncertainty/effects.h"
+#include "core/study/uncertainty/shares.h"
 
-/* So many prior deviations from its default, a value more likely makes up for a wrong model. */
-#define SURPRISING 3.0
+/* A fit that leaves most runs off by this factor has failed. */
+#define UNREACHED 1.25
+
+/* In a parameter's own deviations. */
+#define UNMOVED 0.1
 
 /* A quick fit ends within about one standard deviation of the best. */
 #define QUICK_GAIN 0.5
@@ -19,7 +26,7 @@ typedef struct {
     archsim_study_context *study;
     archsim_measured measured;
     archsim_fit_problem problem;
-    archsim_solution solution;
+    archsim_optima optima;
     archsim_calibration *calibration;
     archsim_workspace *kept; /* builds in the calibration's arena */
     bool quick;
@@ -53,13 +60,18 @@ static archsim_fitted describe_unknown(fitting *fit, size_t index)
 {
     const archsim_unknown *unknown = &fit->problem.unknowns[index];
     size_t count = fit->problem.count;
-    const double *covariance = fit->solution.covariance;
-    archsim_fitted fitted =
-        describe(fit, unknown->ref, round_within(unknown, fit->solution.at.of[index]), 0);
+    const double *covariance = fit->optima.best.solution.covariance;
     double deviation = sqrt(covariance[index * count + index]);
+    double at = fit->optima.best.solution.at.of[index];
+    /* A slowdown that the runs do not ask for leaves the machine as its file has it. */
+    if (archsim_study_param(fit->study, unknown->ref)->implicit && fabs(at) < UNMOVED * deviation)
+        at = 0;
+    archsim_fitted fitted = describe(fit, unknown->ref, round_within(unknown, at), 0);
     fitted.factor = exp(deviation);
+    if (fit->optima.unexplained > 0)
+        fitted.rival = round_within(unknown, fit->optima.rival.of[index]);
     fitted.prior = unknown->default_value;
-    fitted.prior_factor = archsim_study_param(fit->study, unknown->ref)->prior_factor;
+    fitted.prior_factor = exp(unknown->deviation);
     double *correlations = archsim_workspace_alloc(fit->kept, index, sizeof *correlations);
     for (size_t j = 0; correlations && j < index; j++)
         correlations[j] =
@@ -93,23 +105,23 @@ static void list_parameters(fitting *fit)
         return;
     const char *unconstrained = "";
     for (size_t j = 0; j < fit->problem.count; j++) {
-        const archsim_unknown *unknown = &fit->problem.unknowns[j];
         parameters[j] = describe_unknown(fit, j);
         if (archsim_fitted_is_unconstrained(&parameters[j]))
             unconstrained = archsim_workspace_join(&fit->study->scratch, unconstrained, ", ",
                                                    parameters[j].name);
-        double moved = fabs(fit->solution.at.of[j] - unknown->prior);
-        if (moved > SURPRISING * unknown->deviation)
-            archsim_workspace_note(
-                fit->study->space,
-                "%s ends a factor of %.3g from its default; check the runs' units "
-                "and columns, and whether the model lacks a cost.",
-                parameters[j].name, exp(moved));
     }
     if (*unconstrained)
         archsim_workspace_note(fit->study->space, "The runs say little about: %s.", unconstrained);
     fit->calibration->parameters = parameters;
     fit->calibration->parameter_count = add_held(fit, parameters, fit->problem.count);
+    fit->calibration->unexplained = fit->optima.unexplained;
+    if (fit->optima.unexplained > 0)
+        archsim_workspace_note(fit->study->space,
+                               "The runs fit two causes equally well, %s, so %.0f%% of their time "
+                               "is unexplained. Intervals span both; runs of other sizes or on "
+                               "other nodes would tell them apart.",
+                               archsim_rival_causes(fit->study, fit->calibration),
+                               100 * fit->optima.unexplained);
 }
 
 /* File names only: a calibration is passed on, and its maker's folders mean nothing elsewhere. */
@@ -157,6 +169,39 @@ static archsim_status cross_validate(fitting *fit, const archsim_surrogate *at_p
     return ARCHSIM_OK;
 }
 
+static archsim_status list_fitted_runs(fitting *fit, archsim_error *err)
+{
+    archsim_measured *measured = &fit->measured;
+    size_t count = measured->case_count;
+    archsim_fitted_run *runs = archsim_workspace_alloc(fit->kept, count, sizeof *runs);
+    double *errors =
+        archsim_workspace_alloc(&fit->study->scratch, measured->run_count, sizeof *errors);
+    if (!runs || !errors)
+        return archsim_no_memory(err);
+    ARCHSIM_TRY(archsim_cases_find_shares(fit->study, measured->cases, count, err));
+    for (size_t i = 0; i < count; i++) {
+        size_t repeats = 0;
+        for (size_t run = 0; run < measured->run_count; run++) {
+            if (measured->case_of[run] == i)
+                errors[repeats++] = archsim_measured_error(measured, run);
+        }
+        runs[i].error = gsl_stats_median(errors, 1, repeats);
+        memcpy(runs[i].shares, measured->cases[i].shares, sizeof runs[i].shares);
+    }
+    fit->calibration->fitted_runs = runs;
+    fit->calibration->fitted_run_count = count;
+    for (size_t i = 0; i < count; i++)
+        errors[i] = fabs(runs[i].error);
+    double missed = gsl_stats_median(errors, 1, count);
+    if (missed > log(UNREACHED))
+        archsim_workspace_note(fit->study->space,
+                               "The fit cannot reach its own runs: half of them stay a factor of "
+                               "%.3g or more away. Check their units and columns, and whether the "
+                               "model lacks a cost.",
+                               exp(missed));
+    return ARCHSIM_OK;
+}
+
 /* Simulate the runs as fitted, record what they cover, and compare. */
 static archsim_status check_fit(fitting *fit, archsim_validation *validation, archsim_error *err)
 {
@@ -169,6 +214,8 @@ static archsim_status check_fit(fitting *fit, archsim_validation *validation, ar
         measured->cases[i] = (archsim_case){.trial = archsim_measured_trial(measured, i, fitted)};
     ARCHSIM_TRY(archsim_cases_simulate(study, "fit", measured->cases, measured->case_count, err));
 
+    ARCHSIM_TRY(list_fitted_runs(fit, err));
+
     archsim_coverage coverage;
     ARCHSIM_TRY(archsim_coverage_find(measured, fitted, &coverage, err));
     archsim_measured_range *ranges = archsim_coverage_ranges(&coverage, NULL, fit->kept);
@@ -179,6 +226,9 @@ static archsim_status check_fit(fitting *fit, archsim_validation *validation, ar
     fit->calibration->ranges = ranges;
     fit->calibration->range_count = coverage.count;
 
+    ARCHSIM_TRY(archsim_machine_hash(study->machine, &fit->calibration->machine_hash, err));
+    ARCHSIM_TRY(archsim_algorithm_hash(study->algorithm, &fit->calibration->algorithm_hash, err));
+
     const archsim_evidence *evidence;
     ARCHSIM_TRY(archsim_evidence_of(study, fit->calibration, &evidence, err));
     for (size_t i = 0; i < measured->case_count; i++)
@@ -187,23 +237,24 @@ static archsim_status check_fit(fitting *fit, archsim_validation *validation, ar
     return archsim_measured_compare(measured, archsim_evidence_applied(evidence), validation, err);
 }
 
-static archsim_status find_solution(fitting *fit, archsim_surrogate *surrogate, archsim_error *err)
+/* Folds start where the best fit did, which is at the priors unless a hidden cost won. */
+static archsim_status find_errors(fitting *fit, archsim_surrogate *start,
+                                  archsim_validation *validation, archsim_error *err)
 {
-    archsim_workspace *scratch = &fit->study->scratch;
-    size_t count = fit->problem.count;
-    bool *all = archsim_workspace_alloc(scratch, fit->measured.case_count, sizeof *all);
-    fit->solution.covariance = archsim_workspace_alloc(scratch, count * count, sizeof(double));
-    if (!all || !fit->solution.covariance)
-        return archsim_no_memory(err);
-    memset(all, true, fit->measured.case_count * sizeof *all);
-    ARCHSIM_TRY(archsim_descend(&fit->problem, all, fit->quick ? QUICK_GAIN : ARCHSIM_FINE_GAIN,
-                                surrogate, &fit->solution, err));
-    if (!fit->quick)
-        return ARCHSIM_OK;
+    const archsim_optimum *best = &fit->optima.best;
+    if (!fit->quick) {
+        bool moved = false;
+        for (size_t j = 0; j < fit->problem.count; j++)
+            moved |= start->at.of[j] != best->start.of[j];
+        start->at = best->start;
+        if (moved)
+            ARCHSIM_TRY(archsim_surrogate_build(&fit->problem, NULL, start, err));
+        return cross_validate(fit, start, validation, err);
+    }
     archsim_left_out *runs =
         archsim_workspace_alloc(fit->kept, fit->measured.run_count, sizeof *runs);
     fit->calibration->left_out = runs;
-    return runs ? archsim_cross_estimate(&fit->problem, surrogate, runs,
+    return runs ? archsim_cross_estimate(&fit->problem, &best->surrogate, runs,
                                          &fit->calibration->left_out_count, err)
                 : archsim_no_memory(err);
 }
@@ -218,10 +269,10 @@ static archsim_status calibrate(fitting *fit, const archsim_runs *runs, archsim_
     archsim_surrogate surrogate;
     ARCHSIM_TRY(archsim_measured_bind(study, runs, NULL, &fit->measured, err));
     ARCHSIM_TRY(archsim_fit_pose(&fit->measured, &fit->problem, &surrogate, err));
-    if (!fit->quick)
-        ARCHSIM_TRY(cross_validate(fit, &surrogate, &validations[1], err));
+    ARCHSIM_TRY(archsim_fit_from_starts(
+        &fit->problem, &surrogate, fit->quick ? QUICK_GAIN : ARCHSIM_FINE_GAIN, &fit->optima, err));
+    ARCHSIM_TRY(find_errors(fit, &surrogate, &validations[1], err));
     result->left_out = validations[1].cross ? &validations[1] : NULL;
-    ARCHSIM_TRY(find_solution(fit, &surrogate, err));
     fit->calibration->machine =
         archsim_workspace_text(fit->kept, archsim_machine_name(study->machine));
     fit->calibration->algorithm = archsim_workspace_text(fit->kept, study->algorithm->name);

@@ -4,7 +4,8 @@
 
 #include "archsim/fit.h"
 
-/** As archsim_fit, in one descent. The left-out errors are estimated, and left_out is NULL. */
+/** As archsim_fit, without a descent for each fold. The left-out errors are estimated, and left_out
+ * is NULL. */
 archsim_status archsim_fit_quickly(const archsim_machine *machine,
                                    const archsim_algorithm *algorithm, const archsim_runs *runs,
                                    const archsim_study_options *options, archsim_fit_result **out,

@@ -7,6 +7,10 @@
 
 #include "core/base/map.h"
 
+enum {
+    DRAWS = 8 /* so that a fit does not follow the luck of one seed */
+};
+
 typedef struct {
     archsim_measured *measured;
     archsim_names names; /* of the columns */
@@ -138,6 +142,7 @@ archsim_trial archsim_measured_trial(const archsim_measured *measured, size_t in
     archsim_trial trial = archsim_study_trial(
         measured->study, archsim_settings_join(measured->study, fitted, measured->settings[index]));
     trial.location = (archsim_location){run->source, run->line};
+    trial.draws = measured->study->algorithm->draws ? DRAWS : 1;
     trial.run.cores = run->cores;
     if (run->threads)
         trial.run.threads = run->threads;

@@ -2,19 +2,59 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
+#include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics.h>
+
+#include "core/machine/machine.h"
 #include "core/study/uncertainty/effects.h"
 #include "core/study/uncertainty/outside.h"
 #include "core/study/uncertainty/sample.h"
+#include "core/study/uncertainty/speeds.h"
 
-/* What a block that was timed once is taken to be off by, as a share of its time. */
+/* What code that was timed once is taken to be off by, as a share of its time. */
 #define SINGLE_TIMING_ERROR 0.05
 
-/* Fewer samples cannot show a 5th and a 95th percentile. */
-#define FEWEST_SAMPLES 20
+/* Of the variance of a model's error, the share that one problem has on any number of cores. */
+#define SHARED_ERROR 0.6
 
-/* The share of a time that may rest on unmeasured figures before a note says so. */
-#define UNMEASURED_SHARE 0.2
+uint64_t archsim_key(uint64_t whole, const char *part)
+{
+    return archsim_hash_bytes(whole, part, strlen(part));
+}
+
+uint64_t archsim_machine_key(const archsim_study_context *study)
+{
+    return archsim_key(0, archsim_machine_name(study->machine));
+}
+
+uint64_t archsim_model_key(const archsim_study_context *study)
+{
+    return archsim_key(archsim_machine_key(study), study->algorithm->name);
+}
+
+void archsim_evidence_set_errors(archsim_evidence *evidence, double *errors, size_t count)
+{
+    evidence->error = archsim_spread_of_errors(errors, count);
+    evidence->noise = evidence->error.width / archsim_spread_of(1, fmax((double)count, 3)).width;
+    evidence->is_tested = count > 0;
+}
+
+/* A file of version 1 does not say what its runs exercised, and the network's rules have changed.
+ */
+static const archsim_fitted_run unrecorded_runs[] = {{.shares[ARCHSIM_SPEED_COMPUTE] = 1},
+                                                     {.shares[ARCHSIM_SPEED_MEMORY] = 1}};
+
+/* Left-out errors are capped against wild runs, but no interval may leave out what a fit missed. */
+static void cover_misfit(archsim_evidence *evidence, double *room)
+{
+    for (size_t i = 0; i < evidence->run_count; i++)
+        room[i] = fabs(evidence->runs[i].error);
+    gsl_sort(room, 1, evidence->run_count);
+    double missed = gsl_stats_quantile_from_sorted_data(room, 1, evidence->run_count, 0.75);
+    evidence->error.width = fmax(evidence->error.width, ARCHSIM_WIDTH_PER_DEVIATION * missed);
+}
 
 archsim_status archsim_evidence_of(archsim_study_context *study,
                                    const archsim_calibration *calibration,
@@ -23,16 +63,22 @@ archsim_status archsim_evidence_of(archsim_study_context *study,
     *out = NULL;
     if (!calibration)
         return ARCHSIM_OK;
+    size_t count = calibration->left_out_count, fitted = calibration->fitted_run_count;
     archsim_evidence *evidence = archsim_workspace_alloc(&study->scratch, 1, sizeof *evidence);
-    double *errors =
-        archsim_workspace_alloc(&study->scratch, calibration->left_out_count, sizeof *errors);
+    double *errors = archsim_workspace_alloc(&study->scratch, count + fitted, sizeof *errors);
     if (!evidence || !errors)
         return archsim_no_memory(err);
-    for (size_t i = 0; i < calibration->left_out_count; i++)
+    for (size_t i = 0; i < count; i++)
         errors[i] = calibration->left_out[i].error;
-    evidence->error = archsim_spread_of_errors(errors, calibration->left_out_count);
+    archsim_evidence_set_errors(evidence, errors, count);
     evidence->ranges = calibration->ranges;
     evidence->range_count = calibration->range_count;
+    evidence->runs = fitted ? calibration->fitted_runs : unrecorded_runs;
+    evidence->run_count = fitted ? fitted : ARCHSIM_COUNT(unrecorded_runs);
+    if (fitted)
+        cover_misfit(evidence, errors);
+    else
+        evidence->noise = 0; /* its left-out errors stand for all that is open of those two */
     *out = evidence;
     return archsim_calibration_apply(study, calibration, &evidence->applied, err);
 }
@@ -76,136 +122,126 @@ archsim_status archsim_case_vary(archsim_study_context *study, const archsim_cas
     archsim_trial trial = simulated->trial;
     archsim_trial_override(study, &trial, (archsim_settings){&setting, 1});
     trial.run.detail = detail;
-    archsim_result *result;
-    archsim_status status = archsim_study_simulate(study, &trial.run, &result, err);
+    trial.may_not_fit = false;
+    trial.refusals = 0;
+    archsim_status status = archsim_study_run_here(study, &trial, outcome, err);
     *ran = status == ARCHSIM_OK;
-    if (*ran)
-        *outcome = archsim_outcome_of(result);
-    archsim_result_destroy(result);
     return status == ARCHSIM_ERR_MEMORY || status == ARCHSIM_ERR_CANCELLED ? status : ARCHSIM_OK;
 }
 
-static bool ran_blocks(const archsim_case *simulated)
+/* Two configurations of one model share only a part of its error. */
+static void add_model_error(const archsim_study_context *study, archsim_case *simulated,
+                            archsim_spread error, const char *name)
 {
-    return simulated->outcome.block_stretch > 0 && simulated->outcome.makespan_s > 0;
+    archsim_term term = {.kind = ARCHSIM_DOUBT_MODEL,
+                         .key = archsim_key(archsim_model_key(study), name),
+                         .width = sqrt(SHARED_ERROR) * error.width,
+                         .degrees_of_freedom = error.degrees_of_freedom};
+    archsim_account_add(&simulated->account, term, "%s", name);
+    term.key = archsim_key(simulated->key, name);
+    term.width = sqrt(1 - SHARED_ERROR) * error.width;
+    archsim_account_add(&simulated->account, term, "%s", name);
 }
 
-/*
- * One rerun for each block, with its mean at the top of its own 90% interval. A step of that size,
- * unlike a derivative, also sees a block that is just off the critical path.
- */
-static archsim_status rerun_blocks(archsim_study_context *study, archsim_case *cases, size_t count,
-                                   archsim_error *err)
+/* Without whole runs: what the files state, and what a single timing cannot show. */
+static void add_stated_errors(const archsim_study_context *study, archsim_case *simulated)
 {
-    size_t blocks = study->algorithm->blocks.count;
-    archsim_trial *trials =
-        archsim_workspace_alloc(&study->scratch, count * blocks, sizeof *trials);
-    archsim_outcome *outcomes =
-        archsim_workspace_alloc(&study->scratch, count * blocks, sizeof *outcomes);
-    if (!trials || !outcomes)
-        return archsim_no_memory(err);
-    size_t used = 0;
-    for (archsim_case *one = cases; blocks > 0 && one < cases + count; one++) {
-        if (!ran_blocks(one))
-            continue;
-        /* Each block's deviations are a window on one row with a single entry in its middle. */
-        double *row = archsim_workspace_alloc(&study->scratch, 2 * blocks, sizeof *row);
-        one->block_widths =
-            archsim_workspace_alloc(&study->scratch, blocks, sizeof *one->block_widths);
-        if (!row || !one->block_widths)
-            return archsim_no_memory(err);
-        row[blocks] = archsim_spread_of(1, archsim_block_freedom(&one->outcome)).width;
-        for (size_t block = 0; block < blocks; block++) {
-            trials[used] = one->trial;
-            trials[used++].run.block_deviations = row + blocks - block;
-        }
-    }
-    ARCHSIM_TRY(archsim_study_run(study, "intervals", trials, used, 1, outcomes, err));
-    for (archsim_case *one = cases; one < cases + count; one++) {
-        for (size_t block = 0; one->block_widths && block < blocks; block++)
-            one->block_widths[block] = fabs(log(outcomes++->makespan_s / one->outcome.makespan_s));
-    }
-    return ARCHSIM_OK;
+    const archsim_stated_error *own = &study->algorithm->provenance.model;
+    double stated = hypot(own->deviation, study->machine->provenance.model.deviation);
+    add_model_error(study, simulated,
+                    (archsim_spread){ARCHSIM_WIDTH_PER_DEVIATION * stated, ARCHSIM_MOST_FREEDOM},
+                    "stated error of the model");
+    if (own->stated || simulated->outcome.block_repeats >= 2)
+        return;
+    double share = simulated->timed_part * simulated->shares[ARCHSIM_SPEED_COMPUTE];
+    archsim_spread once =
+        archsim_spread_of(SINGLE_TIMING_ERROR * share, archsim_block_freedom(&simulated->outcome));
+    archsim_term term = {.kind = ARCHSIM_DOUBT_MODEL,
+                         .key = archsim_key(0, study->algorithm->name),
+                         .width = once.width,
+                         .degrees_of_freedom = once.degrees_of_freedom};
+    archsim_account_add(&simulated->account, term, "code timed once");
 }
 
-static archsim_spread block_spread(const archsim_study_context *study,
-                                   const archsim_case *simulated)
+static archsim_status account_for_model(archsim_study_context *study, archsim_case *simulated,
+                                        archsim_error *err)
 {
-    archsim_spread spread = {0, archsim_block_freedom(&simulated->outcome)};
-    for (size_t i = 0; simulated->block_widths && i < study->algorithm->blocks.count; i++)
-        spread.width = hypot(spread.width, simulated->block_widths[i]);
-    return spread;
-}
-
-/* The model's own error: from left-out runs, or else what the blocks' repeats cannot show. */
-static archsim_spread model_spread(archsim_study_context *study, const archsim_case *simulated)
-{
-    if (simulated->evidence)
-        return simulated->evidence->error;
-    const archsim_outcome *outcome = &simulated->outcome;
-    if (!ran_blocks(simulated))
-        return (archsim_spread){0};
-    double unmeasured_s = outcome->split.transfer_s + outcome->split.memory_s + outcome->split.io_s;
-    if (unmeasured_s > UNMEASURED_SHARE * outcome->makespan_s)
-        archsim_workspace_note(
-            study->space,
-            "The interval covers the measured blocks only. Much of the time is "
-            "transfers, I/O or memory traffic at the machine's stated speeds; archsim "
-            "fit on a few whole runs would cover those too.");
-    if (outcome->block_repeats >= 2)
-        return (archsim_spread){0};
-    archsim_workspace_note(study->space,
-                           "A block was timed only once, so its error is assumed to be %g%%.",
-                           100 * SINGLE_TIMING_ERROR);
-    double share = outcome->most_work_s / outcome->makespan_s;
-    return archsim_spread_of(SINGLE_TIMING_ERROR * share, archsim_block_freedom(outcome));
-}
-
-/* Replace the blocks' part of the interval by what sampling shows on each side of its median. */
-static archsim_status sample(archsim_study_context *study, archsim_case *assessed,
-                             archsim_spread others, archsim_error *err)
-{
-    archsim_sampled sampled;
-    ARCHSIM_TRY(archsim_case_sample(study, assessed, &sampled, err));
-    archsim_forecast *forecast = &assessed->forecast;
-    forecast->seconds = sampled.median_s;
-    if (forecast->basis == ARCHSIM_DATASHEET || sampled.low_s <= 0) {
-        forecast->low_s = forecast->basis == ARCHSIM_DATASHEET ? 0 : sampled.low_s;
+    const archsim_evidence *evidence = simulated->evidence;
+    if (evidence && evidence->is_repeated) {
+        add_model_error(study, simulated, evidence->error, "scatter of stored runs");
         return ARCHSIM_OK;
     }
-    double blocks = block_spread(study, assessed).width;
-    double least = study->options.samples < FEWEST_SAMPLES ? blocks : 0;
-    double below = fmax(log(sampled.median_s / sampled.low_s), least);
-    double above = fmax(log(sampled.high_s / sampled.median_s), least);
-    forecast->low_s = sampled.median_s / exp(hypot(below, others.width));
-    forecast->high_s = sampled.median_s * exp(hypot(above, others.width));
-    assessed->jitter_width = sqrt(fmax(above * above - blocks * blocks, 0));
-    return ARCHSIM_OK;
+    double seen_width;
+    ARCHSIM_TRY(archsim_account_for_distance(study, simulated, err));
+    ARCHSIM_TRY(archsim_account_for_speeds(study, simulated, &seen_width, err));
+    ARCHSIM_TRY(archsim_account_for_parameters(study, simulated, err));
+    if (!evidence) {
+        add_stated_errors(study, simulated);
+        return ARCHSIM_OK;
+    }
+    archsim_spread error = evidence->error;
+    error.width = sqrt(fmax(pow(error.width, 2) - pow(seen_width, 2), pow(error.width, 2) / 2));
+    add_model_error(study, simulated, error,
+                    evidence->is_tested ? "error on left-out runs" : "assumed error of the model");
+    return archsim_account_for_rival(study, simulated, err);
+}
+
+static bool is_measured(const archsim_study_context *study, const archsim_case *simulated)
+{
+    bool ran_timed_code = simulated->outcome.work_kinds & ARCHSIM_WORK_TIMED;
+    return simulated->evidence || (ran_timed_code && simulated->outcome.makespan_s > 0) ||
+           study->algorithm->provenance.model.measured ||
+           archsim_rests_on_measured_speeds(study, simulated);
+}
+
+static uint64_t key_of(const archsim_study_context *study, const archsim_case *simulated)
+{
+    const archsim_outcome *outcome = &simulated->outcome;
+    const double what[] = {(double)outcome->cores, (double)outcome->threads, (double)outcome->nodes,
+                           outcome->makespan_s};
+    return archsim_hash_bytes(archsim_model_key(study), what, sizeof what);
 }
 
 static archsim_status assess(archsim_study_context *study, archsim_case *simulated,
                              archsim_error *err)
 {
-    ARCHSIM_TRY(archsim_case_measure_outside(study, simulated, err));
-    ARCHSIM_TRY(archsim_case_check_unconstrained(study, simulated, err));
+    double seconds = simulated->outcome.makespan_s;
+    ARCHSIM_TRY(archsim_time_check(seconds, err));
+    bool measured = is_measured(study, simulated);
+    simulated->key = key_of(study, simulated);
+    simulated->assumed = !measured;
+    if (measured)
+        ARCHSIM_TRY(account_for_model(study, simulated, err));
+    archsim_term sampling = {.kind = ARCHSIM_DOUBT_SAMPLING,
+                             .key = archsim_key(simulated->key, "sampling"),
+                             .width = ARCHSIM_WIDTH_PER_DEVIATION *
+                                      simulated->outcome.sampling_error_s / seconds,
+                             .degrees_of_freedom = ARCHSIM_MOST_FREEDOM};
+    /* Runs with other seeds differ by their sampling error too. */
+    if (study->options.samples > 0)
+        ARCHSIM_TRY(archsim_account_for_samples(study, simulated, &seconds, err));
+    else if (measured && study->algorithm->draws)
+        ARCHSIM_TRY(archsim_account_for_draws(study, simulated, &seconds, err));
+    else
+        archsim_account_add(&simulated->account, sampling, "sampling of loops");
+    if (!measured)
+        simulated->account.count = 0;
     archsim_basis basis = simulated->furthest ? ARCHSIM_EXTRAPOLATED : ARCHSIM_CALIBRATED;
-    if (!simulated->evidence && !ran_blocks(simulated))
-        basis = ARCHSIM_DATASHEET;
-    archsim_spread model = model_spread(study, simulated);
-    simulated->model_width = model.width;
-    archsim_spread others =
-        archsim_spread_join(model, (archsim_spread){simulated->outside_width, 4});
-    ARCHSIM_TRY(archsim_time_check(simulated->outcome.makespan_s, err));
-    simulated->forecast =
-        archsim_forecast_make(simulated->outcome.makespan_s, basis,
-                              archsim_spread_join(others, block_spread(study, simulated)));
-    return study->options.samples > 0 ? sample(study, simulated, others, err) : ARCHSIM_OK;
+    simulated->forecast = archsim_account_forecast(&simulated->account, seconds,
+                                                   measured ? basis : ARCHSIM_DATASHEET);
+    return ARCHSIM_OK;
 }
 
 archsim_status archsim_cases_assess(archsim_study_context *study, archsim_case *cases, size_t count,
                                     archsim_error *err)
 {
-    ARCHSIM_TRY(rerun_blocks(study, cases, count, err));
+    for (archsim_case *one = cases; one < cases + count; one++) {
+        one->account.count = 0;
+        one->furthest = NULL;
+        one->doublings = 0;
+        one->is_other_problem = false;
+    }
+    ARCHSIM_TRY(archsim_account_for_blocks(study, cases, count, err));
     for (size_t i = 0; i < count; i++) {
         if (cases[i].outcome.io_untimed)
             archsim_workspace_note(
@@ -241,7 +277,8 @@ void archsim_cases_note_outside(archsim_study_context *study, const archsim_case
     size_t outside = 0;
     for (const archsim_case *one = cases; one < cases + count; one++) {
         outside += one->furthest != NULL;
-        if (one->furthest && (!furthest || one->outside_width > furthest->outside_width))
+        if (one->furthest && (!furthest || archsim_account_spread(&one->account, 1).width >
+                                               archsim_account_spread(&furthest->account, 1).width))
             furthest = one;
     }
     /* A carried calibration has a note of its own. */

@@ -10,9 +10,6 @@
 
 #define UPPER_BOUND 0.95
 
-/* Measured times have heavier tails than a normal curve, however many of them there are. */
-#define MOST_FREEDOM 6.0
-
 /* Fewer left-out errors than this say little, and are made up to it with the assumed one. */
 #define FEWEST_ERRORS 3
 #define ASSUMED_ERROR 0.15
@@ -74,7 +71,7 @@ archsim_spread archsim_spread_of_errors(double *errors, size_t count)
             gsl_stats_quantile_from_sorted_data(errors, 1, count, (rank - 1) / (total - 1));
         spread.width = fmax(spread.width, sqrt(spread.width * fmin(ranked, cap)));
     }
-    spread.degrees_of_freedom = fmin(total, MOST_FREEDOM);
+    spread.degrees_of_freedom = fmin(total, ARCHSIM_MOST_FREEDOM);
     return spread;
 }
 

@@ -4,6 +4,12 @@
 
 #include "archsim/study.h"
 
+/** Measured times have heavier tails than a normal curve, however many of them there are. */
+#define ARCHSIM_MOST_FREEDOM 6.0
+
+/** The normal distribution's 95th percentile, from standard deviations to widths. */
+#define ARCHSIM_WIDTH_PER_DEVIATION 1.6448536269514722
+
 /** An error in a time's logarithm that follows Student's t. None when zeroed. */
 typedef struct {
     double width; /* half of its 90% interval */

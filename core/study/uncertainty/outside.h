@@ -4,12 +4,12 @@
 
 #include "core/study/uncertainty/assess.h"
 
-/** What a range's name means in a simulated case: "cores", "threads" or a parameter. Else NaN. */
+/** What a range's name means in a simulated case: cores, procs, threads, nodes or a parameter. */
 double archsim_case_value(const archsim_study_context *study, const archsim_case *simulated,
                           const char *name);
 
-/** Set outside_width and furthest, from the case's evidence and its blocks. */
-archsim_status archsim_case_measure_outside(archsim_study_context *study, archsim_case *simulated,
+/** Add the distance from the measured ranges to a case's account, and set `furthest`. */
+archsim_status archsim_account_for_distance(archsim_study_context *study, archsim_case *simulated,
                                             archsim_error *err);
 
 /** Where a ratio means nothing, as for a switch or a choice, any step outside is one doubling. */

@@ -8,6 +8,9 @@
 #include "core/base/map.h"
 
 enum {
+    DRAWS = 24,
+    DRAWS_OF_MANY = 8, /* of more than MANY_PROCESSES */
+    MANY_PROCESSES = 256,
     BATCH = 1024,            /* samples in memory at once */
     SAMPLED_ITERATIONS = 100 /* of a loop that jitter keeps from folding */
 };
@@ -78,8 +81,31 @@ static archsim_status run_samples(archsim_study_context *study, const archsim_tr
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_case_sample(archsim_study_context *study, const archsim_case *simulated,
-                                   archsim_sampled *sampled, archsim_error *err)
+/* What sampling shows on each side of its median, beyond the blocks' own terms. */
+static double add_jitter(archsim_case *simulated, double *seconds, size_t count)
+{
+    gsl_sort(seconds, 1, count);
+    double median_s = gsl_stats_median_from_sorted_data(seconds, 1, count);
+    double low_s = gsl_stats_quantile_from_sorted_data(seconds, 1, count, 0.05);
+    double high_s = gsl_stats_quantile_from_sorted_data(seconds, 1, count, 0.95);
+    archsim_account *account = &simulated->account;
+    double blocks = 0;
+    for (size_t i = 0; i < account->count; i++)
+        blocks +=
+            account->items[i].kind == ARCHSIM_DOUBT_BLOCK ? pow(account->items[i].width, 2) : 0;
+    archsim_term term = {.kind = ARCHSIM_DOUBT_JITTER,
+                         .key = archsim_key(simulated->key, "jitter"),
+                         .degrees_of_freedom = ARCHSIM_MOST_FREEDOM};
+    if (median_s > 0) {
+        term.width = term.above = sqrt(fmax(pow(log(high_s / median_s), 2) - blocks, 0));
+        term.below = sqrt(fmax(pow(log(median_s / fmax(low_s, 1e-9 * median_s)), 2) - blocks, 0));
+    }
+    archsim_account_add(account, term, "jitter");
+    return median_s;
+}
+
+archsim_status archsim_account_for_samples(archsim_study_context *study, archsim_case *simulated,
+                                           double *seconds, archsim_error *err)
 {
     archsim_workspace room = {0};
     sampling all = {.count = (size_t)study->options.samples,
@@ -97,13 +123,39 @@ archsim_status archsim_case_sample(archsim_study_context *study, const archsim_c
                         simulated->trial.run.seed);
         status = run_samples(study, &simulated->trial, &all, err);
     }
-    if (status == ARCHSIM_OK) {
-        gsl_sort(all.seconds, 1, all.count);
-        *sampled =
-            (archsim_sampled){gsl_stats_quantile_from_sorted_data(all.seconds, 1, all.count, 0.05),
-                              gsl_stats_median_from_sorted_data(all.seconds, 1, all.count),
-                              gsl_stats_quantile_from_sorted_data(all.seconds, 1, all.count, 0.95)};
-    }
+    if (status == ARCHSIM_OK)
+        *seconds = add_jitter(simulated, all.seconds, all.count);
     archsim_arena_clear(&room.arena);
     return status;
+}
+
+archsim_status archsim_account_for_draws(archsim_study_context *study, archsim_case *simulated,
+                                         double *seconds, archsim_error *err)
+{
+    size_t count = simulated->outcome.processes > MANY_PROCESSES ? DRAWS_OF_MANY : DRAWS;
+    archsim_trial trials[DRAWS];
+    archsim_outcome outcomes[DRAWS];
+    for (size_t i = 0; i < count; i++) {
+        trials[i] =
+            (archsim_trial){.run = simulated->trial.run, .location = simulated->trial.location};
+        trials[i].run.seed = archsim_draw_seed(simulated->trial.run.seed, i);
+    }
+    ARCHSIM_TRY(archsim_study_run(study, "draws", trials, count, 1, outcomes, err));
+    double times[DRAWS];
+    for (size_t i = 0; i < count; i++)
+        times[i] = outcomes[i].makespan_s;
+    double deviation_s = gsl_stats_sd(times, 1, count);
+    if (!(deviation_s > 1e-12 * *seconds))
+        return ARCHSIM_OK;
+    *seconds = gsl_stats_mean(times, 1, count);
+    /* The next run differs from this mean by its own draws, and by the mean's error. */
+    archsim_spread spread = archsim_spread_of(
+        sqrt(log1p(pow(deviation_s / *seconds, 2)) * (1 + 1 / (double)count)), (double)count - 1);
+    archsim_term term = {.kind = ARCHSIM_DOUBT_DRAWS,
+                         .key = archsim_key(simulated->key, "draws"),
+                         .width = spread.width,
+                         .degrees_of_freedom =
+                             fmin(spread.degrees_of_freedom, ARCHSIM_MOST_FREEDOM)};
+    archsim_account_add(&simulated->account, term, "random draws");
+    return ARCHSIM_OK;
 }

@@ -4,14 +4,21 @@
 
 #include "core/study/uncertainty/assess.h"
 
-/** The 5th, 50th and 95th percentiles of the sampled times. */
-typedef struct {
-    double low_s, median_s, high_s;
-} archsim_sampled;
+/**
+ * Run the options' samples, with each block's mean drawn once a run and its jitter at each use.
+ * *seconds becomes their median, and the account gains what they show beyond the blocks' errors.
+ */
+archsim_status archsim_account_for_samples(archsim_study_context *study, archsim_case *simulated,
+                                           double *seconds, archsim_error *err);
 
-/** Run the options' samples, with each block's mean drawn once a run and its jitter at each use. */
-archsim_status archsim_case_sample(archsim_study_context *study, const archsim_case *simulated,
-                                   archsim_sampled *sampled, archsim_error *err);
+/** For an algorithm that draws at random: the mean time over some seeds, and their spread. */
+archsim_status archsim_account_for_draws(archsim_study_context *study, archsim_case *simulated,
+                                         double *seconds, archsim_error *err);
+
+static inline bool archsim_ran_blocks(const archsim_outcome *outcome)
+{
+    return outcome->block_stretch > 0 && outcome->makespan_s > 0;
+}
 
 /** The degrees of freedom of the blocks' standard errors. */
 double archsim_block_freedom(const archsim_outcome *outcome);
