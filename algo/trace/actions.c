@@ -178,7 +178,7 @@ static bool is_whole_below(double number, int64_t limit)
     return number >= 0 && number < (double)limit && (double)(int64_t)number == number;
 }
 
-static archsim_figure figure_of(double number)
+static archsim_trace_figure figure_of(double number)
 {
     if (is_whole_below(number, INT64_MAX))
         return 2 * (uint64_t)number;

@@ -13,7 +13,7 @@ extern const archsim_action archsim_bare_action;
 /** Add the action that has just been parsed to its rank's stream. */
 static inline archsim_status archsim_action_pack(const archsim_action_parser *parser)
 {
-    const archsim_figure *fields = parser->action.fields;
+    const archsim_trace_figure *fields = parser->action.fields;
     archsim_trace_rank *rank = parser->rank;
     archsim_stream *stream = &rank->stream;
     ARCHSIM_TRY(archsim_stream_reserve(&parser->trace->spool, stream, parser->err));

@@ -83,7 +83,7 @@ static double real(const process *p, archsim_field field)
     return archsim_figure_real(p->action.fields[field]);
 }
 
-static double in_bytes(const process *p, archsim_figure size)
+static double in_bytes(const process *p, archsim_trace_figure size)
 {
     return archsim_figure_real(size) * archsim_trace_type_bytes[whole(p, ARCHSIM_FIELD_TYPE)];
 }
@@ -117,8 +117,11 @@ static archsim_status compute(process *p, int32_t operation, double flops, bool 
                          .working_set = -1,
                          .serial = serial,
                          .alone = true};
-    if (trace->core_flops > 0 && p->phase->memory_bytes_s > 0) {
-        work.bytes = p->phase->memory_bytes_s * flops / trace->core_flops;
+    if (trace->core_flops > 0) {
+        work.op = NULL;
+        work.count = 0;
+        work.time_s = flops / trace->core_flops;
+        work.bytes = p->phase->memory_bytes_s * work.time_s;
         work.working_set = trace->ranks[p->number].memory_bytes;
     }
     p->awaited++;
@@ -271,7 +274,7 @@ static archsim_status read_pair_sizes(process *p, size_t count, archsim_pair_siz
     if (!p->pair_bytes)
         return archsim_no_memory(run->err);
     for (size_t i = 0; i < count; i++) {
-        archsim_figure size;
+        archsim_trace_figure size;
         if (p->cursor.at == p->cursor.end)
             ARCHSIM_TRY(archsim_cursor_fill(&p->cursor, run->err));
         p->cursor.at = archsim_unpack(p->cursor.at, &size);

@@ -79,9 +79,9 @@ enum {
 extern const unsigned char archsim_trace_type_bytes[ARCHSIM_TRACE_TYPES];
 
 /** Twice a whole number, which packs short; or twice the bits of a positive real, plus 1. */
-typedef uint64_t archsim_figure;
+typedef uint64_t archsim_trace_figure;
 
-static inline double archsim_figure_real(archsim_figure figure)
+static inline double archsim_figure_real(archsim_trace_figure figure)
 {
     double real = (double)(int64_t)(figure >> 1);
     if (figure & 1)
@@ -89,7 +89,7 @@ static inline double archsim_figure_real(archsim_figure figure)
     return real;
 }
 
-static inline int32_t archsim_figure_whole(archsim_figure figure)
+static inline int32_t archsim_figure_whole(archsim_trace_figure figure)
 {
     return (int32_t)(uint32_t)(figure >> 1);
 }
@@ -97,7 +97,7 @@ static inline int32_t archsim_figure_whole(archsim_figure figure)
 /** What a line says after its rank. */
 typedef struct {
     const archsim_action_kind *kind;
-    archsim_figure fields[ARCHSIM_FIELDS];
+    archsim_trace_figure fields[ARCHSIM_FIELDS];
 } archsim_action;
 
 typedef struct {
@@ -158,7 +158,7 @@ typedef struct {
     archsim_action action;
     archsim_location derived_type; /* where the first stood */
     unsigned given;                /* a bit for each field that the line has */
-    ARCHSIM_ARRAY(archsim_figure) counts;
+    ARCHSIM_ARRAY(archsim_trace_figure) counts;
     int64_t limits[ARCHSIM_FIELDS]; /* whole numbers below these need no second look */
     archsim_algorithm *algorithm;
     archsim_error *err;

@@ -37,7 +37,8 @@ typedef struct {
     X(sweep)                                                                                       \
     X(fit)                                                                                         \
     X(validate)                                                                                    \
-    X(estimate) X(choose) X(partition) X(plan) X(runs) X(show) X(jobs) X(power) X(probe) X(record)
+    X(estimate)                                                                                    \
+    X(choose) X(partition) X(plan) X(runs) X(show) X(jobs) X(power) X(probe) X(record) X(learn)
 
 #define CLI_DECLARE(name) extern const cli_command cli_##name##_command;
 CLI_COMMANDS(CLI_DECLARE)

@@ -52,6 +52,12 @@ void cli_signals_hold(void)
     held = true;
 }
 
+bool cli_signals_waiting(void *context)
+{
+    (void)context;
+    return waiting != 0;
+}
+
 void cli_signals_release(void)
 {
     held = false;

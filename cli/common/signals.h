@@ -13,4 +13,7 @@ void cli_signals_guard(const archsim_outfile *files, size_t count);
 void cli_signals_hold(void);
 void cli_signals_release(void);
 
+/** Whether one is waiting. For a `cancelled` hook. */
+bool cli_signals_waiting(void *context);
+
 #endif

@@ -15,7 +15,7 @@
 enum {
     SAMPLE_NS = 1000000,
     KEPT_SAMPLES = 12,
-    LEAST_WATCHED_NS = 100000,
+    LEAST_WATCHED_NS = 50000,
     SURELY_WATCHED_NS = 5000000,
     WATCHING_SHARE = 200, /* it may take one part in so many of the computation */
     FLUSHING_BYTES = 1 << 19
@@ -25,6 +25,8 @@ typedef struct {
     uint64_t after;
     trace_site before;
     int64_t successor; /* the phase that came next the last time, or -1 */
+    int64_t next_long,
+        calls_to_next_long; /* likewise, of a long one: the next such, and how far off */
     int64_t last_ns, touched_bytes, probed_ns;
     int64_t sample_count;
     uintptr_t samples[KEPT_SAMPLES];
@@ -32,7 +34,8 @@ typedef struct {
 
 static ARCHSIM_ARRAY(phase) phases;
 static archsim_map phase_numbers;
-static int64_t previous = -1, computed_ns, watching_ns, first_bytes;
+static int64_t previous = -1, previous_long = -1, calls_since_long;
+static int64_t computed_ns, watching_ns, first_bytes;
 static uint64_t draws;
 static bool watching;
 static int64_t touched_bytes = -1, probed_ns;
@@ -124,11 +127,12 @@ static bool forget_used_pages(void)
  */
 static bool is_worth_watching(void)
 {
-    if (previous < 0 || phases.items[previous].successor < 0 ||
+    if (previous_long < 0 ||
+        phases.items[previous_long].calls_to_next_long != calls_since_long + 1 ||
         WATCHING_SHARE * watching_ns > computed_ns)
         return false;
-    const phase *expected = &phases.items[phases.items[previous].successor];
-    return expected->probed_ns == 0 && expected->last_ns >= LEAST_WATCHED_NS &&
+    const phase *expected = &phases.items[phases.items[previous_long].next_long];
+    return expected->probed_ns == 0 &&
            archsim_draw(&draws) * SURELY_WATCHED_NS < (double)expected->last_ns;
 }
 
@@ -181,7 +185,16 @@ int64_t trace_phase_end(trace_site site, int64_t own_ns)
     if (previous >= 0)
         phases.items[previous].successor = number;
     phase *ended = &phases.items[previous = number];
-    ended->last_ns = own_ns;
+    calls_since_long++;
+    if (own_ns >= LEAST_WATCHED_NS) {
+        if (previous_long >= 0) {
+            phases.items[previous_long].next_long = number;
+            phases.items[previous_long].calls_to_next_long = calls_since_long;
+        }
+        ended->last_ns = own_ns;
+        previous_long = number;
+        calls_since_long = 0;
+    }
     if (touched_bytes >= 0 && probed_ns >= LEAST_WATCHED_NS) {
         ended->touched_bytes += touched_bytes;
         ended->probed_ns += probed_ns;

@@ -26,8 +26,8 @@ static struct {
     FILE *notes;
 
     int threads_inside;
-    bool polling, paused, controlled;
-    int64_t start_ns, unmeasured_ns, yardstick_ns;
+    bool polling, paused, controlled, excused;
+    int64_t start_ns, unmeasured_ns, yardstick_ns, longest_queued_ns;
     trace_lap unwritten;
     archsim_rank_summary summary;
     archsim_rank_note tallies[MOST_TALLIES];
@@ -118,6 +118,8 @@ static trace_lap next_lap(void)
 {
     trace_lap lap = trace_clock_lap();
     self.summary.queued_ns += lap.queued_ns;
+    if (lap.queued_ns > self.longest_queued_ns)
+        self.longest_queued_ns = lap.queued_ns;
     return self.paused ? (trace_lap){0} : lap;
 }
 
@@ -133,7 +135,14 @@ static void keep(trace_lap lap)
 
 static void end_computation(void)
 {
+    int64_t longest_queued_ns = self.longest_queued_ns;
     trace_lap lap = next_lap();
+    /* On a crowded core, a lock in the kernel may wait as long for its holder as a rank does for
+     * its turn. That is rare, and a program's own sleeps recur or are longer. */
+    if (lap.asleep_ns >= LEAST_SLEEP_NS && lap.asleep_ns < longest_queued_ns && !self.excused) {
+        self.excused = true;
+        lap.asleep_ns = 0;
+    }
     if ((self.unmeasured_ns += lap.own_ns) >= YARDSTICK_EVERY_NS) {
         self.yardstick_ns = trace_yardstick_ns();
         self.unmeasured_ns = 0;

@@ -9,10 +9,10 @@
 #include "archsim/algorithm.h"
 #include "archsim/estimate.h"
 #include "archsim/jobs.h"
+#include "archsim/learn.h"
 #include "archsim/machine.h"
 #include "archsim/partition.h"
 #include "archsim/probe.h"
-#include "archsim/record.h"
 #include "cli/common/command.h"
 #include "core/base/array.h"
 
@@ -25,6 +25,7 @@ typedef struct bench {
     archsim_algorithm *algorithm;
     archsim_probe *probe;
     archsim_recording *recording;
+    archsim_learning *learning;
     archsim_report report;
     archsim_status (*write)(const struct bench *b, const char *path, FILE *file);
 } bench;
@@ -78,6 +79,14 @@ static archsim_status write_recording(const bench *b, const char *path, FILE *fi
 {
     (void)path;
     return archsim_recording_write(b->recording, file, &err);
+}
+
+static archsim_status write_learning(const bench *b, const char *path, FILE *file)
+{
+    archsim_learning_format format = strstr(path, ".xml")    ? ARCHSIM_LEARNING_XML
+                                     : strstr(path, ".json") ? ARCHSIM_LEARNING_JSON
+                                                             : ARCHSIM_LEARNING_TEXT;
+    return archsim_learning_write(b->learning, format, file, &err);
 }
 
 static void load_models(bench *b)
@@ -238,6 +247,16 @@ static void record(bench *b)
     archsim_record_options options = {.command = b->words, .machine = b->machine};
     must(archsim_record_program(&options, &b->recording, &err));
     b->write = write_recording;
+}
+
+static void learn(bench *b)
+{
+    must(archsim_machine_load("generic", &b->machine, &err));
+    must(archsim_algorithm_load(b->words[0], &b->algorithm, &err));
+    const archsim_algorithm *trace = b->algorithm;
+    must(archsim_learn(&trace, 1, &(archsim_learn_options){.machine = b->machine}, &b->learning,
+                       &err));
+    b->write = write_learning;
 }
 
 /* Those that everything.py uses beside the shared ones, which it gives no other values. */

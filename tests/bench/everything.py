@@ -99,6 +99,15 @@ def recorded(calls: int) -> str:
     return f"record --machine generic -- {' '.join(MPIRUN)} 1 ./heat 8 {calls // 6}"
 
 
+def ring_trace(calls: int) -> str:
+    with open("ring.trace", "w", encoding="utf-8") as file:
+        file.write("0 timed 1000000000 0 desk\n0 phase 1 1 0 halo relax\n")
+        for rank in range(8):
+            file.write((f"{rank} compute 1000000 1\n{rank} isend {(rank + 1) % 8} 0 800\n"
+                        f"{rank} recv {(rank - 1) % 8} 0 800\n{rank} waitall\n") * (calls // 24))
+    return "learn ring.trace"
+
+
 def cube(name: str) -> Callable[[int], str]:
     """The algorithm's file, on the nearest cube of processes."""
     def prepare(processes: int) -> str:
@@ -163,6 +172,7 @@ CASES = (
          written(lambda path, n: inputs.write_topology(path, n // 12), "lstopo.xml",
                  "probe --topology lstopo.xml"), "txt json xml"),
     Case("`record`", "MPI calls", (60, 100000, 1000000), recorded, "trace"),
+    Case("`learn`", "MPI calls", (240, 100000, 1000000), ring_trace, "txt json xml"),
 )
 
 
