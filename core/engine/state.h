@@ -43,6 +43,12 @@ struct archsim_engine {
     size_t lane_count, core_count;
     ARCHSIM_ARRAY(archsim_holding) holdings;
     archsim_map holding_numbers;
+    struct {
+        const archsim_element_spec *spec;
+        const char *op;
+        archsim_type type;
+        double per_s;
+    } last_rate; /* that was looked up by its name */
 
     archsim_ring *open;
     size_t open_count;

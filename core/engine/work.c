@@ -105,7 +105,11 @@ archsim_status archsim_arithmetic_time(archsim_engine *engine, const archsim_req
     if (work->block) {
         ARCHSIM_TRY(block_time(engine, work, core, thread, threads, seconds));
     } else if (work->op) {
-        double rate_per_s = archsim_offered_rate(core->spec, work->op, work->type);
+        __typeof__(engine->last_rate) *last = &engine->last_rate;
+        if (last->spec != core->spec || last->op != work->op || last->type != work->type)
+            *last = (__typeof__(*last)){core->spec, work->op, work->type,
+                                        archsim_offered_rate(core->spec, work->op, work->type)};
+        double rate_per_s = last->per_s;
         if (rate_per_s == 0) {
             report_not_offered(engine, request, work, core);
             return ARCHSIM_ERR_CAPACITY;

@@ -93,10 +93,10 @@ class Partition(CommandTest):
             run = f"salomon {PLATE} -n 30 -D steps=300 -D residual={residual}"
             self.assert_makespan(run, self.result(f"run {run} --no-fold")["makespan_s"])
 
-    def test_steps_fold_where_halos_contend(self) -> None:
+    def test_steps_are_sampled_where_halos_contend(self) -> None:
         run = f"run salomon {PLATE} -n 300 -D method=metis -D halo_size=4kB -D steps="
-        times = [self.result(f"{run}{steps}")["makespan_s"] for steps in (8, 8e9)]
-        self.assert_close(times[1], 1e9 * times[0], 1e-6)
+        times = [self.result(f"{run}{steps}")["makespan_s"] for steps in ("100 --no-fold", 1e10)]
+        self.assert_close(times[1], 1e8 * times[0], 0.01)
 
     def test_never_slower_than_any_other_method(self) -> None:
         for options in ("salomon -n 72", "barbora -n 50 --mapping cyclic", "loggops -n 5",

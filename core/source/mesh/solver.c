@@ -2,14 +2,6 @@
 #include "core/source/mesh/solver.h"
 #include "core/engine/fold.h"
 
-/*
- * Ranks leave an all-reduce a little apart, and where halos contend for links, that never repeats
- * exactly. So they begin each batch of so many steps together, and the batches fold.
- */
-enum {
-    STEPS_IN_A_BATCH = 8
-};
-
 /* Also the algorithm's operations. */
 typedef enum {
     UPDATE,
@@ -21,8 +13,7 @@ typedef enum {
 typedef struct {
     archsim_waiter waiter;
     struct solver *solver;
-    archsim_loop loop;  /* over the batches */
-    int64_t steps_left; /* in this one */
+    archsim_loop loop;
     int32_t rank;
     phase phase;
     int64_t open; /* operations that have not ended */
@@ -34,7 +25,6 @@ typedef struct solver {
     archsim_comm *comm; /* NULL if nothing is summed */
     archsim_watch *watch;
     process *processes;
-    int32_t waiting; /* for the next batch */
 } solver;
 
 static double value_of(const archsim_run_context *run, int slot)
@@ -71,7 +61,6 @@ static archsim_request begin_phase(process *p, phase next, int64_t operations)
 
 static archsim_status begin_step(archsim_engine *engine, process *p)
 {
-    p->steps_left--;
     const archsim_run_context *run = p->solver->run;
     double cells = cells_to_update(run, p->solver->job.borders, p->rank);
     archsim_work work = {.time_s = cells * value_of(run, ARCHSIM_MESH_CELL_TIME),
@@ -88,37 +77,14 @@ static archsim_status begin_step(archsim_engine *engine, process *p)
     return archsim_issue_compute(engine, &request, &work);
 }
 
-static int64_t batch_length(const solver *s)
-{
-    return s->comm ? STEPS_IN_A_BATCH : 1;
-}
-
-static archsim_status begin_batch(archsim_engine *engine, process *p)
-{
-    ARCHSIM_TRY(archsim_loop_turn(engine, &p->loop));
-    p->steps_left = batch_length(p->solver);
-    return begin_step(engine, p);
-}
-
 static archsim_status go_on(archsim_engine *engine, process *p)
 {
-    solver *s = p->solver;
-    if (p->steps_left > 0)
-        return begin_step(engine, p);
     if (p->loop.left == 0) {
         archsim_loop_leave(engine, &p->loop);
         return ARCHSIM_OK;
     }
-    if (!s->comm)
-        return begin_batch(engine, p);
-    if (++s->waiting < s->job.borders->part_count)
-        return ARCHSIM_OK;
-    s->waiting = 0;
-    for (int32_t rank = 0; rank < s->job.borders->part_count; rank++) {
-        ARCHSIM_TRY(archsim_log_idle(engine, rank));
-        ARCHSIM_TRY(begin_batch(engine, &s->processes[rank]));
-    }
-    return ARCHSIM_OK;
+    ARCHSIM_TRY(archsim_loop_turn(engine, &p->loop));
+    return begin_step(engine, p);
 }
 
 static archsim_status sum_residual(archsim_engine *engine, process *p)
@@ -178,12 +144,9 @@ archsim_status archsim_mesh_solver_prepare(archsim_engine *engine, archsim_run_c
 {
     int32_t count = job.borders->part_count;
     bool sums = count > 1 && job.borders->first && value_of(run, ARCHSIM_MESH_RESIDUAL) != 0;
-    solver made = {run,
-                   job,
-                   sums ? archsim_comm_create(engine, NULL, count) : NULL,
+    solver made = {run, job, sums ? archsim_comm_create(engine, NULL, count) : NULL,
                    archsim_watch_create(engine, run->algorithm->location, (archsim_loop_traits){0}),
-                   archsim_arena_alloc(&run->arena, (size_t)count, sizeof(process)),
-                   0};
+                   archsim_arena_alloc(&run->arena, (size_t)count, sizeof(process))};
     *state = archsim_arena_copy(&run->arena, &made, 1, sizeof made);
     if (!*state || !made.watch || !made.processes || (sums && !made.comm))
         return archsim_no_memory(run->err);
@@ -202,8 +165,7 @@ archsim_status archsim_mesh_solver_start(archsim_engine *engine, void *state)
     solver *s = state;
     for (int32_t i = 0; i < s->job.borders->part_count; i++) {
         process *p = &s->processes[i];
-        archsim_loop_enter(engine, s->watch, s->job.steps / batch_length(s), &p->loop);
-        p->steps_left = s->job.steps % batch_length(s);
+        archsim_loop_enter(engine, s->watch, s->job.steps, &p->loop);
         ARCHSIM_TRY(go_on(engine, p));
     }
     return ARCHSIM_OK;
@@ -214,8 +176,7 @@ void archsim_mesh_solver_describe(void *state, archsim_snapshot *snapshot)
     solver *s = state;
     for (int32_t i = 0; i < s->job.borders->part_count; i++) {
         process *p = &s->processes[i];
-        p->waiter.mark = archsim_snapshot_word(
-            snapshot, i, (uint64_t)(p->open * STEPS_IN_A_BATCH + p->steps_left) << 2 | p->phase);
+        p->waiter.mark = archsim_snapshot_word(snapshot, i, (uint64_t)p->open << 2 | p->phase);
         if (p->open > 0 || p->loop.left > 0)
             archsim_snapshot_loop(snapshot, i, &p->loop);
     }

@@ -37,11 +37,34 @@ static archsim_instruction *last(const compiler *c)
     return &c->code->list.items[c->code->list.count - 1];
 }
 
+static archsim_memo memo_for(const archsim_instruction *instruction)
+{
+    const archsim_step *step = instruction->step;
+    const archsim_expr *read[] = {instruction->opcode == ARCHSIM_DO_OPERATION ? NULL : step->value,
+                                  step->amount.count,
+                                  step->cost.time,
+                                  step->cost.count,
+                                  step->cost.bytes,
+                                  step->cost.working_set};
+    uint64_t slots = 0;
+    for (size_t i = 0; i < ARCHSIM_COUNT(read); i++)
+        slots |= read[i] ? archsim_expr_locals(read[i]) : 0;
+    archsim_memo memo = {.input_count = 0};
+    if (instruction->draws || slots >> ARCHSIM_LOCAL_RANK & 1 ||
+        __builtin_popcountll(slots) > ARCHSIM_MEMO_INPUTS)
+        return (archsim_memo){.input_count = -1};
+    for (; slots; slots &= slots - 1)
+        memo.slots[memo.input_count++] = (uint8_t)__builtin_ctzll(slots);
+    return memo;
+}
+
 static archsim_status emit(compiler *c, archsim_opcode opcode, const archsim_step *step)
 {
     archsim_instruction instruction = {
         .opcode = opcode, .step = step, .depth = c->depth, .merged_slot = c->merged_slot};
     instruction.draws = step && opcode != ARCHSIM_DO_TURN && archsim_step_draws(step);
+    if (step)
+        instruction.memo = memo_for(&instruction);
     return archsim_array_push(&c->code->list, instruction) ? ARCHSIM_OK : archsim_no_memory(c->err);
 }
 

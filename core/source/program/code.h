@@ -17,6 +17,37 @@ typedef enum {
     ARCHSIM_DO_OPERATION
 } archsim_opcode;
 
+enum {
+    ARCHSIM_MEMO_INPUTS = 6
+};
+
+/** What an instruction last evaluated. Ranks that run it in turn mostly have the same inputs. */
+typedef struct {
+    int input_count; /* -1 if it draws, or reads too many locals */
+    bool is_known;
+    uint8_t slots[ARCHSIM_MEMO_INPUTS];
+    archsim_value inputs[ARCHSIM_MEMO_INPUTS];
+    union {
+        archsim_value value; /* of a let or a test */
+        archsim_work work;
+        double bytes;
+    };
+} archsim_memo;
+
+/** If not, the caller evaluates it anew. */
+static inline bool archsim_memo_holds(archsim_memo *memo, const archsim_value *locals)
+{
+    bool holds = memo->is_known;
+    for (int i = 0; i < memo->input_count; i++) {
+        archsim_value input = locals[memo->slots[i]];
+        holds &= input.integer == memo->inputs[i].integer &&
+                 input.is_integer == memo->inputs[i].is_integer;
+        memo->inputs[i] = input;
+    }
+    memo->is_known = memo->input_count >= 0;
+    return holds;
+}
+
 typedef struct {
     archsim_opcode opcode;
     int32_t target;
@@ -31,6 +62,7 @@ typedef struct {
     archsim_watch *watch;   /* enter */
     uint64_t uneven_locals; /* enter: those that may differ from rank to rank */
     const uint64_t *peer_keys; /* an all-to-all's, once it has run */
+    archsim_memo memo;
 } archsim_instruction;
 
 typedef struct {

@@ -26,13 +26,29 @@ static void count_pending(const operation *o)
 
 static archsim_status issue_compute(const operation *o)
 {
-    archsim_work work;
-    ARCHSIM_TRY(archsim_work_evaluate(&o->step->cost, &o->env, &work, o->err));
+    archsim_memo *memo = &o->instruction->memo;
+    if (!archsim_memo_holds(memo, o->env.locals))
+        ARCHSIM_TRY(archsim_work_evaluate(&o->step->cost, &o->env, &memo->work, o->err));
+    archsim_work work = memo->work;
+    work.random_key = o->env.random_key;
     if (!work.block && work.count == 0 && work.bytes == 0 && work.time_s == 0)
         return ARCHSIM_OK;
     work.alone = o->instruction->blocks && !o->strand->parent;
     count_pending(o);
     return archsim_issue_compute(o->engine, &o->request, &work);
+}
+
+static archsim_status size_of(const operation *o, double *bytes)
+{
+    archsim_memo *memo = &o->instruction->memo;
+    if (!archsim_memo_holds(memo, o->env.locals)) {
+        archsim_status status =
+            archsim_amount_bytes(&o->step->amount, &o->env, &memo->bytes, o->err);
+        memo->is_known &= status == ARCHSIM_OK;
+        ARCHSIM_TRY(status);
+    }
+    *bytes = memo->bytes;
+    return ARCHSIM_OK;
 }
 
 static archsim_status issue_sleep(const operation *o)
@@ -118,7 +134,7 @@ static archsim_status issue_message(const operation *o, const archsim_membership
     if (step->kind != ARCHSIM_STEP_SEND)
         return archsim_issue_receive(o->engine, &o->request, envelope);
     double bytes;
-    ARCHSIM_TRY(archsim_amount_bytes(&step->amount, &o->env, &bytes, o->err));
+    ARCHSIM_TRY(size_of(o, &bytes));
     if (step->defer.policy.text)
         return send_deferred(o, envelope, bytes);
     return archsim_issue_send(o->engine, &o->request, envelope, step->amount.type, bytes);
@@ -210,7 +226,7 @@ static archsim_status describe_collective(const operation *o, const archsim_memb
     if (archsim_reads_peer(step))
         ARCHSIM_TRY(describe_pairs(o, &collective.pairs));
     else
-        ARCHSIM_TRY(archsim_amount_bytes(&step->amount, &o->env, &collective.bytes, o->err));
+        ARCHSIM_TRY(size_of(o, &collective.bytes));
     *out = collective;
     return ARCHSIM_OK;
 }

@@ -87,7 +87,7 @@ static archsim_status end_strand(archsim_strand *strand)
     return parent ? one_ended(parent) : ARCHSIM_OK;
 }
 
-static archsim_status evaluate(archsim_strand *strand, const archsim_instruction *instruction,
+static archsim_status evaluate(archsim_strand *strand, archsim_instruction *instruction,
                                archsim_value *value)
 {
     if (!instruction->step->value) {
@@ -95,8 +95,16 @@ static archsim_status evaluate(archsim_strand *strand, const archsim_instruction
         *value = archsim_real(archsim_now_s(strand->program->engine));
         return ARCHSIM_OK;
     }
-    archsim_env env = archsim_strand_env(strand, instruction);
-    return archsim_expr_eval(instruction->step->value, &env, value, strand->program->run->err);
+    archsim_memo *memo = &instruction->memo;
+    if (!archsim_memo_holds(memo, strand->locals)) {
+        archsim_env env = archsim_strand_env(strand, instruction);
+        archsim_status status = archsim_expr_eval(instruction->step->value, &env, &memo->value,
+                                                  strand->program->run->err);
+        memo->is_known &= status == ARCHSIM_OK;
+        ARCHSIM_TRY(status);
+    }
+    *value = memo->value;
+    return ARCHSIM_OK;
 }
 
 static archsim_status count_iterations(const archsim_strand *strand, const archsim_step *step,
@@ -219,7 +227,7 @@ archsim_status archsim_strand_set_up(archsim_program *program, archsim_strand *s
         strand->locals[algorithm->program.groups.items[i].procs_slot] = archsim_integer(own->size);
     }
     for (; strand->at < program->code.start; strand->at++) {
-        const archsim_instruction *let = &program->code.list.items[strand->at];
+        archsim_instruction *let = &program->code.list.items[strand->at];
         ARCHSIM_TRY(evaluate(strand, let, &strand->locals[let->step->slot]));
     }
     return ARCHSIM_OK;

@@ -12,6 +12,7 @@
 enum {
     RANKED = 10,
     SHORTLISTED = 3,
+    CORES_FOR_BRIEF_TRIALS = 1 << 14, /* from there on, one settled iteration ranks the choices */
     MOST_PROCESSES_IN_FULL = 50000
 };
 
@@ -81,6 +82,9 @@ static archsim_status run_entries(contest *c, size_t count, bool screening, arch
         trials[i] = trial_of(c, c->entries[i].combination, &space);
         trials[i].may_not_fit = true;
         trials[i].run.screening = screening;
+        if (c->base.run.cores >= CORES_FOR_BRIEF_TRIALS && !c->base.run.no_fold &&
+            !c->base.run.sample_iterations)
+            trials[i].run.sample_iterations = 1;
     }
     archsim_status status = space.failed
                                 ? archsim_no_memory(err)
