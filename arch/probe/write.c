@@ -196,6 +196,22 @@ static void write_collectives(const archsim_probe *probe, FILE *file)
           file);
 }
 
+/* Short collectives are mostly latency, and long ones bandwidth. */
+static void write_misfit(const archsim_probe *probe, FILE *file)
+{
+    if (probe->most_nodes == 0)
+        return;
+    fputs("  <provenance about=\"By how much the machine misses the collective benchmarks\">\n",
+          file);
+    for (int i = 0; i < 2; i++) {
+        if (probe->misfit[i] > 0)
+            fprintf(file, "    <measured of=\"%s\" factor=\"%.3f\"/>\n",
+                    i ? "bandwidth" : "latency", probe->misfit[i]);
+    }
+    fprintf(file, "    <range name=\"nodes\" low=\"1\" high=\"%lld\"/>\n  </provenance>\n",
+            (long long)probe->most_nodes);
+}
+
 static archsim_status write_machine(const archsim_probe *probe, FILE *file, archsim_error *err)
 {
     char *loopback = loopback_of(probe);
@@ -216,6 +232,7 @@ static archsim_status write_machine(const archsim_probe *probe, FILE *file, arch
     if (archsim_probe_has_network(probe))
         write_network(probe, port, file);
     write_collectives(probe, file);
+    write_misfit(probe, file);
     fputs("</machine>\n", file);
     return ARCHSIM_OK;
 }

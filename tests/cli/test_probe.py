@@ -197,6 +197,19 @@ class Probe(CommandTest):
             self.assert_time("send.xml -n 2 --per-node 1 -D size=1000B", 3)
         self.shell(f"xmllint --noout --schema '{SOURCE}/arch/machine.xsd' m.xml")
 
+    def test_the_misfit_of_collectives_widens_the_interval(self) -> None:
+        """No machine is twice as slow for every other one of these tiny sizes."""
+        self.write("sum.xml", '<algorithm><process><allreduce size="8B"/></process></algorithm>')
+        self.write("node.xml", TWO_SOCKETS)
+        widths = []
+        for odd_us, nodes in (4, 4), (8, 4), (8, 256):
+            self.write("a_4nodes.out", "# OSU MPI Allreduce Latency Test v7.4\n" + "".join(
+                f"{size} {odd_us if size % 2 else 4}\n" for size in range(8, 20)))
+            self.printed("probe -o m.xml --topology node.xml --per-node 1 ping.out a_4nodes.out")
+            run = self.result(f"run m.xml sum.xml -n {nodes} --per-node 1")
+            widths.append(run["interval_s"][1] / run["interval_s"][0])
+        self.assertTrue(1.5 * widths[0] < widths[1] < widths[2], widths)
+
     def test_the_library_is_stated_or_told_from_a_path(self) -> None:
         self.write("node.xml", TWO_SOCKETS)
         self.write("openmpi-5.0.out", PING_PONG)
