@@ -399,6 +399,7 @@ void archsim_subject_fill(archsim_study_context *study, const archsim_applied *a
         .algorithm = archsim_workspace_text(study->space, study->algorithm->name),
         .seed = study->options.run.seed,
         .samples = study->options.samples,
+        .assumed_power = archsim_power_is_assumed(study),
         .processor = archsim_processor_name(accelerator_of(study, values))};
     const archsim_calibration *calibration = applied->calibration;
     if (calibration) {

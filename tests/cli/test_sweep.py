@@ -44,6 +44,7 @@ class Sweeps(CommandTest):
                       self.printed("choose kernel.xml karolina"))
         text = self.printed("sweep generic kernel.xml")
         self.assertIn("GPU-hours", text)
+        self.assertIn("Energy (assumed)", text)
 
     def test_a_trace_has_its_ranks(self) -> None:
         (self.folder / "one.trace").write_text("0 init\n0 compute 2e11\n0 finalize\n")

@@ -244,6 +244,7 @@ static void a_ratio_leaves_out_the_error_that_is_shared(void **state)
     const archsim_point *base = scaling->points, *other = base + 1;
     assert_true(base->speedup_interval.low == 1 && base->speedup_interval.high == 1);
     assert_true(other->speedup_interval.low <= 2 && 2 <= other->speedup_interval.high);
+    assert_true(other->speedup_interval.high / 2 < other->time.high_s / other->time.seconds);
     archsim_scaling_destroy(scaling);
     archsim_calibration_destroy(calibration);
 }

@@ -74,9 +74,7 @@ archsim_ratio archsim_ratio_between(double value, const archsim_case *a, const a
 {
     if (a->forecast.basis == ARCHSIM_DATASHEET || b->forecast.basis == ARCHSIM_DATASHEET)
         return (archsim_ratio){.value = value};
-    double width = hypot(log(a->forecast.high_s / a->forecast.seconds),
-                         log(b->forecast.high_s / b->forecast.seconds));
-    return archsim_ratio_make(value, (archsim_spread){a == b ? 0 : width, 6});
+    return archsim_ratio_make(value, archsim_ratio_spread(&a->account, &b->account));
 }
 
 bool archsim_ratio_is_close(archsim_ratio behind)
