@@ -1,6 +1,7 @@
 #!/bin/bash
 # Usage: calibrate.sh [TABLES]
-# Makes the shipped calibrations again, from the runs in examples/runs and the k-Wave manual's
+# Makes the shipped calibrations again, from the runs in examples/runs and examples/training,
+# and the k-Wave manual's
 # tables (manual-*.csv) in the folder TABLES. Build before, and again after to embed them.
 set -euo pipefail
 
@@ -10,7 +11,7 @@ tables=${1:-$root/../shared/data/kwave}
 # A calibration records its tables' paths, so all are gathered under their bare names.
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
-cp "$root"/examples/runs/*.csv "$tables"/manual-*-{omp,cuda}.csv "$folder"
+cp "$root"/examples/{runs,training}/*.csv "$tables"/manual-*-{omp,cuda}.csv "$folder"
 cd "$folder"
 
 # Usage: fit MACHINE ALGORITHM RUNS...
@@ -25,3 +26,5 @@ fit anselm kwave-cuda anselm-cuda.csv manual-anselm-cuda.csv
 awk -F, 'NR == 1 || $8 == 1' anselm-cuda.csv >anselm-cuda-one-core.csv
 fit anselm kwave-multigpu anselm-cuda-one-core.csv manual-anselm-cuda.csv
 fit salomon kwave-mpi salomon-mpi.csv
+fit dgx-a100 transformer selene.csv vtrain-many-nodes.csv mosaic-a100-*.csv
+fit dgx-h100 transformer mosaic-h100.csv

@@ -42,13 +42,13 @@
   </table>
 
   <param name="batch" default="128" type="whole" min="1" about="Images in a step, for each process"/>
-  <param name="images" default="1281167" type="whole" min="1" about="In an epoch; the default is ImageNet's"/>
-  <param name="epochs" default="90" type="whole" min="1"/>
+  <param name="images" default="1281167" ranged="false" type="whole" min="1" about="In an epoch; the default is ImageNet's"/>
+  <param name="epochs" default="90" ranged="false" type="whole" min="1"/>
   <param name="precision" default="half" choices="half bf16 tf32 float" about="Of the activations and products; cores compute in float"/>
   <param name="bucket" default="25MiB" min="1MiB" about="Gradients are reduced when so many are ready"/>
-  <param name="largest_batch" default="65536" type="whole" min="1" about="Over all processes, at which the training still converges"/>
+  <param name="largest_batch" default="65536" ranged="false" type="whole" min="1" about="Over all processes, at which the training still converges"/>
   <let name="global_batch" value="batch * procs" max="largest_batch" about="lower batch or -n, or raise largest_batch"/>
-  <param name="steps" default="epochs * ceil_div(images, global_batch)" type="whole" min="1" about="Set it to time fewer"/>
+  <param name="steps" default="epochs * ceil_div(images, global_batch)" ranged="false" type="whole" min="1" about="Set it to time fewer"/>
 
   <param name="conv_efficiency" default="0.6" min="0.1" max="0.95" fit="1.3" about="Share of the peak rate that convolutions reach"/>
   <param name="output_passes" default="14" min="4" max="150" fit="1.8" about="How often a step reads or writes each output, for norms and activations"/>

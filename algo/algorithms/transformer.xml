@@ -1,33 +1,34 @@
 <algorithm name="transformer" about="A training step of a transformer on GPUs">
-  <!-- The model; by default GPT-3 with 6.7 billion weights. -->
+  <!-- The model; by default GPT-3 with 6.7 billion weights. Sizes that only repeat others, or that
+       only multiply a measured cost, are not ranged. -->
   <param name="layers" default="32" type="whole" min="1"/>
   <param name="hidden" default="4096" type="whole" min="1"/>
   <param name="gated" default="0" type="flag" about="A layer as in Llama, with three feed-forward matrices; else as in GPT, with two"/>
-  <param name="ffn" default="4 * hidden" type="whole" min="1" about="Width of the feed-forward block"/>
-  <param name="heads" default="ceil_div(hidden, 128)" type="whole" min="1"/>
-  <param name="kv_heads" default="heads" type="whole" min="1" max="heads" about="Heads of keys and values"/>
+  <param name="ffn" default="4 * hidden" ranged="false" type="whole" min="1" about="Width of the feed-forward block"/>
+  <param name="heads" default="ceil_div(hidden, 128)" ranged="false" type="whole" min="1"/>
+  <param name="kv_heads" default="heads" ranged="false" type="whole" min="1" max="heads" about="Heads of keys and values"/>
   <param name="head_dim" default="hidden / heads" min="1"/>
-  <param name="attention_weights" default="2.0 * hidden * head_dim * (heads + kv_heads)" min="1" about="Of a layer; latent attention has fewer"/>
-  <param name="vocab" default="50257" type="whole" min="1"/>
-  <param name="tied" default="not gated" type="flag" about="The output shares the embedding's weights"/>
+  <param name="attention_weights" default="2.0 * hidden * head_dim * (heads + kv_heads)" ranged="false" min="1" about="Of a layer; latent attention has fewer"/>
+  <param name="vocab" default="50257" ranged="false" type="whole" min="1"/>
+  <param name="tied" default="not gated" ranged="false" type="flag" about="The output shares the embedding's weights"/>
   <param name="experts" default="0" type="whole" min="0" about="Routed experts of a layer; 0 for a dense model"/>
-  <param name="active_experts" default="min(experts, 2)" type="whole" min="min(experts, 1)" max="experts" about="That each token is sent to"/>
-  <param name="expert_ffn" default="experts ? ffn : 0" type="whole" min="min(experts, 1)" about="Width of an expert"/>
-  <param name="shared_ffn" default="0" type="whole" min="0" about="Width of the experts that every token passes, together"/>
-  <param name="dense_layers" default="0" type="whole" min="0" max="layers" about="Layers without experts, in a model that has some"/>
+  <param name="active_experts" default="min(experts, 2)" ranged="false" type="whole" min="min(experts, 1)" max="experts" about="That each token is sent to"/>
+  <param name="expert_ffn" default="experts ? ffn : 0" ranged="false" type="whole" min="min(experts, 1)" about="Width of an expert"/>
+  <param name="shared_ffn" default="0" ranged="false" type="whole" min="0" about="Width of the experts that every token passes, together"/>
+  <param name="dense_layers" default="0" ranged="false" type="whole" min="0" max="layers" about="Layers without experts, in a model that has some"/>
 
   <!-- The job -->
   <param name="seq" default="4096" type="whole" min="1" about="Tokens in a sequence"/>
-  <param name="global_batch" default="1024" type="whole" min="1" about="Sequences in a step"/>
-  <param name="steps" default="1" type="whole" min="1"/>
+  <param name="global_batch" default="1024" ranged="false" type="whole" min="1" about="Sequences in a step"/>
+  <param name="steps" default="1" ranged="false" type="whole" min="1"/>
   <param name="precision" default="bf16" choices="bf16 half fp8" about="Of the layers' matrix products; all else is in 16 bits"/>
   <param name="flash" default="2" type="whole" min="0" max="3" about="The version of FlashAttention; 0 stores the scores"/>
-  <param name="fused" default="0" type="flag" about="Fused kernels keep fewer of a gated layer's activations, as in Transformer Engine"/>
+  <param name="fused" default="0" ranged="false" type="flag" about="Fused kernels keep fewer of a gated layer's activations, as in Transformer Engine"/>
 
   <!-- The layout -->
   <let name="gpus" value="cores / threads"/>
   <param name="tp" default="fastest()" type="whole" min="1" divides="gcd(gpus, heads)" up_to="16" about="GPUs that split each layer"/>
-  <param name="pp" default="fastest()" type="whole" min="1" divides="gpus / tp" up_to="layers" about="Stages of the pipeline"/>
+  <param name="pp" default="fastest()" type="whole" min="1" divides="div(gpus, tp)" up_to="layers" about="Stages of the pipeline"/>
   <let name="left_over" value="gpus % (tp * pp)" max="0" about="tp times pp must divide -n"/>
   <let name="dp" value="div(gpus, tp * pp)" max="global_batch" about="each replica needs a sequence: raise global_batch, tp or pp"/>
   <param name="ep" default="fastest()" type="whole" min="1" divides="gcd(dp, max(experts, 1))" about="Replicas that split the experts"/>

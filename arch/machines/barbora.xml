@@ -80,6 +80,7 @@
     <arithmetic name="gpu" kind="gpu">
       <op name="flop" type="double" rate="7.8Tflop/s"/>
       <op name="flop" type="float" rate="15.7Tflop/s"/>
+      <op name="flop" type="half" rate="125Tflop/s"/>
     </arithmetic>
     <link name="memory bus" from="ram" to="gpu" bandwidth="memory_efficiency * 900GB/s" duplex="half"/>
     <power idle="0W" full="300W"/>

@@ -5,7 +5,7 @@
   power and the price.
 -->
 <machine name="dgx-h100" version="1" about="NVIDIA DGX H100: 8 H100 and 8 x 400 Gb/s a node; it grows to any -n">
-  <param name="h100_price" default="24" about="Of a node for an hour, in US dollars"/>
+  <param name="h100_price" default="24" ranged="false" about="Of a node for an hour, in US dollars"/>
   <include file="gpu-cluster">
     <set name="tensor_flops" default="989Tflop/s"/>
     <set name="fp8_flops" default="1979Tflop/s"/>

@@ -23,7 +23,7 @@
   <param name="core_bandwidth" default="13GB/s" fit="1.5" about="The most that one core draws from memory"/>
   <param name="cache_bandwidth" default="25GB/s" fit="1.5" about="What one core draws from the L3 cache"/>
   <param name="gpus" default="1" type="whole" min="0" about="In a node; only algorithms that ask for a GPU use them"/>
-  <param name="gpu_flops" default="9.7Tflop/s" about="Peak of a GPU in double precision; single is twice that"/>
+  <param name="gpu_flops" default="9.7Tflop/s" about="Peak of a GPU in double precision; single is twice that, and half 32 times"/>
   <param name="gpu_memory" default="40GiB"/>
   <param name="gpu_bandwidth" default="1555GB/s" about="Peak of a GPU's memory"/>
   <param name="pcie_bandwidth" default="24GB/s"/>
@@ -62,6 +62,7 @@
     <arithmetic name="gpu" kind="gpu">
       <op name="flop" type="double" rate="gpu_flops"/>
       <op name="flop" type="float" rate="2 * gpu_flops"/>
+      <op name="flop" type="half" rate="32 * gpu_flops"/>
     </arithmetic>
     <link name="memory bus" from="ram" to="gpu" bandwidth="memory_efficiency * gpu_bandwidth" duplex="half"/>
     <power idle="0W" full="gpu_power"/>

@@ -11,7 +11,7 @@
   <param name="tf32_flops" default="tensor_flops / 2"/>
   <param name="float_flops" default="19.5Tflop/s"/>
   <param name="double_flops" default="9.7Tflop/s"/>
-  <param name="gpu_memory" default="80GiB" about="Of one GPU"/>
+  <param name="gpu_memory" default="80GiB" ranged="false" about="Of one GPU"/>
   <param name="gpu_bandwidth" default="gpu_memory gt 48GiB ? 2039GB/s : 1555GB/s" about="Peak of a GPU's memory"/>
   <param name="memory_efficiency" default="0.78" min="0.4" max="0.95" fit="1.1" about="Share of the peak memory bandwidth that programs reach"/>
   <param name="nvlink" default="300GB/s" about="Peak from a GPU to the others of its node, each way"/>
@@ -27,8 +27,8 @@
   <param name="ll_efficiency" default="1" max="1.2" about="Of NCCL's low-latency protocols in a node, against version 2.27's"/>
   <param name="host_cores" default="128" type="whole" min="1"/>
   <param name="host_memory" default="2TiB"/>
-  <param name="idle_power" default="1500W" about="Of a node that does nothing"/>
-  <param name="gpu_power" default="340W" about="What a busy GPU adds"/>
+  <param name="idle_power" default="1500W" ranged="false" about="Of a node that does nothing"/>
+  <param name="gpu_power" default="340W" ranged="false" about="What a busy GPU adds"/>
   <param name="storage_bandwidth" default="100GB/s" about="Of the file system, for all nodes together"/>
 
   <part name="card">

@@ -5,7 +5,7 @@
   the on-demand price.
 -->
 <machine name="hpc6a" version="1" about="AWS hpc6a.48xlarge: 96 EPYC cores and 100 Gb/s EFA; it grows to any -n">
-  <param name="hpc6a_price" default="2.88" about="Of an instance for an hour, in US dollars"/>
+  <param name="hpc6a_price" default="2.88" ranged="false" about="Of an instance for an hour, in US dollars"/>
   <include file="generic">
     <set name="sockets" value="4"/>
     <set name="cores_per_socket" value="24"/>

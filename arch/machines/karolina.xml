@@ -88,6 +88,8 @@
     <arithmetic name="gpu" kind="gpu">
       <op name="flop" type="double" rate="9.7Tflop/s"/>
       <op name="flop" type="float" rate="19.5Tflop/s"/>
+      <op name="flop" type="tf32" rate="156Tflop/s"/>
+      <op name="flop" type="half" rate="312Tflop/s"/>
     </arithmetic>
     <link name="memory bus" from="ram" to="gpu" bandwidth="memory_efficiency * 1555GB/s" duplex="half"/>
     <power idle="0W" full="400W"/>

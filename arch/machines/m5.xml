@@ -5,7 +5,7 @@
 -->
 <machine name="m5" version="1" about="AWS M5: Xeon instances of any size, by default m5.24xlarge; it grows to any -n">
   <param name="vcpus" default="96" type="whole" min="2" max="96" about="Of an instance: 2 for m5.large, 4 for m5.xlarge, 16 for m5.4xlarge"/>
-  <param name="m5_price" default="0.048" about="Of a vCPU for an hour, in US dollars"/>
+  <param name="m5_price" default="0.048" ranged="false" about="Of a vCPU for an hour, in US dollars"/>
   <include file="generic">
     <set name="sockets" value="vcpus gt 48 ? 2 : 1"/>
     <set name="cores_per_socket" value="ceil_div(vcpus, vcpus gt 48 ? 4 : 2)"/>

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "algo/kwave/report.h"
-#include "arch/probe/probe.h"
+#include "arch/probe/gpus.h"
 #include "archsim/algorithm.h"
 #include "archsim/calibration.h"
 #include "archsim/estimate.h"
@@ -210,6 +210,16 @@ static void fuzz_benchmark(const fuzz_input *input)
     archsim_probe_destroy(probe);
 }
 
+static void fuzz_gpu_output(const fuzz_input *input)
+{
+    archsim_probe *probe = calloc(1, sizeof *probe);
+    archsim_probe_options options = {.benchmarks = &(archsim_benchmark){.path = input->path},
+                                     .benchmark_count = 1};
+    if (probe)
+        archsim_probe_gpus(probe, &options, &err);
+    archsim_probe_destroy(probe);
+}
+
 static void fuzz_monitoring(const fuzz_input *input)
 {
     archsim_power_fit *fit = NULL;
@@ -259,6 +269,8 @@ const fuzz_target fuzz_targets[] = {
     {"goal", fuzz_schedule, "examples/imports/*.goal " DATA "loggops/*/*.goal"},
     {"mesh", fuzz_algorithm, SEEDS "*.graph " SEEDS "*.msh " DATA "meshes/gmsh/*.msh"},
     {"graph", fuzz_algorithm, SEEDS "graph.xml"},
+    {"model-config", fuzz_algorithm, DATA "training/configs/*.json"},
+    {"gpu-output", fuzz_gpu_output, SEEDS "*.topo " DATA "nccl/*.txt"},
     {"dot", fuzz_algorithm, DATA "simgrid/dag/*.dot"},
     {"mapping", fuzz_mapping, SEEDS "*.map"},
     {"parts", fuzz_parts, SEEDS "*.part"},

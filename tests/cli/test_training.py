@@ -1,0 +1,149 @@
+"""The transformer, config.json, the search of layouts, cnn, and probe on GPUs' benchmarks."""
+
+import json
+
+from harness import CommandTest
+
+# Nothing takes time but the products, at the peak rate of GPUs that are all alike.
+IDEAL = ("--calibration none -D gpu_bandwidth=1e9GB/s -D nvlink=1e9GB/s -D network=1e9GB/s "
+         "-D pcie_bandwidth=1e9GB/s -D nvlink_latency=0s -D net_latency=0s -D launch_time=0s "
+         "-D collective_launch=0s -D gpu_spread=0 -D gpu_memory=1PB -D vocab=8 -D hidden=16384 ")
+SMALL = "dgx-a100 transformer --calibration none -D layers=8 -D hidden=2048 -D global_batch=32 "
+LLAMA = {"hidden_act": "silu", "hidden_size": 4096, "intermediate_size": 14336,
+         "num_attention_heads": 32, "num_hidden_layers": 32, "num_key_value_heads": 8,
+         "tie_word_embeddings": False, "vocab_size": 128256}
+FIXED = "-n 1024 -D tp=8 -D pp=8 -D micro_batch=1 -D recompute=full --calibration none"
+
+
+class Transformer(CommandTest):
+    def seconds(self, options: str) -> float:
+        return float(self.result(f"run dgx-a100 transformer {IDEAL} {options}")["makespan_s"])
+
+    def test_the_bubble_is_as_in_the_playbook(self) -> None:
+        job = "-D layers=16 -D global_batch=8 -D micro_batch=1 -D tp=1"
+        alone = self.seconds(f"{job} -n 1 -D pp=1")
+        for chunks in 1, 2, 4:
+            self.assert_close(self.seconds(f"{job} -n 4 -D pp=4 -D interleave={chunks}"),
+                              alone / 4 * (1 + 3 / 8 / chunks), 0.005)
+
+    def test_a_step_takes_six_flop_for_each_weight_and_token_or_eight(self) -> None:
+        job = "-n 2 -D layers=4 -D seq=128 -D global_batch=512 -D micro_batch=256 -D tp=1 -D pp=1"
+        per_flop = 4 * 12 * 16384**2 * 256 * 128 / (0.84 * 312e12)
+        self.assert_close(self.seconds(job), 6 * per_flop, 0.02)
+        self.assert_close(self.seconds(f"{job} -D recompute=full"), 8 * per_flop, 0.02)
+
+    def test_zero_shards_18_bytes_for_each_weight(self) -> None:
+        weights = 8 * 12 * 2048**2 + 50257 * 2048
+        held = [self.result(f"run {SMALL} -n 4 -D tp=1 -D pp=1 -D micro_batch=1 -D zero={zero}")
+                ["data_bytes"] / 4 / 1.08 / weights for zero in range(3)]
+        self.assert_close(held[0] - held[1], 12 * 3 / 4)
+        self.assert_close(held[1] - held[2], 4 * 3 / 4)
+
+    def test_merging_changes_little(self) -> None:
+        for layout in ("-D tp=2 -D pp=2 -D interleave=2", "-D tp=1 -D pp=1 -D zero=3",
+                       "-D tp=2 -D pp=1 -D experts=4 -D ep=4"):
+            run = f"run {SMALL} -n 16 -D micro_batch=1 {layout}"
+            self.assert_close(self.result(run)["makespan_s"],
+                              self.result(f"{run} --no-fold")["makespan_s"], 0.03)
+
+    def test_the_search_finds_the_fastest_of_a_sweep(self) -> None:
+        job = f"{SMALL} -n 32 -D zero=1 -D recompute=none -D interleave=1 -D micro_batch=1"
+        found = self.result(f"run {job}")
+        points = self.result(f"sweep {job} -D tp=1..16*2 -D pp=1..8*2")["points"]
+        times = sorted(point["makespan_s"] for point in points if point["makespan_s"])
+        self.assertEqual(found["search"]["fitting"], len(times))
+        for row, seconds in zip(found["ranking"][:5], times):
+            self.assert_close(row["makespan_s"], seconds)
+
+    def test_figures_follow_from_the_time(self) -> None:
+        run = self.result("run dgx-a100 transformer -n 16 -D tp=2 -D pp=1 -D micro_batch=1 "
+                          "-D tokens=2e9 -D a100_price=10")
+        figures, seconds = run["figures"], run["makespan_s"] * 2e9 / (1024 * 4096)
+        self.assert_close(figures["tokens_per_s"], 2e9 / seconds)
+        self.assert_close(figures["days"], seconds / 86400)
+        self.assert_close(figures["total_cost"], 2 * 10 * seconds / 3600)
+
+    def test_layouts_that_cannot_run_say_why(self) -> None:
+        self.assert_refused(f"run {SMALL} -n 8 -D tp=3", 1, "tp times pp must divide -n")
+        self.assert_refused("run dgx-a100 transformer -n 2 -D layers=400", 1, "none of the",
+                            "does not fit")
+
+
+class Config(CommandTest):
+    def weights(self, path: str) -> float:
+        return float(self.result(f"run dgx-h100 {path} {FIXED}")["figures"]["weights"])
+
+    def test_weights_are_the_published_ones(self) -> None:
+        for name, billions in (("meta-llama--Meta-Llama-3.1-405B", 405.85), ("Qwen--Qwen3-32B", 32.8),
+                               ("mistralai--Mixtral-8x7B-v0.1", 46.7), ("Qwen--Qwen3-30B-A3B", 30.5),
+                               ("deepseek-ai--DeepSeek-V3", 671)):
+            path = self.shared(f"data/training/configs/{name}.json")
+            self.assert_close(self.weights(f"{path} -D ep=1 -D zero=3"), billions * 1e9, 0.002)
+
+    def test_other_names_and_shapes_of_file(self) -> None:
+        self.write("gpt2.json", json.dumps({"n_embd": 1600, "n_head": 25, "n_layer": 48,
+                                            "n_inner": None, "vocab_size": 50257}))
+        self.assert_close(self.weights("gpt2.json"), 1.558e9, 0.003)
+        self.write("nested.json", "\ufeff\r\n" + json.dumps({"text_config": LLAMA}))
+        self.assert_close(self.weights("nested.json"), 8.03e9, 0.001)
+
+    def test_faults(self) -> None:
+        for text, message in (('{"hidden_size": 8,\n}', "c.json:2: this is not JSON"),
+                              ('{"do_sample": true}', 'gives no "num_hidden_layers"'),
+                              (json.dumps(LLAMA | {"vocab_size": "many"}), '"vocab_size" must be'),
+                              (json.dumps(LLAMA | {"is_encoder_decoder": True}), "an encoder")):
+            self.write("c.json", text)
+            self.assert_refused("run dgx-h100 c.json", 1, message)
+
+
+class Cnn(CommandTest):
+    def test_every_gradient_is_reduced_in_a_bucket(self) -> None:
+        # VGG-16's fc8 and fc7 start in one bucket and fc6 in another. The convolutions start
+        # from 18.9 to 21.1 buckets down.
+        run = self.result("run dgx-a100 cnn -n 2 -D model=vgg16 -D steps=1 -D overlap=1")
+        calls = {row["operation"]: row["calls"] for row in run["operations"]}
+        self.assertEqual(calls["reduce bucket"], 2 * 6)
+        self.assert_close(run["transfer_bytes"], 2 * 4 * 138357544, 0.02)
+
+    def test_a_table_of_ones_own(self) -> None:
+        self.write("layers.csv", "Layer;Flop;Weights\nfirst;1e9;10\nsecond;3e9;30\nTotal;4e9;40\n")
+        self.write("a.xml", '<algorithm><table name="t" columns="flop weights" file="layers.csv"/>'
+                   '<sum name="f" table="t" args="w" value="weights.total gt w ? flop : 0"/>'
+                   '<process><sleep time="(f(0) + f(10)) * 1ns"/></process></algorithm>')
+        self.assert_makespan("generic a.xml -n 1", 7)
+
+    def test_without_gpus_each_socket_is_a_process(self) -> None:
+        run = self.result("run m5 cnn -n 96 -D steps=1")
+        self.assertEqual((run["nodes"], run["threads"], len(run["processes"])), (2, 24, 4))
+
+
+class Probe(CommandTest):
+    SUM = ('<algorithm><param name="size" default="1B"/><process needs="gpu">'
+           '<allreduce size="size"/></process></algorithm>')
+
+    def test_two_p4de_nodes(self) -> None:
+        self.write("sum.xml", self.SUM)
+        output = self.shared("data/nccl/aws-p4de.24xlarge-2nodes-allreduce.txt")
+        self.assertEqual(self.result(f"probe {output} -o probed.xml")["gpus"], 8)
+        for machine in "probed.xml", "p4d":
+            for size, measured_s in ("8B", 164.3e-6), ("2GiB", 51.406e-3):
+                self.assert_close(self.result(f"run {machine} sum.xml -n 16 -D size={size}")
+                                  ["makespan_s"], measured_s, 0.08)
+
+    def test_the_ranks_name_the_gpu(self) -> None:
+        output = self.shared("data/nccl/abci-a100-2nodes-allreduce.txt")
+        self.assertIn("nodes of 8 A100", self.printed(f"probe {output} -o abci.xml"))
+        self.assertIn('"gpu_memory" default="40GiB"', self.read("abci.xml"))
+
+    def test_the_matrix_gives_the_cards_and_links(self) -> None:
+        self.write("topo.txt", "\t\x1b[4mGPU0\tGPU1\tGPU2\tNIC0\tNIC1\tCPU Affinity\x1b[0m\n"
+                   "GPU0\t X \tNV4\tNV4\tPXB\tSYS\t0-23\nGPU1\tNV4\t X \tNV4\tPXB\tSYS\t0-23\n"
+                   "GPU2\tNV4\tNV4\t X \tSYS\tNODE\t24-47\nNIC0\tPXB\tPXB\tSYS\t X \tSYS\n")
+        found = self.result("probe topo.txt")
+        self.assertEqual((found["gpus"], found["nics"]), (3, 1))
+        self.assert_close(found["parameters"]["nvlink"]["value"], 8 * 25e9, 1e-5)
+
+    def test_another_collective_is_not_taken_for_an_all_reduce(self) -> None:
+        self.write("gather.txt", "# size count type redop root time algbw busbw\n"
+                   "1048576 32768 float none -1 30.0 34.95 30.58\n")
+        self.assert_refused("probe gather.txt", 1, "no all-reduce")
