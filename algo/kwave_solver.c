@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "algo/kwave/problem.h"
+#include "algo/reader/defaults.h"
 #include "algo/reader/readers.h"
 #include "core/engine/source.h"
 #include "core/machine/hardware.h"
@@ -23,27 +24,6 @@ static double value_named(const archsim_algorithm *solver, const archsim_value *
     return 0;
 }
 
-/* In the text too, so that a copy from `show -o` is the same problem. */
-static bool respell_default(archsim_algorithm *solver, const char *name, int64_t value)
-{
-    const char *opening =
-        archsim_arena_printf(&solver->arena, "<param name=\"%s\" default=\"", name);
-    for (size_t i = 0; opening && i < solver->files.count; i++) {
-        archsim_algorithm_file *file = &solver->files.items[i];
-        const char *at = file->bytes ? strstr(file->bytes, opening) : NULL;
-        if (!at)
-            continue;
-        at += strlen(opening);
-        file->bytes =
-            archsim_arena_printf(&solver->arena, "%.*s%" PRId64 "%s", (int)(at - file->bytes),
-                                 file->bytes, value, strchrnul(at, '"'));
-        if (!file->bytes)
-            return false;
-        file->size = strlen(file->bytes);
-    }
-    return opening != NULL;
-}
-
 static archsim_status hold_sources(archsim_algorithm *solver, double bytes,
                                    archsim_location location, archsim_error *err)
 {
@@ -59,25 +39,15 @@ static archsim_status hold_sources(archsim_algorithm *solver, double bytes,
 static archsim_status adopt(archsim_algorithm *solver, const archsim_kwave_problem *problem,
                             const char *path, archsim_error *err)
 {
-    archsim_location location = {.file = archsim_arena_text(&solver->arena, path)};
-    if (!location.file ||
-        !archsim_array_push(&solver->files, (archsim_algorithm_file){.path = location.file}))
-        return archsim_no_memory(err);
+    archsim_location location = {.file = path};
+    ARCHSIM_TRY(archsim_input_record(solver, &location, err));
     archsim_setting stated[ARCHSIM_KWAVE_DETAILS + ARCHSIM_KWAVE_FACTS];
     ARCHSIM_TRY(archsim_kwave_read_details(path, stated, err));
     size_t count =
         ARCHSIM_KWAVE_DETAILS + archsim_kwave_settings(problem, stated + ARCHSIM_KWAVE_DETAILS);
-    for (size_t i = 0; i < count; i++) {
-        archsim_param_ref ref;
-        ARCHSIM_TRY(archsim_params_find(NULL, &solver->params, stated[i].name, &ref, err));
-        archsim_param *param = &solver->params.list.items[ref.index];
-        int64_t value = (int64_t)stated[i].number;
-        param->from_input = true;
-        param->value =
-            archsim_expr_constant(archsim_integer(value), ARCHSIM_NUMBER, location, &solver->arena);
-        if (!param->value || !respell_default(solver, param->name, value))
-            return archsim_no_memory(err);
-    }
+    for (size_t i = 0; i < count; i++)
+        ARCHSIM_TRY(archsim_default_replace(solver, stated[i].name, (int64_t)stated[i].number,
+                                            location, err));
     return hold_sources(solver, problem->source_bytes, location, err);
 }
 

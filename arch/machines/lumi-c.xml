@@ -31,7 +31,7 @@
     <link name="group link" count="2" bandwidth="net_bandwidth" latency="0.35us"/>
     <link name="global link" level="3" count="24" bandwidth="net_bandwidth" latency="0.6us"/>
   </topology>
-  <collectives library="mpich"/>
+  <collectives library="mpich" overhead="rank_overhead" copy="copy_bandwidth" reduction="reduction_bandwidth"/>
   <storage at="switch[*]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth" latency="storage_latency"/>
   <batch scheduler="slurm" charge="1" unit="core-hours" whole_nodes="true">
     <queue name="standard" nodes="512" time="48h"/>

@@ -260,7 +260,7 @@ const fuzz_target fuzz_targets[] = {
     {"expression", fuzz_expression, SEEDS "*.expr"},
     {"list", fuzz_list, SEEDS "*.list"},
     {"table", fuzz_table, "examples/*/*.csv tests/cli/inputs/*.csv " SEEDS "*.csv"},
-    {"machine", fuzz_machine, "arch/machines/*.xml tests/arch/*.xml examples/cloud/*.xml"},
+    {"machine", fuzz_machine, "arch/machines/*.xml tests/arch/*.xml"},
     {"hwloc", fuzz_machine, DATA "hwloc/v*/*Haswell*.xml " DATA "hwloc/v1/*.xml"},
     {"platform", fuzz_machine, DATA "simgrid/platforms/*.xml " DATA "fair-sharing/*-[0-9]*/*.xml"},
     {"algorithm", fuzz_algorithm,
