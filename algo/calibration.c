@@ -28,11 +28,14 @@ archsim_status archsim_calibration_select(const archsim_machine *machine,
                                           archsim_calibration **out, archsim_error *err)
 {
     *out = NULL;
-    /* A user's copy keeps the built-in's name, but may have been edited out of recognition. */
-    if (!choice)
-        return algorithm->builtin && machine->builtin
-                   ? find_shipped(archsim_machine_name(machine), algorithm->name, out, err)
+    if (!choice) {
+        /* A user's copy keeps the built-in's name, but may have been edited out of recognition. */
+        if (algorithm->builtin && machine->builtin)
+            ARCHSIM_TRY(find_shipped(archsim_machine_name(machine), algorithm->name, out, err));
+        return algorithm->builtin && machine->like && !*out
+                   ? find_shipped(machine->like, algorithm->name, out, err)
                    : ARCHSIM_OK;
+    }
     if (strcmp(choice, "none") == 0)
         return ARCHSIM_OK;
     const archsim_builtin *named = archsim_builtin_find(archsim_builtin_machines, choice);

@@ -4,7 +4,7 @@
   Near to nccl-tests on such nodes: the two efficiencies, nvlink_latency and collective_launch.
   All else is assumed.
 -->
-<machine name="gpu-cluster" version="1" about="Nodes of GPUs on one switch, whose speeds are all parameters; it grows to any -n">
+<machine name="gpu-cluster" version="1" like="dgx-a100" about="Nodes of GPUs on one switch, whose speeds are all parameters; it grows to any -n">
   <param name="gpus" default="8" type="whole" min="1" about="In a node"/>
   <param name="tensor_flops" default="312Tflop/s" about="Dense peak of a GPU in 16 bits"/>
   <param name="fp8_flops" default="tensor_flops" about="In fp8; a GPU that lacks it uses 16 bits"/>

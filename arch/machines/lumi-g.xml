@@ -5,7 +5,7 @@
   Learning Engineering. A die has links of 50 to 200 GB/s to some of the others; here it has 150 GB/s
   to a switch. RCCL is taken to work as NCCL does. All else is assumed.
 -->
-<machine name="lumi-g" version="1" about="LUMI's GPU partition: 2,978 nodes of 4 MI250X, each two GPUs, in a Slingshot dragonfly">
+<machine name="lumi-g" version="1" like="dgx-a100" about="LUMI's GPU partition: 2,978 nodes of 4 MI250X, each two GPUs, in a Slingshot dragonfly">
   <include file="gpu-cluster">
     <set name="tensor_flops" default="191.5Tflop/s"/>
     <set name="tf32_flops" default="47.9Tflop/s"/>

@@ -4,7 +4,7 @@
   Machine Learning Engineering, and its efficiency and latency are near to Amazon's nccl-tests on two
   p4de. Assumed: the host, the power and the on-demand price.
 -->
-<machine name="p4d" version="1" about="AWS p4d.24xlarge: 8 A100 of 40 GB and 4 x 100 Gb/s EFA; it grows to any -n">
+<machine name="p4d" version="1" like="dgx-a100" about="AWS p4d.24xlarge: 8 A100 of 40 GB and 4 x 100 Gb/s EFA; it grows to any -n">
   <param name="p4d_price" default="21.96" ranged="false" about="Of a node for an hour, in US dollars"/>
   <include file="gpu-cluster">
     <set name="gpu_memory" default="40GiB"/>

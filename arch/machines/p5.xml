@@ -4,7 +4,7 @@
   GPU's four cards count as one. Its efficiency and latency are near to Amazon's nccl-tests on two
   nodes. Assumed: the host, the power and the on-demand price.
 -->
-<machine name="p5" version="1" about="AWS p5.48xlarge: 8 H100 and 32 x 100 Gb/s EFA; it grows to any -n">
+<machine name="p5" version="1" like="dgx-h100" about="AWS p5.48xlarge: 8 H100 and 32 x 100 Gb/s EFA; it grows to any -n">
   <param name="p5_price" default="55.04" ranged="false" about="Of a node for an hour, in US dollars"/>
   <include file="gpu-cluster">
     <set name="tensor_flops" default="989Tflop/s"/>

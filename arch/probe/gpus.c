@@ -277,14 +277,16 @@ static void write_machine(const archsim_probe *probe, FILE *file)
     const archsim_gpu_probe *found = probe->gpus;
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<machine", file);
     archsim_hwloc_attribute(file, "name", probe->name);
-    fprintf(file,
-            " version=\"1\" about=\"From nccl-tests and nvidia-smi; it grows to any -n\">\n"
-            "  <include file=\"gpu-cluster\">\n"
-            "    <set name=\"gpus\" default=\"%d\"/>\n"
-            "    <set name=\"nics\" default=\"%d\"/>\n"
-            "    <set name=\"gpu_memory\" default=\"%gGiB\"/>\n"
-            "    <set name=\"switch_reduces\" default=\"%d\"/>\n",
-            found->gpus, found->nics, memory_gib(found), found->switch_reduces);
+    fprintf(
+        file,
+        " version=\"1\" like=\"%s\" about=\"From nccl-tests and nvidia-smi; it grows to any -n\">\n"
+        "  <include file=\"gpu-cluster\">\n"
+        "    <set name=\"gpus\" default=\"%d\"/>\n"
+        "    <set name=\"nics\" default=\"%d\"/>\n"
+        "    <set name=\"gpu_memory\" default=\"%gGiB\"/>\n"
+        "    <set name=\"switch_reduces\" default=\"%d\"/>\n",
+        found->model->switch_reduces ? "dgx-h100" : "dgx-a100", found->gpus, found->nics,
+        memory_gib(found), found->switch_reduces);
     write_default(file, "tensor_flops", found->model->tensor_flops, "datasheet");
     write_default(file, "fp8_flops", found->model->fp8_flops, "datasheet");
     write_default(file, "gpu_bandwidth", found->model->gpu_bandwidth, "datasheet");

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "arch/xml/reader.h"
+#include "core/base/builtin.h"
 #include "core/text/table_cell.h"
 #include "core/text/words.h"
 
@@ -321,7 +322,7 @@ static archsim_status read_machine(archsim_machine_reader *reader)
         return archsim_bad_input(reader->err, root->location,
                                  "the file has format version %s, and this archsim reads version 1",
                                  version);
-    ARCHSIM_TRY(archsim_machine_xml_check(reader, root, "name version node",
+    ARCHSIM_TRY(archsim_machine_xml_check(reader, root, "name version node like",
                                           "param let function include part use memory cache "
                                           "arithmetic switch topology link repeat route messages "
                                           "provenance batch power storage collectives"));
@@ -335,7 +336,16 @@ static archsim_status read_machine(archsim_machine_reader *reader)
     }
     ARCHSIM_TRY(archsim_machine_xml_body(reader, root, reader->input->whole));
     ARCHSIM_TRY(offer_parts(reader));
-    return reader->input->outer ? ARCHSIM_OK : read_rules(reader);
+    if (reader->input->outer)
+        return ARCHSIM_OK;
+    const char *like = archsim_xml_get(root, "like");
+    const archsim_builtin *row = like ? archsim_builtin_find(archsim_builtin_machines, like) : NULL;
+    if (like && !row)
+        return archsim_bad_input(reader->err, root->location,
+                                 "like=\"%s\" is no built-in machine; 'archsim show' lists them",
+                                 like);
+    reader->machine->like = row ? row->name : NULL;
+    return read_rules(reader);
 }
 
 archsim_status archsim_read_machine_xml(archsim_machine_input *input, archsim_error *err)

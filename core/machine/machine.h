@@ -210,7 +210,8 @@ struct archsim_machine {
     const char *format; /* and the name of its reader */
     archsim_params params;
     archsim_provenance provenance;
-    bool builtin; /* loaded by its built-in name */
+    bool builtin;     /* loaded by its built-in name */
+    const char *like; /* the built-in whose shipped calibrations it carries; may be NULL */
     bool grows;
     bool hosts_singly;
     bool may_be_apart; /* it need not be connected */

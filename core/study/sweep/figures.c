@@ -41,9 +41,13 @@ static archsim_status evaluate(archsim_study_context *study, basis *b, archsim_h
     for (size_t i = 0; i < study->algorithm->figures.count; i++) {
         const archsim_figure_spec *spec = &study->algorithm->figures.items[i];
         double early = value_at(b, spec, time->low_s), late = value_at(b, spec, time->high_s);
+        const char *about = spec->about ? spec->about : spec->name;
+        const char *unit = archsim_tariff_bill(&b->tariff, &b->assessed->outcome, 1).unit;
+        bool is_cost = archsim_expr_locals(spec->value) >> ARCHSIM_FIGURE_COST & 1;
         figures[i] = (archsim_figure){
             archsim_workspace_text(study->space, spec->name),
-            archsim_workspace_text(study->space, spec->about ? spec->about : spec->name),
+            is_cost && unit ? archsim_workspace_printf(study->space, "%s, in %s", about, unit)
+                            : archsim_workspace_text(study->space, about),
             value_at(b, spec, time->seconds), fmin(early, late), fmax(early, late)};
     }
     return ARCHSIM_OK;
