@@ -3,7 +3,7 @@
        only multiply a measured cost, are not ranged. -->
   <param name="layers" default="32" type="whole" min="1"/>
   <param name="hidden" default="4096" type="whole" min="1"/>
-  <param name="gated" default="0" type="flag" about="A layer as in Llama, with three feed-forward matrices; else as in GPT, with two"/>
+  <param name="gated" default="0" ranged="false" type="flag" about="A layer as in Llama, with three feed-forward matrices; else as in GPT, with two"/>
   <param name="ffn" default="4 * hidden" ranged="false" type="whole" min="1" about="Width of the feed-forward block"/>
   <param name="heads" default="ceil_div(hidden, 128)" ranged="false" type="whole" min="1"/>
   <param name="kv_heads" default="heads" ranged="false" type="whole" min="1" max="heads" about="Heads of keys and values"/>

@@ -9,9 +9,9 @@ import statistics
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Callable, Iterable
+from typing import Iterable
 
-from accuracy import ROOT, archsim, report, validate
+from accuracy import ROOT, Check, archsim, report, validate
 
 Row = dict[str, str]
 RUNS = ROOT / "examples/training"
@@ -37,16 +37,42 @@ def products(data: Path, _: Path) -> None:
                validate(f"dgx-{gpu}", "matmul", data / f"training/gemm-{gpu}.csv", "--cross"))
 
 
-def left_out(machine: str, *tables: str) -> Callable[[Path, Path], None]:
-    def check(_data: Path, _folder: Path) -> None:
-        report(", ".join(tables), validate(machine, "transformer", "--cross",
-                                           *(RUNS / f"{name}.csv" for name in tables)))
-    return check
+def fit_and_predict(folder: Path, model: list[str], seen: list[Row],
+                    unseen: list[Row]) -> list[Check]:
+    for name, rows in ("seen", seen), ("unseen", unseen):
+        with (folder / f"{name}.csv").open("w") as file:
+            writer = csv.DictWriter(file, rows[0])
+            writer.writeheader()
+            writer.writerows(rows)
+    archsim("fit", *model, folder / "seen.csv", "-o", folder / "fit.xml")
+    return validate(*model, folder / "unseen.csv", "--calibration", folder / "fit.xml")
 
 
-def one_node(data: Path, _: Path) -> None:
-    report("vtrain-one-node", validate("dgx-a100", "transformer", "--cross", "-Dgpu_memory=40GiB",
-                                       data / "training/vtrain-one-node.csv"))
+def by_model_size(name: str, machine: list[str], rows: list[Row], folder: Path) -> None:
+    """--cross would leave out only one layout of a model at a time, which is easier."""
+    def size(row: Row) -> tuple[str, str]:
+        return row["layers"], row["hidden"]
+    report(name, [check for out in sorted({size(row) for row in rows})
+                  for check in fit_and_predict(folder, [machine[0], "transformer", *machine[1:]],
+                                               [row for row in rows if size(row) != out],
+                                               [row for row in rows if size(row) == out])])
+
+
+def vtrain(_: Path, folder: Path) -> None:
+    by_model_size("vTrain, many nodes", ["dgx-a100"], rows_of(RUNS / "vtrain-many-nodes.csv"),
+                  folder)
+
+
+def one_node(data: Path, folder: Path) -> None:
+    by_model_size("vTrain, one node", ["dgx-a100", "-Dgpu_memory=40GiB"],
+                  rows_of(data / "training/vtrain-one-node.csv"), folder)
+
+
+def mosaic(_: Path, folder: Path) -> None:
+    rows = rows_of(RUNS / "mosaic-a100-40gb.csv")
+    rows += [row | {"gpu_memory": "80GiB"} for row in rows_of(RUNS / "mosaic-a100-80gb.csv")]
+    by_model_size("MosaicML, A100", ["dgx-a100"], rows, folder)
+    by_model_size("MosaicML, H100", ["dgx-h100"], rows_of(RUNS / "mosaic-h100.csv"), folder)
 
 
 def selene(_: Path, folder: Path) -> None:
@@ -104,24 +130,17 @@ def nccl(data: Path, folder: Path) -> None:
     report_errors("All-reduce, both", together)
 
 
-def from_two_nodes(folder: Path, machine: list[str], runs: Iterable[Row]) -> list[float]:
-    """Fit cnn to the runs on one and two nodes, and give its errors on the others."""
-    for small, part in itertools.groupby(runs, lambda run: int(run.pop("nodes")) <= 2):
-        rows = list(part)
-        with (folder / f"{small}.csv").open("w") as file:
-            writer = csv.DictWriter(file, rows[0])
-            writer.writeheader()
-            writer.writerows(rows)
-    archsim("fit", "gpu-cluster", "cnn", folder / "True.csv", *machine, "-o", folder / "fit.xml")
-    return [abs(check.predicted / check.measured - 1)
-            for check in validate("gpu-cluster", "cnn", folder / "False.csv", *machine,
-                                  "--calibration", folder / "fit.xml")]
+def from_two_nodes(folder: Path, machine: list[str], runs: Iterable[Row]) -> list[Check]:
+    parts: dict[bool, list[Row]] = {True: [], False: []}
+    for run in runs:
+        parts[int(run.pop("nodes")) <= 2].append(run)
+    return fit_and_predict(folder, ["gpu-cluster", "cnn", *machine], parts[True], parts[False])
 
 
 def resnet(data: Path, folder: Path) -> None:
     v100 = defines(tensor_flops="125Tflop/s", float_flops="15.7Tflop/s", gpu_bandwidth="900GB/s",
                    nvlink="150GB/s")
-    dlperf: list[float] = []
+    dlperf: list[Check] = []
     series = itertools.groupby(sorted(rows_of(data / "training/resnet50-dlperf.csv"),
                                       key=lambda row: (row["framework"], row["precision"])),
                                lambda row: (row["framework"], row["precision"]))
@@ -131,16 +150,16 @@ def resnet(data: Path, folder: Path) -> None:
              "precision": "half" if precision == "AMP" else "float", "steps": "1",
              "seconds": str(int(row["gpus"]) * int(row["batch_per_gpu"])
                             / float(row["images_per_s"]))} for row in rows))
-    abci: list[float] = []
+    abci: list[Check] = []
     for gpu, machine in (("A100", defines(gpu_memory="40GiB", network="800Gb/s", nics=4)),
                          ("V100", [*v100, *defines(gpus=4, network="200Gb/s", nics=2)])):
         abci += from_two_nodes(folder, machine, (
             {"nodes": row["nodes"], "cores": row["gpus"], "batch": row["batch_per_gpu"],
              "seconds": row["train_s"]}
             for row in rows_of(data / "training/resnet50-abci.csv") if row["gpu"] == gpu))
-    report_errors("ResNet-50, DLPerf", dlperf)
-    report_errors("ResNet-50, ABCI", abci)
-    report_errors("ResNet-50, both", dlperf + abci)
+    report("ResNet-50, DLPerf", dlperf)
+    report("ResNet-50, ABCI", abci)
+    report("ResNet-50, both", dlperf + abci)
 
 
 def cpu_seconds(*arguments: object) -> float:
@@ -162,10 +181,8 @@ def speed(data: Path, _: Path) -> None:
     print(f"The best layout for 405 B weights on 16,384 GPUs: {seconds:.1f} s")
 
 
-PARTS = {"products": products, "vtrain": left_out("dgx-a100", "vtrain-many-nodes"),
-         "one-node": one_node, "a100": left_out("dgx-a100", "mosaic-a100-40gb", "mosaic-a100-80gb"),
-         "h100": left_out("dgx-h100", "mosaic-h100"), "selene": selene, "memory": memory,
-         "nccl": nccl, "resnet": resnet, "speed": speed}
+PARTS = {part.__name__: part for part in (products, vtrain, one_node, mosaic, selene, memory, nccl,
+                                          resnet, speed)}
 
 
 def main() -> None:
