@@ -1,5 +1,5 @@
 <algorithm name="products" about="Matrix products on a GPU, whose speed depends on their shape">
-  <param name="matmul_efficiency" default="0.84" min="0.3" max="0.95" fit="1.08" about="Share of the peak rate that a very large product reaches"/>
+  <param name="matmul_efficiency" default="0.86" min="0.3" max="0.95" fit="1.04" about="Share of the peak rate that a very large product reaches"/>
   <param name="launch_time" default="5us" about="What each kernel takes, however small"/>
 
   <!-- A product of m x k by k x n, as the flop that would take as long at the peak rate. The last

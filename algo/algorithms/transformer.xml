@@ -44,7 +44,7 @@
   <include file="products.xml"/>
   <param name="flash_efficiency" default="0.33" min="0.1" max="0.6" fit="1.4" about="Share of the peak rate that FlashAttention 1 reaches on wide heads"/>
   <param name="softmax_flop" default="32" min="8" max="400" fit="2" about="What each score takes beside its two products, in flop at their rate"/>
-  <param name="score_traffic" default="13B" min="4B" max="40B" fit="1.4" about="Of each stored score, forwards: mask, softmax and dropout"/>
+  <param name="score_traffic" default="15B" min="4B" max="40B" fit="1.12" about="Of each stored score, forwards: mask, softmax and dropout"/>
   <param name="activation_passes" default="1" min="0.5" max="4" fit="1.4" about="Traffic of norms, residuals and activations, over that of one kernel for each"/>
   <param name="logit_traffic" default="30B" min="8B" max="120B" fit="1.8" about="Of each logit, in the loss and its gradient"/>
   <param name="gradient_traffic" default="5B" min="1B" max="14B" fit="1.6" about="Of each weight in each microbatch, to add up its gradient"/>

@@ -28,7 +28,7 @@ class Transformer(CommandTest):
 
     def test_a_step_takes_six_flop_for_each_weight_and_token_or_eight(self) -> None:
         job = "-n 2 -D layers=4 -D seq=128 -D global_batch=512 -D micro_batch=256 -D tp=1 -D pp=1"
-        per_flop = 4 * 12 * 16384**2 * 256 * 128 / (0.84 * 312e12)
+        per_flop = 4 * 12 * 16384**2 * 256 * 128 / (0.86 * 312e12)
         self.assert_close(self.seconds(job), 6 * per_flop, 0.02)
         self.assert_close(self.seconds(f"{job} -D recompute=full"), 8 * per_flop, 0.02)
 
