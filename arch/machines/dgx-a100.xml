@@ -10,4 +10,5 @@
   <collectives launch="collective_launch" switch_reduces="switch_reduces" ll_efficiency="ll_efficiency"/>
   <storage at="cluster/switch[0]" bandwidth="storage_bandwidth"/>
   <batch charge="a100_price / host_cores" unit="USD" whole_nodes="true"/>
+  <provenance><assumed of="power"/></provenance>
 </machine>

@@ -74,4 +74,5 @@
 
   <collectives launch="collective_launch" switch_reduces="switch_reduces" ll_efficiency="ll_efficiency"/>
   <storage at="switch[0]" bandwidth="storage_bandwidth"/>
+  <provenance><assumed of="power"/></provenance>
 </machine>

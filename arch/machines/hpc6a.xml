@@ -11,6 +11,7 @@
     <set name="cores_per_socket" value="24"/>
     <set name="gpus" value="0"/>
     <set name="core_flops" default="42.4Gflop/s"/>
+    <set name="core_scalar" default="2.7e9/s"/>
     <set name="memory" default="384GiB"/>
     <set name="memory_bandwidth" default="102.4GB/s"/>
     <set name="cache" default="96MiB"/>
@@ -26,4 +27,5 @@
   <collectives overhead="rank_overhead" copy="copy_bandwidth" reduction="reduction_bandwidth"/>
   <storage at="cluster/switch[0]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth" latency="storage_latency"/>
   <batch charge="hpc6a_price / 96" unit="USD" whole_nodes="true"/>
+  <provenance><assumed of="power"/></provenance>
 </machine>

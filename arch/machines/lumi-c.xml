@@ -12,6 +12,7 @@
     <set name="nodes" value="1"/>
     <set name="gpus" value="0"/>
     <set name="core_flops" default="39.2Gflop/s"/>
+    <set name="core_scalar" default="2.64e9/s"/>
     <set name="memory" default="256GiB"/>
     <set name="memory_bandwidth" default="51.2GB/s"/>
     <set name="cache" default="64MiB"/>
@@ -38,4 +39,5 @@
     <queue name="small" nodes="4" time="72h" whole_nodes="false"/>
     <queue name="debug" nodes="4" time="30min" whole_nodes="false" restricted="true"/>
   </batch>
+  <provenance><assumed of="power"/></provenance>
 </machine>

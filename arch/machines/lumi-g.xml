@@ -39,4 +39,5 @@
     <queue name="small-g" kind="gpu" nodes="4" time="72h" whole_nodes="false" charge="0.5"/>
     <queue name="dev-g" kind="gpu" nodes="32" time="3h" whole_nodes="false" charge="0.5" restricted="true"/>
   </batch>
+  <provenance><assumed of="power"/></provenance>
 </machine>

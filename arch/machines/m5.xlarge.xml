@@ -10,4 +10,5 @@
   <collectives overhead="rank_overhead" copy="copy_bandwidth" reduction="reduction_bandwidth"/>
   <storage at="cluster/switch[0]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth" latency="storage_latency"/>
   <batch charge="2 * m5_price" unit="USD" whole_nodes="true"/>
+  <provenance><assumed of="power"/></provenance>
 </machine>

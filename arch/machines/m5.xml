@@ -11,6 +11,7 @@
     <set name="cores_per_socket" value="ceil_div(vcpus, vcpus gt 48 ? 4 : 2)"/>
     <set name="gpus" value="0"/>
     <set name="core_flops" default="70Gflop/s"/>
+    <set name="core_scalar" default="1.9e9/s"/>
     <set name="memory" default="vcpus * 4GiB"/>
     <set name="memory_bandwidth" default="128GB/s * min(1, vcpus / 32)"/>
     <set name="cache" default="33MiB"/>
@@ -24,4 +25,5 @@
   <collectives overhead="rank_overhead" copy="copy_bandwidth" reduction="reduction_bandwidth"/>
   <storage at="cluster/switch[0]" bandwidth="storage_bandwidth" node_bandwidth="storage_node_bandwidth" latency="storage_latency"/>
   <batch charge="2 * m5_price" unit="USD" whole_nodes="true"/>
+  <provenance><assumed of="power"/></provenance>
 </machine>

@@ -300,8 +300,16 @@ static void write_machine(const archsim_probe *probe, FILE *file)
                   "assumed");
     fputs("  </include>\n  <use part=\"gpu-cluster\" name=\"cluster\"/>\n"
           "  <collectives launch=\"collective_launch\" switch_reduces=\"switch_reduces\" "
-          "ll_efficiency=\"ll_efficiency\"/>\n</machine>\n",
+          "ll_efficiency=\"ll_efficiency\"/>\n  <provenance>\n    <assumed of=\"power\"/>\n",
           file);
+    if (found->most_nodes > 1)
+        fprintf(file,
+                "    <measured of=\"latency\" factor=\"%.2f\"/>\n"
+                "    <measured of=\"bandwidth\" factor=\"%.2f\"/>\n"
+                "    <range name=\"nodes\" low=\"1\" high=\"%d\"/>\n",
+                exp(fmax(found->misfit, USUAL_MISS)), exp(fmax(found->misfit, USUAL_MISS)),
+                found->most_nodes);
+    fputs("  </provenance>\n</machine>\n", file);
 }
 
 static void write_text(const archsim_probe *probe, FILE *file)

@@ -74,9 +74,9 @@ class Config(CommandTest):
         return float(self.result(f"run dgx-h100 {path} {FIXED}")["figures"]["weights"])
 
     def test_weights_are_the_published_ones(self) -> None:
-        for name, billions in (("meta-llama--Meta-Llama-3.1-405B", 405.85), ("Qwen--Qwen3-32B", 32.8),
-                               ("mistralai--Mixtral-8x7B-v0.1", 46.7), ("Qwen--Qwen3-30B-A3B", 30.5),
-                               ("deepseek-ai--DeepSeek-V3", 671)):
+        for name, billions in {"meta-llama--Meta-Llama-3.1-405B": 405.85, "Qwen--Qwen3-32B": 32.8,
+                               "mistralai--Mixtral-8x7B-v0.1": 46.7, "Qwen--Qwen3-30B-A3B": 30.5,
+                               "deepseek-ai--DeepSeek-V3": 671}.items():
             path = self.shared(f"data/training/configs/{name}.json")
             self.assert_close(self.weights(f"{path} -D ep=1 -D zero=3"), billions * 1e9, 0.002)
 
@@ -100,10 +100,11 @@ class Cnn(CommandTest):
     def test_every_gradient_is_reduced_in_a_bucket(self) -> None:
         # VGG-16's fc8 and fc7 start in one bucket and fc6 in another. The convolutions start
         # from 18.9 to 21.1 buckets down.
-        run = self.result("run dgx-a100 cnn -n 2 -D model=vgg16 -D steps=1 -D overlap=1")
+        run = self.result("run dgx-a100 cnn -n 2 -D model=vgg16 -D steps=1 -D overlap=1 "
+                          "-D collectives=textbook")
         calls = {row["operation"]: row["calls"] for row in run["operations"]}
         self.assertEqual(calls["reduce bucket"], 2 * 6)
-        self.assert_close(run["transfer_bytes"], 2 * 4 * 138357544, 0.02)
+        self.assert_close(run["transfer_bytes"], 2 * 4 * 138357544)
 
     def test_a_table_of_ones_own(self) -> None:
         self.write("layers.csv", "Layer;Flop;Weights\nfirst;1e9;10\nsecond;3e9;30\nTotal;4e9;40\n")

@@ -144,6 +144,9 @@ archsim_trial archsim_measured_trial(const archsim_measured *measured, size_t in
     trial.location = (archsim_location){run->source, run->line};
     trial.draws = measured->study->algorithm->draws ? DRAWS : 1;
     trial.run.cores = run->cores;
+    /* It did fit, and how much a GPU holds depends on the software: allow twice the estimate. */
+    if (measured->study->algorithm->needs)
+        trial.run.reserved_share = -1;
     if (run->threads)
         trial.run.threads = run->threads;
     if (run->per_node)
