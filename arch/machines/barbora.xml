@@ -5,9 +5,6 @@
   together, all latencies, the speeds of the socket links and of PCIe, and the number of switches in each
   tier. The queues' limits are those of 2022. The power is assumed too: that of a server with two
   Xeon 6252 in SPECpower_ssj2008, and a V100's stated most.
-  together, all latencies, the speeds of the socket links and of PCIe, the number of switches in each
-  tier, and the charge of qgpu. The power is assumed too: that of a server with two Xeon 6252 in
-  SPECpower_ssj2008, and a V100's stated most.
   Scalar speeds follow PassMark's single-thread ratings; the 8153's is the 6130's, scaled by their turbo clocks.
 -->
 <machine name="barbora" version="1" about="IT4Innovations: 201 nodes, most of 36 Cascade Lake cores, in an HDR fat tree">

@@ -5,9 +5,6 @@
   together, all latencies, the speeds of the socket links and of PCIe, and how the nodes are spread
   over the switches. The queues' limits are those of 2022. The power is assumed too: the median of 9
   servers with two EPYC 7763 in SPECpower_ssj2008, and an A100's stated most.
-  together, all latencies, the speeds of the socket links and of PCIe, how the nodes are spread over
-  the switches, and the charge of qgpu. The power is assumed too: the median of 9 servers with two
-  EPYC 7763 in SPECpower_ssj2008, and an A100's stated most.
   Scalar speeds follow PassMark's single-thread ratings; the 7H12's is the 7742's.
 -->
 <machine name="karolina" version="1" about="IT4Innovations: 829 nodes, most of 128 EPYC cores, in an HDR fat tree">
