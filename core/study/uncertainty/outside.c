@@ -180,7 +180,7 @@ static void add_distances(archsim_study_context *study, archsim_case *simulated,
 /* A model that predicts left-out runs closely has shown that its form is right. */
 static double rate_for(double tested_width)
 {
-    return tested_width > 0 ? fmin(fmax(tested_width, LEAST_WIDENING), MOST_WIDENING)
+    return tested_width > 0 ? fmin(fmax(2 * tested_width, LEAST_WIDENING), MOST_WIDENING)
                             : MOST_WIDENING;
 }
 

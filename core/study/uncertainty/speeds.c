@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include <gsl/gsl_blas.h>
 #include <gsl/gsl_linalg.h>
 
 #include "core/base/map.h"
@@ -182,7 +183,9 @@ archsim_status archsim_account_for_speeds(archsim_study_context *study, archsim_
                             carried && kind == ARCHSIM_SPEED_COMPUTE ? "speed of these cores"
                                                                      : archsim_speed_phrase(kind));
     }
-    *seen_width = ARCHSIM_WIDTH_PER_DEVIATION * seen_deviation(evidence, &covariance);
+    gsl_vector_view all_parts = gsl_vector_view_array(parts, KINDS);
+    *seen_width = ARCHSIM_WIDTH_PER_DEVIATION *
+                  fmin(seen_deviation(evidence, &covariance), gsl_blas_dnrm2(&all_parts.vector));
     find_unmeasured(study, simulated);
     return ARCHSIM_OK;
 }
