@@ -398,7 +398,6 @@ void archsim_subject_fill(archsim_study_context *study, const archsim_applied *a
         .machine = archsim_workspace_text(study->space, archsim_machine_name(study->machine)),
         .algorithm = archsim_workspace_text(study->space, study->algorithm->name),
         .seed = study->options.run.seed,
-        .assumed_power = archsim_power_is_assumed(study),
         .samples = study->options.samples,
         .assumed_power = archsim_power_is_assumed(study),
         .processor = archsim_processor_name(accelerator_of(study, values))};
