@@ -167,8 +167,8 @@ static void write_part(archsim_model_writer *w)
                                          : TEXT("%s / procs", edge);
         LINE("<let name=\"edge_%c\" value=\"%s\"/>", 'x' + axis, edge);
     }
-    LINE("<let name=\"local_size\" value=\"1.0 * %.*s\"/>", 9 * shape->dimensions - 3,
-         "edge_x * edge_y * edge_z");
+    LINE("<param name=\"local_size\" default=\"1.0 * %.*s\" about=\"It follows from the labels\"/>",
+         9 * shape->dimensions - 3, "edge_x * edge_y * edge_z");
     LINE("<let name=\"inner_share\" value=\"1 - procs ^ (-1 / %d)\" about=\"Of the parts' faces, "
          "those that meet another\"/>",
          shape->dimensions);
@@ -220,6 +220,47 @@ static void write_costs(archsim_model_writer *w)
          learner->serial_share);
 }
 
+static void write_range(archsim_model_writer *w, const char *name, size_t offset)
+{
+    double low = INFINITY, high = 0;
+    for (size_t run = 0; run < w->learner->run_count; run++) {
+        double value;
+        memcpy(&value, (const char *)&w->learner->runs[run] + offset, sizeof value);
+        low = fmin(low, value);
+        high = fmax(high, value);
+    }
+    if (low > 0)
+        LINE("<range name=\"%s\" low=\"%.4g\" high=\"%.4g\"/>", name, low * 0.999, high * 1.001);
+}
+
+static void write_provenance(archsim_model_writer *w, double deviation)
+{
+    archsim_learner *learner = w->learner;
+    const archsim_provenance *timed = &learner->runs[learner->largest].algorithm->provenance;
+    int32_t fewest = INT32_MAX, fewest_threads = INT32_MAX, most_threads = 1;
+    for (size_t run = 0; run < learner->run_count; run++) {
+        int32_t threads = learner->runs[run].trace->threads;
+        fewest = learner->runs[run].procs < fewest ? learner->runs[run].procs : fewest;
+        fewest_threads = threads < fewest_threads ? threads : fewest_threads;
+        most_threads = threads > most_threads ? threads : most_threads;
+    }
+    LINE("<provenance%s%s>",
+         timed->machine ? TEXT(" machine=\"%s\"", archsim_model_name(learner, timed->machine)) : "",
+         timed->scalar_per_s > 0 ? TEXT(" scalar=\"%.4g/s\"", timed->scalar_per_s) : "");
+    LINE("<%s of=\"model\" factor=\"%.3f\"/>", learner->run_count > 1 ? "measured" : "assumed",
+         exp(deviation));
+    LINE("<range name=\"procs\" low=\"%d\" high=\"%d\"/>", fewest,
+         learner->runs[learner->largest].procs);
+    LINE("<range name=\"threads\" low=\"%d\" high=\"%d\"/>", fewest_threads, most_threads);
+    write_range(w, "local_size", offsetof(archsim_recorded_run, size));
+    for (int label = 0; label < learner->label_count; label++) {
+        if (label != learner->steps_label && !archsim_label_varies(learner, label))
+            write_range(w, learner->labels[label],
+                        offsetof(archsim_recorded_run, labels) + (size_t)label * sizeof(double));
+    }
+    LINE("</provenance>");
+}
+
 void archsim_learnt_write(archsim_learner *learner, const char *name, double deviation, FILE *out)
 {
     archsim_model_writer writer = {learner, out, .steps = "steps"}, *w = &writer;
@@ -241,7 +282,7 @@ void archsim_learnt_write(archsim_learner *learner, const char *name, double dev
     }
     write_part(w);
     write_costs(w);
-    LINE("<!-- Its own error is a factor of %.3f. -->", exp(deviation));
+    write_provenance(w, deviation);
     archsim_model_write_procedures(w);
     archsim_model_write_process(w);
     LINE("</algorithm>");

@@ -16,33 +16,40 @@ enum {
     PEAK_SLOTS = 300
 };
 
-static archsim_status first_core_peak(archsim_hardware *hardware, double *flops, archsim_error *err)
+static archsim_status first_core_speeds(archsim_hardware *hardware, archsim_recording *recording,
+                                        archsim_error *err)
 {
+    double *flops = &recording->totals.core_flops;
     archsim_slots cores = {0};
     if (archsim_hardware_node_count(hardware, "cpu") > 0)
         ARCHSIM_TRY(archsim_hardware_node(hardware, "cpu", 0, &cores, err));
-    if (cores.count > 0)
+    if (cores.count > 0) {
+        archsim_element first = cores.first + cores.offsets[0];
         *flops =
-            archsim_offered_rate(archsim_hardware_element(hardware, cores.first + cores.offsets[0]),
-                                 "flop", ARCHSIM_DOUBLE);
+            archsim_offered_rate(archsim_hardware_element(hardware, first), "flop", ARCHSIM_DOUBLE);
+        recording->scalar_per_s = archsim_offered_rate(archsim_hardware_element(hardware, first),
+                                                       "scalar", ARCHSIM_UNTYPED);
+    }
     if (*flops > 0 && *flops < 1e15)
         return ARCHSIM_OK;
     return archsim_fail(err, ARCHSIM_ERR_INPUT,
                         "the machine has no core with a rate for 'flop'; name another, or none");
 }
 
-static archsim_status find_peak(const archsim_machine *machine, double *flops, archsim_error *err)
+static archsim_status find_speeds(const archsim_machine *machine, archsim_recording *recording,
+                                  archsim_error *err)
 {
     if (!machine) {
         double rates[PEAK_SLOTS];
         archsim_measure_rates((archsim_exercise){.kind = ARCHSIM_DOUBLE_FLOPS}, archsim_clock_ns(),
                               rates, PEAK_SLOTS);
-        *flops = archsim_undisturbed(rates, PEAK_SLOTS);
+        recording->totals.core_flops = archsim_undisturbed(rates, PEAK_SLOTS);
+        recording->scalar_per_s = archsim_measure_scalar();
         return ARCHSIM_OK;
     }
     archsim_hardware *hardware;
     ARCHSIM_TRY(archsim_hardware_configure(machine, 1, NULL, 0, &hardware, err));
-    archsim_status status = first_core_peak(hardware, flops, err);
+    archsim_status status = first_core_speeds(hardware, recording, err);
     archsim_hardware_destroy(hardware);
     return status;
 }
@@ -87,14 +94,13 @@ static archsim_status record(archsim_recording *recording, const archsim_record_
 {
     if (!options->command || !options->command[0])
         return archsim_fail(err, ARCHSIM_ERR_USAGE, "there is no command to record");
-    archsim_recording_totals *totals = &recording->totals;
     for (size_t i = 0; i < options->label_count; i++)
         ARCHSIM_TRY(keep_label(recording, &options->labels[i], err));
     if (options->machine &&
         !(recording->machine = archsim_arena_text(&recording->arena, options->machine->name)))
         return archsim_no_memory(err);
     ARCHSIM_TRY(make_folder(recording, options->folder ? options->folder : ".", err));
-    ARCHSIM_TRY(find_peak(options->machine, &totals->core_flops, err));
+    ARCHSIM_TRY(find_speeds(options->machine, recording, err));
     ARCHSIM_TRY(archsim_record_launch(options, recording->folder, &recording->arena, err));
     char path[PATH_MAX];
     snprintf(path, sizeof path, ARCHSIM_RECORD_TWICE, recording->folder);

@@ -185,6 +185,10 @@ static archsim_status read_timed(line *l, int64_t core_flops)
     int64_t scalar_per_s;
     ARCHSIM_TRY(read_whole(l, &scalar_per_s));
     l->parser->trace->core_flops = (double)core_flops;
+    archsim_provenance *provenance = &l->algorithm->provenance;
+    provenance->timed = core_flops > 0;
+    provenance->scalar_per_s = (double)scalar_per_s;
+    ARCHSIM_TRY(read_word(l, &provenance->machine));
     l->at = strchrnul(l->at, '\n');
     return ARCHSIM_OK;
 }

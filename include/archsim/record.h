@@ -12,8 +12,8 @@ ARCHSIM_BEGIN_DECLS
 typedef struct {
     const char *const *command; /* such as mpirun and its arguments, and then NULL */
     const char *folder; /* for the ranks' files meanwhile, which all nodes see; NULL for "." */
-    /* The machine that the program runs on. Its first core's peak turns seconds into operations; if
-     * it is NULL, this computer's is measured. */
+    /* The machine that the program runs on. Its first core's speed carries the times to other
+     * machines; if it is NULL, this computer's is measured. */
     const archsim_machine *machine;
     const char *library; /* the tracing library; NULL for the installed one */
     bool interruptible;  /* a signal that the caller catches ends the command */
