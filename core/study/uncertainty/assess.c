@@ -239,7 +239,6 @@ archsim_status archsim_cases_assess(archsim_study_context *study, archsim_case *
         one->account.count = 0;
         one->furthest = NULL;
         one->doublings = 0;
-        one->is_other_problem = false;
     }
     ARCHSIM_TRY(archsim_account_for_blocks(study, cases, count, err));
     for (size_t i = 0; i < count; i++) {

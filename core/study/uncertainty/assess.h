@@ -28,12 +28,11 @@ typedef struct {
     archsim_values values;
     archsim_forecast forecast;
     archsim_account account;
-    uint64_t key;          /* of the errors that no other configuration shares */
-    const char *furthest;  /* why it is extrapolated: "nx is 2048, and..."; else NULL */
-    double doublings;      /* by which it lies outside the furthest range */
-    bool is_other_problem; /* some parameter lies outside the measured ones */
-    bool assumed;          /* most of the time rests on speeds that nothing measured */
-    double unexplained;    /* the share that the fit could put down to either of two causes */
+    uint64_t key;         /* of the errors that no other configuration shares */
+    const char *furthest; /* why it is extrapolated: "nx is 2048, and..."; else NULL */
+    double doublings;     /* by which it lies outside the furthest range */
+    bool assumed;         /* most of the time rests on speeds that nothing measured */
+    double unexplained;   /* the share that the fit could put down to either of two causes */
     const char *unexplained_causes; /* "a or b", or NULL */
 
     double shares[ARCHSIM_SPEED_KINDS]; /* of the time, that each speed decides */

@@ -136,7 +136,7 @@ static archsim_status add_parameter(archsim_study_context *study, archsim_case *
     ARCHSIM_TRY(archsim_param_speed_kinds(study, ref, &kinds, err));
     /* A rerun of many processes is dear, and the speeds and the ranges already speak for those. */
     bool is_cheap = simulated->outcome.processes <= FEW_PROCESSES;
-    if (kinds ? !evidence || !is_cheap : evidence && !is_cheap && !simulated->is_other_problem)
+    if (evidence ? !is_cheap : kinds != 0)
         return ARCHSIM_OK;
     const char *name = archsim_param_full_name(study, ref, &study->scratch);
     archsim_term term = {.kind = ARCHSIM_DOUBT_PARAMETER,

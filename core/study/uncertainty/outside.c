@@ -68,7 +68,8 @@ static archsim_status is_negligible(archsim_study_context *study, const archsim_
     *negligible = range->low == 0 && range->high == 0 &&
                   archsim_case_value(study, simulated, range->name) > 0 &&
                   archsim_study_find(study, range->name, &ref) &&
-                  archsim_study_param(study, ref)->choice_count == 0;
+                  archsim_study_param(study, ref)->choice_count == 0 &&
+                  !archsim_study_param(study, ref)->max;
     if (!*negligible)
         return ARCHSIM_OK;
     archsim_outcome without;
@@ -166,7 +167,6 @@ static void add_distances(archsim_study_context *study, archsim_case *simulated,
                           const distances *all, double rate, double weight)
 {
     simulated->doublings = fmax(simulated->doublings, all->largest);
-    simulated->is_other_problem |= all->squares + all->unvaried_squares + all->untried_squares > 0;
     add_term(simulated, simulated->key, all->range.name ? all->range.name : "",
              weight * rate * widening(all->layout));
     add_term(simulated, archsim_model_key(study), "parameters",
