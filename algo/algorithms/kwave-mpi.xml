@@ -24,6 +24,9 @@
   <function name="busy_ranks" args="n parts" value="ceil_div(n, ceil_div(n, parts))"/>
   <!-- MPI looks through all the ranks, idle ones too, for each send and each receive. -->
   <function name="matching" args="from to parts" value="match_time * parts * (busy_ranks(from, parts) + busy_ranks(to, parts))"/>
+  <let name="xy_matching" value="matching(block_ny, x_modes, y_parts)"/>
+  <let name="yz_matching" value="matching(block_nz, block_ny, z_parts)"/>
+  <let name="plane_passes" value="fft_passes * (1 + (y_parts eq 1)) + (y_parts gt 1) + (z_parts gt 1)"/>
 
   <!-- A pass reads an array of complex floats and writes another. A transpose takes one on each side of its exchange. -->
   <procedure name="local_fft" args="flop modes passes">
@@ -37,23 +40,24 @@
   </procedure>
   <!-- Where no transpose lies between them, x and y are done plane by plane. -->
   <procedure name="along_y">
-    <call procedure="local_fft" name="planes" flop="my_plane_flop" modes="my_y_modes" passes="fft_passes * (1 + (y_parts eq 1)) + (y_parts gt 1) + (z_parts gt 1)"/>
+    <call procedure="local_fft" name="planes" flop="my_plane_flop" modes="my_y_modes" passes="plane_passes"/>
   </procedure>
   <procedure name="along_z">
     <if test="dims eq 3"><call procedure="local_fft" name="z" flop="my_z_flop" modes="my_z_modes" passes="fft_passes + (z_parts gt 1)"/></if>
   </procedure>
-  <procedure name="transpose_xy" args="from to">
+  <!-- A rank cuts each pencil that it holds, of length `to`, among its peers. -->
+  <procedure name="transpose_xy" args="held to">
     <if test="y_parts gt 1">
       <alltoall name="transpose" group="same_z" algorithm="together" efficiency="exchange_efficiency" type="complex-float"
-                count="my_planes * slab(from, y_parts, my_y) * slab(to, y_parts, peer)"/>
-      <sleep name="message matching" time="matching(from, to, y_parts)"/>
+                count="held * slab(to, y_parts, peer)"/>
+      <sleep name="message matching" time="xy_matching"/>
     </if>
   </procedure>
-  <procedure name="transpose_yz" args="from to">
+  <procedure name="transpose_yz" args="held to">
     <if test="z_parts gt 1">
       <alltoall name="transpose" group="same_y" algorithm="together" efficiency="exchange_efficiency" type="complex-float"
-                count="my_columns * slab(from, z_parts, my_z) * slab(to, z_parts, peer)"/>
-      <sleep name="message matching" time="matching(from, to, z_parts)"/>
+                count="held * slab(to, z_parts, peer)"/>
+      <sleep name="message matching" time="yz_matching"/>
     </if>
   </procedure>
 
@@ -61,16 +65,16 @@
     <if test="to_spectrum">
       <call procedure="swap_overlap"/>
       <call procedure="along_x"/>
-      <call procedure="transpose_xy" from="block_ny" to="x_modes"/>
+      <call procedure="transpose_xy" held="my_x_pencils" to="x_modes"/>
       <call procedure="along_y"/>
-      <call procedure="transpose_yz" from="block_nz" to="block_ny"/>
+      <call procedure="transpose_yz" held="my_y_pencils" to="block_ny"/>
       <call procedure="along_z"/>
     </if>
     <else>
       <call procedure="along_z"/>
-      <call procedure="transpose_yz" from="block_ny" to="block_nz"/>
+      <call procedure="transpose_yz" held="my_z_pencils" to="block_nz"/>
       <call procedure="along_y"/>
-      <call procedure="transpose_xy" from="x_modes" to="block_ny"/>
+      <call procedure="transpose_xy" held="my_y_pencils" to="block_ny"/>
       <call procedure="along_x"/>
     </else>
   </procedure>
@@ -91,12 +95,14 @@
     <group name="same_y" color="my_y"/>
     <let name="my_planes" value="slab(block_nz, z_parts, my_z)"/>
     <let name="my_columns" value="slab(x_modes, y_parts, my_y)"/>
-    <let name="my_rows" value="slab(block_ny, y_parts, my_y) * my_planes"/>
-    <let name="my_points" value="block_nx * my_rows"/>
+    <let name="my_x_pencils" value="slab(block_ny, y_parts, my_y) * my_planes"/>
+    <let name="my_y_pencils" value="my_columns * my_planes"/>
+    <let name="my_z_pencils" value="my_columns * slab(block_ny, z_parts, my_z)"/>
+    <let name="my_points" value="block_nx * my_x_pencils"/>
     <let name="my_share" value="my_points / block_points / blocks"/>
-    <let name="my_x_modes" value="x_modes * my_rows"/>
-    <let name="my_y_modes" value="my_columns * block_ny * my_planes"/>
-    <let name="my_z_modes" value="my_columns * slab(block_ny, z_parts, my_z) * block_nz"/>
+    <let name="my_x_modes" value="x_modes * my_x_pencils"/>
+    <let name="my_y_modes" value="my_y_pencils * block_ny"/>
+    <let name="my_z_modes" value="my_z_pencils * block_nz"/>
     <let name="my_x_flop" value="stage_flop * my_points * real_stages(block_nx)"/>
     <let name="my_plane_flop" value="(y_parts eq 1) * my_x_flop + stage_flop * 2 * my_y_modes * complex_stages(block_ny)"/>
     <let name="my_z_flop" value="stage_flop * 2 * my_z_modes * complex_stages(block_nz)"/>
