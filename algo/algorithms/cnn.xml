@@ -53,6 +53,7 @@
   <param name="conv_efficiency" default="0.6" min="0.1" max="0.95" fit="1.3" about="Share of the peak rate that convolutions reach"/>
   <param name="output_passes" default="14" min="4" max="150" fit="1.8" about="How often a step reads or writes each output, for norms and activations"/>
   <param name="step_time" default="3ms" min="0.1ms" max="100ms" fit="2" about="The host's, in each step"/>
+  <param name="epoch_time" default="3s" min="0.1s" max="100s" fit="2.5" about="After each whole epoch, to validate, save and restart the loaders"/>
   <param name="jitter" default="0.02" max="0.3" fit="2.5" about="Relative standard deviation of a node's step; all wait for the slowest"/>
   <param name="overlap" default="0.7" min="0.02" max="1" fit="1.8" about="Share of the gradients that are reduced during the backward pass"/>
 
@@ -103,5 +104,6 @@
       <compute name="update" bytes="20B * weight_count"/>
       <sleep name="between steps" time="step_time"/>
     </repeat>
+    <sleep name="between epochs" time="div(steps, ceil_div(images, global_batch)) * epoch_time"/>
   </process>
 </algorithm>

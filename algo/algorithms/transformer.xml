@@ -22,20 +22,20 @@
   <param name="global_batch" default="1024" ranged="false" type="whole" min="1" about="Sequences in a step"/>
   <param name="steps" default="1" ranged="false" type="whole" min="1"/>
   <param name="precision" default="bf16" choices="bf16 half fp8" about="Of the layers' matrix products; all else is in 16 bits"/>
-  <param name="flash" default="2" type="whole" min="0" max="3" about="The version of FlashAttention; 0 stores the scores"/>
+  <param name="flash" default="2" ranged="false" type="whole" min="0" max="3" about="The version of FlashAttention; 0 stores the scores"/>
   <param name="fused" default="0" ranged="false" type="flag" about="Fused kernels keep fewer of a gated layer's activations, as in Transformer Engine"/>
 
-  <!-- The layout -->
+  <!-- The layout. Degrees are not ranged either: the interval allows for the links that they use. -->
   <let name="gpus" value="cores / threads"/>
-  <param name="tp" default="fastest()" type="whole" min="1" divides="gcd(gpus, heads)" up_to="16" about="GPUs that split each layer"/>
-  <param name="pp" default="fastest()" type="whole" min="1" divides="div(gpus, tp)" up_to="layers" about="Stages of the pipeline"/>
+  <param name="tp" default="fastest()" ranged="false" type="whole" min="1" divides="gcd(gpus, heads)" up_to="16" about="GPUs that split each layer"/>
+  <param name="pp" default="fastest()" ranged="false" type="whole" min="1" divides="div(gpus, tp)" up_to="layers" about="Stages of the pipeline"/>
   <let name="left_over" value="gpus % (tp * pp)" max="0" about="tp times pp must divide -n"/>
   <let name="dp" value="div(gpus, tp * pp)" max="global_batch" about="each replica needs a sequence: raise global_batch, tp or pp"/>
-  <param name="ep" default="fastest()" type="whole" min="1" divides="gcd(dp, max(experts, 1))" about="Replicas that split the experts"/>
+  <param name="ep" default="fastest()" ranged="false" type="whole" min="1" divides="gcd(dp, max(experts, 1))" about="Replicas that split the experts"/>
   <let name="uneven_experts" value="gcd(dp, max(experts, 1)) % ep" max="0" about="ep must divide the experts, and -n / (tp * pp)"/>
   <param name="micro_batch" default="fastest()" type="whole" min="1" divides="ceil_div(global_batch, dp)" up_to="ceil_div(65536, seq)" about="Sequences in a microbatch"/>
   <let name="microbatches" value="ceil_div(global_batch, dp * micro_batch)"/>
-  <param name="interleave" default="fastest()" with="tp pp micro_batch" type="whole" min="1" divides="pp gt 1 and microbatches % pp == 0 ? ceil_div(layers, pp) : 1" up_to="8" about="Chunks of layers on each stage; 1 is plain 1F1B"/>
+  <param name="interleave" default="fastest()" ranged="false" with="tp pp micro_batch" type="whole" min="1" divides="pp gt 1 and microbatches % pp == 0 ? ceil_div(layers, pp) : 1" up_to="8" about="Chunks of layers on each stage; 1 is plain 1F1B"/>
   <param name="zero" default="fastest()" with="tp pp micro_batch" type="whole" min="0" max="3" divides="pp == 1 and dp gt 1 ? 3 : 1" about="What replicas shard: 1 the optimizer, 2 also gradients, 3 also weights"/>
   <param name="recompute" default="fastest()" with="tp pp micro_batch" choices="none full selective" up_to="flash ? full : selective" about="What the backward pass computes again: nothing, each layer, or the attention scores"/>
   <param name="sequence_parallel" default="1" type="flag" about="tp also splits the norms and residuals"/>
@@ -43,6 +43,7 @@
   <!-- The software -->
   <include file="products.xml"/>
   <param name="flash_efficiency" default="0.33" min="0.1" max="0.6" fit="1.4" about="Share of the peak rate that FlashAttention 1 reaches on wide heads"/>
+  <param name="flash_speedup" default="2" min="1" max="3" fit="1.5" about="Of version 2 over version 1; version 3 gains 1.75 times more"/>
   <param name="softmax_flop" default="32" min="8" max="400" fit="2" about="What each score takes beside its two products, in flop at their rate"/>
   <param name="score_traffic" default="15B" min="4B" max="40B" fit="1.12" about="Of each stored score, forwards: mask, softmax and dropout"/>
   <param name="activation_passes" default="1" min="0.5" max="4" fit="1.4" about="Traffic of norms, residuals and activations, over that of one kernel for each"/>
@@ -81,9 +82,8 @@
   <let name="backward_flop" value="layer_flop(1)"/>
   <let name="head_flop" value="matrix_flop(0, rows, vocab / tp, hidden) + matrix_flop(1, rows, vocab / tp, hidden)"/>
 
-  <!-- FlashAttention skips the masked half. Its makers report twice the speed for version 2, and
-       1.75 times that for version 3. -->
-  <let name="flash_rate" value="min(matmul_efficiency, flash_efficiency * (flash == 3 ? 3.5 : max(flash, 1)))"/>
+  <!-- FlashAttention skips the masked half. Its versions' speed-ups are those that its makers report. -->
+  <let name="flash_rate" value="min(matmul_efficiency, flash_efficiency * (flash lt 2 ? 1 : flash_speedup * (flash == 3 ? 1.75 : 1)))"/>
   <let name="attention_flop" value="flash ? scores * (2 * head_dim + softmax_flop) / flash_rate : 4 * scores * head_dim / matmul_efficiency"/>
   <let name="stream_bytes" value="activation_passes * (22B * own_rows * hidden + rows * (4B * (1 + gated) * active_ffn / tp + 8B * q_width) + 8B * routed * active_experts * own_rows * hidden)"/>
   <let name="weight_traffic" value="zero ge 2 and dp gt 1 ? shard_traffic : gradient_traffic"/>
