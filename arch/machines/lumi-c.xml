@@ -9,7 +9,6 @@
   <include file="generic">
     <set name="sockets" value="8"/>
     <set name="cores_per_socket" value="16"/>
-    <set name="core_scalar" value="2.64e9/s"/>
     <set name="nodes" value="1"/>
     <set name="gpus" value="0"/>
     <set name="core_flops" default="39.2Gflop/s"/>
