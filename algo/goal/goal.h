@@ -12,6 +12,7 @@ typedef enum {
 } archsim_goal_kind;
 
 #define ARCHSIM_GOAL_ANY_TAG UINT32_MAX
+#define ARCHSIM_GOAL_LONG_TAG 0x80000000U /* from here on, a step's tag is a place in long_tags */
 
 enum {
     ARCHSIM_GOAL_LONGEST_ROW = 63
@@ -43,6 +44,7 @@ typedef struct {
     int32_t rank_count;
     uint32_t most_steps;                    /* of one rank */
     int32_t operations[ARCHSIM_GOAL_KINDS]; /* in the algorithm's, or -1 */
+    int64_t *long_tags;
 } archsim_goal_schedule;
 
 extern const archsim_source_kind archsim_goal_source;

@@ -5,6 +5,7 @@
  * Each leaves the position past any blanks and comments.
  */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "algo/goal/block.h"
 #include "algo/reader/import.h"
@@ -22,6 +23,8 @@ typedef struct {
     int rank_line, comment_line; /* where these began; 0 outside them */
     bool in_block;
     int64_t step_count, edge_count;
+    ARCHSIM_ARRAY(int64_t) long_tags;
+    archsim_map long_tag_places;
     archsim_status status;
     archsim_error *err;
 } reader;
@@ -163,15 +166,33 @@ static inline const char *scan_message(reader *r, const char *at, archsim_goal_s
     return at;
 }
 
+/* Few schedules have such tags, so steps have no room for them. */
+static bool keep_long_tag(reader *r, int64_t tag, archsim_goal_step *step)
+{
+    int64_t place = archsim_map_find(&r->long_tag_places, (uint64_t)tag);
+    if (place < 0) {
+        place = (int64_t)r->long_tags.count;
+        if (!archsim_array_push(&r->long_tags, tag) ||
+            !archsim_map_put(&r->long_tag_places, (uint64_t)tag, place)) {
+            r->status = archsim_no_memory(r->err);
+            return false;
+        }
+    }
+    step->tag = ARCHSIM_GOAL_LONG_TAG + (uint32_t)place;
+    return true;
+}
+
 static inline const char *scan_options(reader *r, const char *at, archsim_goal_step *step)
 {
     bool is_message = step->kind != ARCHSIM_GOAL_CALC;
     while (at && *at != '\n' && *at != '}') {
         int64_t number;
         if (is_message && starts_with(at, WORD("tag"))) {
-            at = scan_number(r, skip(r, at + 3), "a tag", ARCHSIM_GOAL_ANY_TAG - 1,
+            at = scan_number(r, skip(r, at + 3), "a tag", INT64_MAX,
                              step->kind == ARCHSIM_GOAL_RECV, &number);
             step->tag = (uint32_t)number;
+            if (at && number >= ARCHSIM_GOAL_LONG_TAG && !keep_long_tag(r, number, step))
+                return NULL;
         } else if (starts_with(at, WORD("cpu"))) {
             at = scan_number(r, skip(r, at + 3), "a cpu", UINT8_MAX, false, &number);
             step->cpu = (uint8_t)number;
@@ -400,6 +421,12 @@ archsim_status archsim_goal_read(const archsim_algorithm_input *input, archsim_a
     reader r = {.algorithm = *out, .goal = (*out)->source_data, .err = err};
     memset(r.goal->operations, -1, sizeof r.goal->operations);
     archsim_status status = read_schedule(&r, *input);
+    r.goal->long_tags = archsim_arena_copy(&r.algorithm->arena, r.long_tags.items,
+                                           r.long_tags.count, sizeof *r.long_tags.items);
+    if (status == ARCHSIM_OK && !r.goal->long_tags)
+        status = archsim_no_memory(err);
+    free(r.long_tags.items);
+    archsim_map_clear(&r.long_tag_places);
     archsim_lines_release(&r.lines);
     archsim_goal_block_release(&r.block);
     return status;

@@ -36,8 +36,11 @@ static archsim_status issue(archsim_engine *engine, process *p, uint32_t number)
         archsim_work work = {.time_s = (double)step->amount / 1e9, .working_set = -1};
         return archsim_issue_compute(engine, &request, &work);
     }
-    archsim_envelope envelope = {
-        step->peer, 0, step->tag == ARCHSIM_GOAL_ANY_TAG ? ARCHSIM_ANY : (int64_t)step->tag};
+    archsim_envelope envelope = {step->peer, 0, step->tag};
+    if (step->tag >= ARCHSIM_GOAL_LONG_TAG)
+        envelope.tag = step->tag == ARCHSIM_GOAL_ANY_TAG
+                           ? ARCHSIM_ANY
+                           : goal->long_tags[step->tag - ARCHSIM_GOAL_LONG_TAG];
     if (step->kind == ARCHSIM_GOAL_RECV)
         return archsim_issue_receive(engine, &request, envelope);
     return archsim_issue_send(engine, &request, envelope, ARCHSIM_UNTYPED, (double)step->amount);

@@ -29,6 +29,7 @@ typedef struct {
     gpus cards;
     archsim_hwloc_style style;
     hwloc_obj_type_t core, last_cache;
+    bool sized; /* some NUMA node states its size */
     FILE *file; /* takes each new part */
     archsim_arena arena;
     archsim_names bodies;
@@ -51,11 +52,19 @@ static bool holds_domain(const describer *d, hwloc_obj_t object)
     return false;
 }
 
-static bool holds_memory(hwloc_obj_t object)
+/* Where other NUMA nodes state a size, one that states none has no memory. */
+static bool is_filled(const describer *d, hwloc_obj_t memory)
 {
-    bool holds = object->memory_arity > 0;
+    return !d->sized || memory->total_memory > 0;
+}
+
+static bool holds_memory(const describer *d, hwloc_obj_t object)
+{
+    bool holds = false;
+    for (hwloc_obj_t memory = object->memory_first_child; memory; memory = memory->next_sibling)
+        holds |= is_filled(d, memory);
     for (hwloc_obj_t child = object->first_child; child && !holds; child = child->next_sibling)
-        holds = holds_memory(child);
+        holds = holds_memory(d, child);
     return holds;
 }
 
@@ -85,9 +94,11 @@ static archsim_quantity_text exact_size(unsigned long long bytes)
 }
 
 /* The first memory is the cores' home. Returns how many there are so far. */
-static int write_memories(hwloc_obj_t object, int count, FILE *out)
+static int write_memories(const describer *d, hwloc_obj_t object, int count, FILE *out)
 {
     for (hwloc_obj_t memory = object->memory_first_child; memory; memory = memory->next_sibling) {
+        if (!is_filled(d, memory))
+            continue;
         char name[24] = "ram";
         if (count++ > 0)
             snprintf(name, sizeof name, "ram%d", count);
@@ -133,6 +144,17 @@ static const char *write_cores(const describer *d, hwloc_obj_t object, FILE *out
 
 static size_t define_part(describer *d, hwloc_obj_t object);
 
+/* Cores without memory use that of the domains beside them, in turn. False if there is none. */
+static bool link_to_neighbours(const part *bare, const part *domain, int domains, FILE *out)
+{
+    if (!domain || strcmp(bare->uplink, CORE_LIMIT) != 0)
+        return false;
+    for (int i = 0; i < bare->copies; i++)
+        fprintf(out, "    <link from=\"%s[%d]/controller\" to=\"%s[%d]/%s\"%s/>\n", domain->name,
+                i % domains, bare->name, i, bare->port, bare->uplink);
+    return true;
+}
+
 static void write_children(describer *d, hwloc_obj_t object, const char *hub, FILE *out)
 {
     size_t *numbers = archsim_arena_alloc(&d->arena, object->arity, sizeof *numbers);
@@ -141,13 +163,20 @@ static void write_children(describer *d, hwloc_obj_t object, const char *hub, FI
         numbers[i] = define_part(d, object->children[i]);
     for (unsigned i = 0; i < object->arity && !d->failed; i++)
         d->parts.items[numbers[i]].copies++;
+    const part *domain = NULL;
+    for (unsigned i = 0; i < object->arity && !d->failed && !domain; i++) {
+        if (strcmp(hub, "controller") != 0 && strcmp(d->parts.items[numbers[i]].port, "ram") == 0)
+            domain = &d->parts.items[numbers[i]];
+    }
+    int domains = domain ? domain->copies : 0;
     for (unsigned i = 0; i < object->arity && !d->failed; i++) {
         part *inner = &d->parts.items[numbers[i]];
         if (inner->copies == 0)
             continue;
         fprintf(out, "    <use part=\"%s\" count=\"%d\"/>\n", inner->name, inner->copies);
-        fprintf(out, "    <link from=\"%s\" to=\"%s[*]/%s\"%s/>\n", hub, inner->name, inner->port,
-                inner->uplink);
+        if (!link_to_neighbours(inner, domain, domains, out))
+            fprintf(out, "    <link from=\"%s\" to=\"%s[*]/%s\"%s/>\n", hub, inner->name,
+                    inner->port, inner->uplink);
         inner->copies = 0;
     }
 }
@@ -156,12 +185,12 @@ static void write_children(describer *d, hwloc_obj_t object, const char *hub, FI
 static part write_body(describer *d, hwloc_obj_t object, FILE *out)
 {
     bool is_root = !object->parent;
-    part made = {.kind = "group", .uplink = holds_memory(object) ? SOCKET_LINK : ""};
+    part made = {.kind = "group", .uplink = holds_memory(d, object) ? SOCKET_LINK : ""};
     int memories = 0;
     for (;; object = object->first_child) {
         if (object->type == HWLOC_OBJ_PACKAGE)
             made.kind = "socket";
-        memories = write_memories(object, memories, out);
+        memories = write_memories(d, object, memories, out);
         if (object->arity != 1 || !holds_domain(d, object))
             break;
     }
@@ -346,6 +375,7 @@ archsim_status archsim_hwloc_write_node(hwloc_topology_t topology, archsim_hwloc
                    .core = archsim_hwloc_core_type(topology),
                    .last_cache = archsim_hwloc_last_cache(topology),
                    .cards = find_gpus(topology),
+                   .sized = hwloc_get_root_obj(topology)->total_memory > 0,
                    .file = file};
     if (d.cards.count > 0)
         define_card(d.cards, file);

@@ -72,11 +72,11 @@ static archsim_status read_zone(archsim_platform *platform, const archsim_xml *e
                                  "routing=\"%s\" is not modelled; use Full, Floyd, Dijkstra, "
                                  "Cluster or None",
                                  routing);
-    platform->machine->may_be_apart |= is_none;
     ARCHSIM_TRY(archsim_platform_check(
         platform, element, "id routing",
         is_star ? "host router link host_link backbone cabinet " UNMODELLED
                 : "host router link route zone cluster zoneRoute AS ASroute " UNMODELLED));
+    platform->machine->may_be_apart |= is_none;
     ARCHSIM_TRY(read_children(platform, element, zone, depth));
     return is_star ? archsim_platform_star(platform, element, zone) : ARCHSIM_OK;
 }
@@ -152,6 +152,8 @@ archsim_status archsim_read_simgrid_platform(archsim_machine_input *input, archs
                                  .whole = input->whole,
                                  .plain_host = {.cores = 1, .loopback_bytes_s = 10e9}};
     machine->hosts_singly = !input->outer;
+    machine->may_be_apart |=
+        !input->outer; /* as in SimGrid, only a route that is used must exist */
     archsim_status status = read_platform(&platform, input->xml);
     if (status == ARCHSIM_OK && !input->outer)
         status = archsim_platform_constant(&platform, input->xml->location, 0, ARCHSIM_SIZE,

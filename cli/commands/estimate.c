@@ -15,11 +15,7 @@ static archsim_status run(cli_call *call, archsim_error *err)
     options.axes = axes;
     ARCHSIM_TRY(cli_core_list(call, &options.cores, &options.core_count, err));
     ARCHSIM_TRY(cli_plan_report(call, ARCHSIM_REPORT_ESTIMATE, err));
-    ARCHSIM_TRY(archsim_runs_create(&call->runs, err));
-    for (size_t i = 0; i < arguments->operand_count; i++)
-        ARCHSIM_TRY(archsim_timings_read(call->runs, arguments->operands[i],
-                                         cli_text(arguments, "region"),
-                                         cli_text(arguments, "metric"), err));
+    ARCHSIM_TRY(cli_read_runs(call, 0, err));
 
     archsim_estimation *estimation;
     ARCHSIM_TRY(archsim_estimate(call->runs, &options, &estimation, err));
@@ -38,8 +34,8 @@ static const cli_option own_options[] = {
     {"strong", NULL, "It does not; by default the runs tell which", .kind = CLI_TEXT},
     {"method", "NAME", "The kind of curve; by default the simplest scaling\nlaw that fits",
      .kind = CLI_TEXT},
-    {"region", "NAME", "Which region of an Extra-P file; the first by default", .kind = CLI_TEXT},
-    {"metric", "NAME", "Which metric of an Extra-P file; time by default", .kind = CLI_TEXT},
+    {"per-node", "N", "The processes on each node, for runs that count nodes", .kind = CLI_WHOLE,
+     .least = 1, .most = INT32_MAX},
     {0},
 };
 
@@ -48,9 +44,9 @@ const cli_command cli_estimate_command = {
     .operands = "RUNS...",
     .summary = "Predict from measured runs alone, without a model",
     .about = "Fits a curve through measured runs, and predicts other core counts from it.\n"
-             "RUNS is a table with the columns seconds and cores, or Extra-P's text format.\n"
+             "RUNS is a table of times and cores, the output of sacct, or a file of Extra-P's.\n"
              "-o writes a table (.csv, .json, .txt, .h5), plots (.svg) or a report (.html).",
     .example = "archsim estimate timings.csv -n 32..1024*2 -o estimate.svg",
-    .syntax = {own_options, CLI_OUTPUT},
+    .syntax = {own_options, CLI_RUNS CLI_OUTPUT},
     .run = run,
 };

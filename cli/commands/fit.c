@@ -28,6 +28,6 @@ const cli_command cli_fit_command = {
              "runs are used.\n"
              "-o FILE.xml writes the calibration, which --calibration FILE.xml then applies.",
     .example = "archsim fit salomon kwave-omp examples/runs/salomon-omp.csv -o mine.xml",
-    .syntax.shared = "define solver " CLI_STORE CLI_PLACEMENT CLI_SIMULATION CLI_OUTPUT,
+    .syntax.shared = "define solver " CLI_RUNS CLI_STORE CLI_PLACEMENT CLI_SIMULATION CLI_OUTPUT,
     .run = run,
 };

@@ -1,7 +1,31 @@
 #include "archsim/jobs.h"
 #include "cli/common/command.h"
+#include "core/text/table.h"
 
 #define DEFAULT_IDLE_S 600.0
+
+/* Each --column is for the monitor's tables if it names one of their roles, or a file; else for the
+ * log. */
+static archsim_status pick_columns(cli_call *call, bool of_monitor, const char *const **columns,
+                                   size_t *count, archsim_error *err)
+{
+    const char *const *all;
+    size_t total;
+    ARCHSIM_TRY(cli_texts(call, "column", &all, &total, err));
+    const char **picked = archsim_arena_alloc(&call->arena, total, sizeof *picked);
+    if (!picked)
+        return archsim_no_memory(err);
+    *columns = picked;
+    *count = 0;
+    for (size_t i = 0; i < total; i++) {
+        size_t length = strcspn(all[i], "=");
+        if (of_monitor ==
+            (memchr(all[i], ':', length) ||
+             archsim_name_position("time node load_pct load watts", all[i], length) >= 0))
+            picked[(*count)++] = all[i];
+    }
+    return ARCHSIM_OK;
+}
 
 static archsim_status load_monitoring(cli_call *call, archsim_monitoring **out, archsim_error *err)
 {
@@ -9,10 +33,11 @@ static archsim_status load_monitoring(cli_call *call, archsim_monitoring **out, 
     size_t count;
     archsim_monitoring_options options;
     ARCHSIM_TRY(cli_monitoring_options(call, &options, err));
+    ARCHSIM_TRY(pick_columns(call, true, &options.columns, &options.column_count, err));
     ARCHSIM_TRY(cli_texts(call, "monitoring", &paths, &count, err));
     if (count == 0 && options.column_count > 0)
-        return cli_bad_usage(err,
-                             "--column goes with --monitoring; sacct's are named by --columns");
+        return cli_bad_usage(err, "--column goes with --monitoring for that role; a log's are "
+                                  "submit, start, end, elapsed, ncpus and sacct's other fields");
     return count > 0 ? archsim_monitoring_load(paths, count, &options, out, err) : ARCHSIM_OK;
 }
 
@@ -57,6 +82,7 @@ static archsim_status run(cli_call *call, archsim_error *err)
     const cli_arguments *arguments = &call->arguments;
     archsim_job_log_options options = {.columns = cli_text(arguments, "columns"),
                                        .timezone = cli_text(arguments, "timezone")};
+    ARCHSIM_TRY(pick_columns(call, false, &options.headers, &options.header_count, err));
     ARCHSIM_TRY(cli_plan_report(call, ARCHSIM_REPORT_JOBS, err));
     ARCHSIM_TRY(cli_load_machine(call, arguments->operands[0], &call->machine, err));
 
@@ -88,6 +114,10 @@ static const cli_option own_options[] = {
      .kind = CLI_TEXT},
     {"to", "WHEN", "Its end", .kind = CLI_TEXT},
     {"columns", "LIST", "What sacct's --format was, for a log without a header", .kind = CLI_TEXT},
+    {"column", "ROLE=HEADER",
+     "The header that holds one of sacct's fields, such as\nstart or ncpus, or a monitor's time, "
+     "node or load;\nmay repeat",
+     .kind = CLI_TEXT},
     {"monitoring", "FILE", "The nodes' load over time, to infer each job's own;\nmay repeat",
      .kind = CLI_TEXT},
     {0},
@@ -98,10 +128,10 @@ const cli_command cli_jobs_command = {
     .operands = "MACHINE LOG...",
     .summary = "Replay a cluster's job log under another scheduler or placement",
     .about = "Rebuilds the schedule of a job log, or replays it, and reports waiting, utilisation\n"
-             "and energy. LOG is in the Standard Workload Format, the output of sacct -P, PBS or\n"
-             "TORQUE accounting, or TORQUE's table export, gzipped or not.\n"
+             "and energy. LOG is in the Standard Workload Format, the output of sacct, PBS or\n"
+             "TORQUE accounting, or a table of jobs, gzipped or not.\n"
              "-o writes every job (.csv, .json, .txt, .h5), pictures (.svg) or a report (.html).",
     .example = "archsim jobs generic march.sacct --placement energy --power-off -o march.html",
-    .syntax = {own_options, "define " CLI_MONITORING CLI_OUTPUT},
+    .syntax = {own_options, "define timezone " CLI_OUTPUT},
     .run = run,
 };

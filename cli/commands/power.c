@@ -22,6 +22,10 @@ static const cli_option own_options[] = {
      .kind = CLI_WHOLE, .least = 1, .most = 1000000},
     {"nodes", "PATTERN", "Use only the nodes whose names match, such as 'comp0*'",
      .kind = CLI_TEXT},
+    {"column", "ROLE=HEADER",
+     "The header that holds time, node, load_pct, load or\nwatts; may repeat. FILE:ROLE=HEADER for "
+     "one file",
+     .kind = CLI_TEXT},
     {0},
 };
 
@@ -36,6 +40,6 @@ const cli_command cli_power_command = {
              "-o writes the curve for a machine file (.xml), a plot (.svg), a report (.html)\n"
              "or a table (.csv, .json, .txt, .h5).",
     .example = "archsim power load.csv power.csv --timezone Europe/Prague -o power.xml",
-    .syntax = {own_options, CLI_MONITORING CLI_OUTPUT},
+    .syntax = {own_options, "timezone " CLI_OUTPUT},
     .run = run,
 };

@@ -44,6 +44,9 @@ static archsim_status add(cli_call *call, const char **words, size_t count, arch
                                .per_node = cli_whole(arguments, "per-node")};
     ARCHSIM_TRY(cli_settings(call, &settings, &facts.setting_count, err));
     facts.settings = settings;
+    archsim_runs_options reading;
+    ARCHSIM_TRY(cli_runs_options(call, &reading, err));
+    facts.reading = &reading;
     ARCHSIM_TRY(archsim_run_store_add(cli_text(arguments, "store"), call->machine,
                                       words + first_file, count - first_file, &facts, &call->stored,
                                       err));
@@ -129,7 +132,7 @@ typedef struct {
 
 static const action actions[] = {
     {"add", "MACHINE FILE...", 2, SIZE_MAX,
-     EVERY_ACTION "algorithm input define solver-version cores threads per-node", add},
+     EVERY_ACTION CLI_RUNS "algorithm input define solver-version cores threads per-node", add},
     {"list", "[MACHINE [ALGORITHM]]", 0, 2, EVERY_ACTION "algorithm define solver-version cores",
      list},
     {"remove", "ID...", 1, SIZE_MAX, EVERY_ACTION, remove_runs},
@@ -186,6 +189,6 @@ const cli_command cli_runs_command = {
              "  remove ID...                Take runs out of the store\n"
              "  make-input FILE.h5          Write a k-Wave input for benchmarks, of the grid in -D",
     .example = "archsim runs add salomon output.h5 --input input.h5",
-    .syntax = {own_options, "threads per-node " EVERY_ACTION},
+    .syntax = {own_options, "threads per-node " CLI_RUNS EVERY_ACTION},
     .run = run,
 };

@@ -52,7 +52,7 @@ const cli_command cli_validate_command = {
              "runs are used.\n"
              "-o writes a table (.csv, .json, .txt, .h5), a plot (.svg) or a report (.html).",
     .example = "archsim validate salomon kwave-mpi examples/runs/salomon-mpi.csv --cross",
-    .syntax = {own_options,
-               "define solver " CLI_STORE CLI_PLACEMENT CLI_INTERVALS CLI_SIMULATION CLI_OUTPUT},
+    .syntax = {own_options, "define solver " CLI_RUNS CLI_STORE CLI_PLACEMENT CLI_INTERVALS
+                                CLI_SIMULATION CLI_OUTPUT},
     .run = run,
 };

@@ -7,6 +7,7 @@
 #include "archsim/kwave.h"
 #include "archsim/machine.h"
 #include "archsim/mesh.h"
+#include "core/calibration/runs.h"
 #include "viz/text/escape.h"
 
 static archsim_status report_format(const void *result, const char *path, int *format,
@@ -199,17 +200,46 @@ static archsim_status load_stored_runs(cli_call *call, archsim_error *err)
     return ARCHSIM_OK;
 }
 
-archsim_status cli_load_runs(cli_call *call, archsim_error *err)
+archsim_status cli_runs_options(cli_call *call, archsim_runs_options *options, archsim_error *err)
 {
+    *options = (archsim_runs_options){.region = cli_text(&call->arguments, "region"),
+                                      .metric = cli_text(&call->arguments, "metric"),
+                                      .threads = cli_whole(&call->arguments, "threads"),
+                                      .per_node = cli_whole(&call->arguments, "per-node"),
+                                      .without_machine = !call->machine};
+    return cli_texts(call, "column", &options->columns, &options->column_count, err);
+}
+
+archsim_status cli_read_runs(cli_call *call, size_t first_operand, archsim_error *err)
+{
+    archsim_runs_options options;
+    ARCHSIM_TRY(cli_runs_options(call, &options, err));
+    if (call->machine) {
+        archsim_setting *settings;
+        size_t count;
+        ARCHSIM_TRY(cli_settings(call, &settings, &count, err));
+        options.node_cores =
+            archsim_runs_node_cores(call->machine, call->algorithm, settings, count);
+    }
     ARCHSIM_TRY(archsim_runs_create(&call->runs, err));
-    for (size_t i = 2; i < call->arguments.operand_count; i++) {
+    for (size_t i = first_operand; i < call->arguments.operand_count; i++) {
         const char *path = call->arguments.operands[i];
-        if (archsim_is_hdf5(path))
+        if (call->machine && archsim_is_hdf5(path))
             return archsim_bad_input(err, (archsim_location){.file = path},
                                      "RUNS is a table; store a k-Wave output with 'archsim runs "
                                      "add', and leave RUNS out");
-        ARCHSIM_TRY(archsim_runs_read(call->runs, path, err));
+        ARCHSIM_TRY(archsim_runs_load(call->runs, path, &options, err));
     }
+    size_t count;
+    const char *const *notes = archsim_runs_notes(call->runs, &count);
+    for (size_t i = 0; i < count; i++)
+        cli_warn(call, notes[i]);
+    return ARCHSIM_OK;
+}
+
+archsim_status cli_load_runs(cli_call *call, archsim_error *err)
+{
+    ARCHSIM_TRY(cli_read_runs(call, 2, err));
     bool wants_stored = call->arguments.operand_count == 2 || cli_flag(&call->arguments, "store") ||
                         cli_flag(&call->arguments, "solver-version");
     return wants_stored ? load_stored_runs(call, err) : ARCHSIM_OK;

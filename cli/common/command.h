@@ -70,6 +70,10 @@ archsim_status cli_load_calibration(cli_call *call, archsim_study_options *optio
 /** Load the operands after the first two as tables of runs; with none or --store, stored runs. */
 archsim_status cli_load_runs(cli_call *call, archsim_error *err);
 
+/** Only the files, from this operand on; and how the options say to read them. */
+archsim_status cli_read_runs(cli_call *call, size_t first_operand, archsim_error *err);
+archsim_status cli_runs_options(cli_call *call, archsim_runs_options *options, archsim_error *err);
+
 /** Each name that -D sets, with the last text for it. They live in the call's arena. */
 archsim_status cli_settings(cli_call *call, archsim_setting **settings, size_t *count,
                             archsim_error *err);

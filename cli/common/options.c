@@ -37,9 +37,10 @@ static const cli_option shared_options[] = {
     {"solver-version", "V", "The version whose stored runs count; by default\nthe newest",
      .kind = CLI_TEXT},
     {"column", "ROLE=HEADER",
-     "The header that holds time, node, load_pct, load or\nwatts; may repeat. FILE:ROLE=HEADER for "
-     "one file",
+     "The header that holds seconds, cores, ranks, gpus,\nnodes, threads or per_node; may repeat",
      .kind = CLI_TEXT},
+    {"region", "NAME", "Which region of an Extra-P file; the first by default", .kind = CLI_TEXT},
+    {"metric", "NAME", "Which metric of an Extra-P file; time by default", .kind = CLI_TEXT},
     {"timezone", "ZONE",
      "The zone of times that name none, such as\nEurope/Prague or +01:00; UTC by default",
      .kind = CLI_TEXT},

@@ -34,7 +34,7 @@ typedef struct {
 #define CLI_SIMULATION "no-fold sample-loops seed jobs "
 #define CLI_INTERVALS "calibration samples "
 #define CLI_STORE "store solver-version "
-#define CLI_MONITORING "column timezone "
+#define CLI_RUNS "column region metric "
 #define CLI_OUTPUT "output json full format "
 
 typedef struct {

@@ -1,20 +1,11 @@
 #include "core/calibration/runs.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
-#include "core/base/arena.h"
-#include "core/base/array.h"
 #include "core/base/file.h"
-#include "core/text/table.h"
-
-/* Beside one of the others, a column called time is likely the time of day. */
-#define SECONDS_NAMES "seconds time_s runtime elapsed time walltime wall_time"
-#define CORES_NAMES "cores ncpus"
+#include "core/calibration/extrap.h"
 
 enum {
     MOST_CORES = 1000000000
@@ -23,13 +14,9 @@ enum {
 struct archsim_runs {
     archsim_arena arena;
     ARCHSIM_ARRAY(archsim_measured_run) list;
+    ARCHSIM_ARRAY(const char *) notes;
     size_t unfinished;
 };
-
-/* Where the fixed columns are; -1 for one that is absent. */
-typedef struct {
-    int seconds, cores, threads, per_node, state;
-} layout;
 
 archsim_status archsim_runs_create(archsim_runs **out, archsim_error *err)
 {
@@ -43,6 +30,7 @@ void archsim_runs_destroy(archsim_runs *runs)
         return;
     archsim_arena_clear(&runs->arena);
     free(runs->list.items);
+    free(runs->notes.items);
     free(runs);
 }
 
@@ -93,67 +81,30 @@ archsim_status archsim_runs_add(archsim_runs *runs, const archsim_measured_run *
     return ok && archsim_array_push(&runs->list, copy) ? ARCHSIM_OK : archsim_no_memory(err);
 }
 
-/* "2d" and "yes" mean as much without the table, and may be a parameter's choices. */
-static bool stands_alone(const char *text, archsim_dimension dimension, double number)
+archsim_status archsim_runs_note(archsim_runs *runs, archsim_location location, archsim_error *err,
+                                 const char *format, ...)
 {
-    archsim_value value;
-    if (!isalpha((unsigned char)text[strlen(text) - 1]))
-        return false;
-    return isalpha((unsigned char)*text) ||
-           (archsim_quantity_parse(text, dimension, (archsim_location){0}, &value, NULL) ==
-                ARCHSIM_OK &&
-            archsim_value_real(value) == number);
+    va_list arguments;
+    va_start(arguments, format);
+    const char *note = archsim_arena_vprintf(&runs->arena, format, arguments);
+    va_end(arguments);
+    note = note ? archsim_arena_printf(&runs->arena, "%s: %s", location.file, note) : NULL;
+    return note && archsim_array_push(&runs->notes, note) ? ARCHSIM_OK : archsim_no_memory(err);
 }
 
-/*
- * A cell whose parameter is not known yet. A quantity is respelt, so that the table's decimal mark
- * and its header's unit apply; anything else stays as written, and its number is NaN.
- */
-static archsim_setting read_cell(archsim_table *table, int column, archsim_quantity_text *spelling)
+archsim_status archsim_runs_note_instant(archsim_runs *runs, archsim_location location,
+                                         size_t count, archsim_error *err)
 {
-    const archsim_dimension dimensions[] = {ARCHSIM_NUMBER, ARCHSIM_TIME,      ARCHSIM_SIZE,
-                                            ARCHSIM_RATE,   ARCHSIM_BANDWIDTH, ARCHSIM_ENERGY,
-                                            ARCHSIM_POWER};
-    archsim_setting cell = {archsim_table_name(table, column), archsim_table_text(table, column),
-                            NAN};
-    if (strcasecmp(cell.name, "version") == 0)
-        return cell; /* 1.10 is not 1.1 */
-    for (size_t i = 0; i < ARCHSIM_COUNT(dimensions); i++) {
-        archsim_value value;
-        if (archsim_table_quantity(table, column, dimensions[i], NULL, &value, NULL) != ARCHSIM_OK)
-            continue;
-        cell.number = archsim_value_real(value);
-        if (stands_alone(cell.text, dimensions[i], cell.number))
-            break;
-        if (i == 0 && value.is_integer)
-            snprintf(spelling->text, sizeof spelling->text, "%" PRId64, value.integer);
-        else
-            *spelling = archsim_quantity_exact(cell.number, dimensions[i]);
-        cell.text = spelling->text;
-        break;
-    }
-    return cell;
-}
-
-static archsim_status read_optional(archsim_table *table, int column, int64_t *whole,
-                                    archsim_error *err)
-{
-    if (column < 0 || !*archsim_table_text(table, column))
+    if (count == 0)
         return ARCHSIM_OK;
-    return archsim_table_whole(table, column, whole, err);
+    return archsim_runs_note(runs, location, err, "%zu run%s of 0 s %s left out", count,
+                             count == 1 ? "" : "s", count == 1 ? "is" : "are");
 }
 
-/* Slurm's job states but COMPLETED. It cuts a long one short, and adds who cancelled a job. */
-static bool is_unfinished(const char *state)
+const char *const *archsim_runs_notes(const archsim_runs *runs, size_t *count)
 {
-    static const char *const starts[] = {"BOOT_FAIL", "CANCEL",  "DEADLINE", "FAIL",    "NODE_FAIL",
-                                         "OUT_OF_M",  "PENDING", "PREEMPT",  "REQUEUE", "REVOKED",
-                                         "RESIZING",  "RUNNING", "SUSPEND",  "TIMEOUT"};
-    for (size_t i = 0; i < ARCHSIM_COUNT(starts); i++) {
-        if (strncasecmp(state, starts[i], strlen(starts[i])) == 0)
-            return true;
-    }
-    return false;
+    *count = runs->notes.count;
+    return runs->notes.items;
 }
 
 size_t archsim_runs_unfinished(const archsim_runs *runs)
@@ -161,78 +112,46 @@ size_t archsim_runs_unfinished(const archsim_runs *runs)
     return runs->unfinished;
 }
 
-/* cells and spellings have room for every column. */
-static archsim_status read_row(archsim_runs *runs, archsim_table *table, const layout *at,
-                               archsim_setting *cells, archsim_quantity_text *spellings,
-                               archsim_error *err)
+archsim_status archsim_runs_parse(archsim_runs *runs, char *text, size_t size, const char *path,
+                                  const archsim_runs_options *options, archsim_error *err)
 {
-    if (at->state >= 0 && is_unfinished(archsim_table_text(table, at->state))) {
-        runs->unfinished++;
-        return ARCHSIM_OK;
+    options = options ? options : &(const archsim_runs_options){0};
+    size_t before = runs->list.count, notes = runs->notes.count, unfinished = 0;
+    archsim_location location = {.file = path};
+    archsim_status status;
+    if (archsim_is_extrap(text))
+        status = archsim_extrap_read(runs, text, path, options, err);
+    else if (options->region || options->metric)
+        status = archsim_fail_at(err, ARCHSIM_ERR_USAGE, location,
+                                 "only Extra-P files have regions and metrics; choose a table's "
+                                 "rows with -D column=value");
+    else
+        status = archsim_run_table_read(runs, fmemopen(text, size, "r"), path, options, &unfinished,
+                                        err);
+    if (status == ARCHSIM_OK && runs->list.count == before)
+        status = archsim_bad_input(err, location, "the table has no runs%s; add one row for each",
+                                   unfinished ? " that completed" : "");
+    if (status == ARCHSIM_OK) {
+        runs->unfinished += unfinished;
+    } else {
+        runs->list.count = before;
+        runs->notes.count = notes;
     }
-    archsim_location location = archsim_table_location(table);
-    archsim_measured_run run = {.source = location.file, .line = location.line, .values = cells};
-    archsim_value seconds;
-    ARCHSIM_TRY(archsim_table_quantity(table, at->seconds, ARCHSIM_TIME, "s", &seconds, err));
-    run.seconds = archsim_value_real(seconds);
-    ARCHSIM_TRY(archsim_table_whole(table, at->cores, &run.cores, err));
-    ARCHSIM_TRY(read_optional(table, at->threads, &run.threads, err));
-    ARCHSIM_TRY(read_optional(table, at->per_node, &run.per_node, err));
-    for (int i = 0; i < archsim_table_column_count(table); i++) {
-        bool fixed = i == at->seconds || i == at->cores || i == at->threads || i == at->per_node;
-        if (fixed || !*archsim_table_name(table, i) || !*archsim_table_text(table, i))
-            continue;
-        /* Left as written, a doubtful point would later be taken for a decimal one. */
-        if (strchr(archsim_table_text(table, i), '.'))
-            ARCHSIM_TRY(archsim_table_check_marks(table, i, err));
-        cells[run.value_count++] = read_cell(table, i, &spellings[i]);
-    }
-    return archsim_runs_add(runs, &run, err);
-}
-
-static archsim_status read_rows(archsim_runs *runs, archsim_table *table, archsim_error *err)
-{
-    layout at = {.threads = archsim_table_find(table, "threads"),
-                 .per_node = archsim_table_find(table, "per_node"),
-                 .state = archsim_table_find(table, "state status")};
-    ARCHSIM_TRY(archsim_table_require(table, SECONDS_NAMES, &at.seconds, err));
-    ARCHSIM_TRY(archsim_table_require(table, CORES_NAMES, &at.cores, err));
-
-    size_t columns = (size_t)archsim_table_column_count(table);
-    archsim_setting *cells = calloc(columns, sizeof *cells);
-    archsim_quantity_text *spellings = calloc(columns, sizeof *spellings);
-    archsim_status status = cells && spellings ? ARCHSIM_OK : archsim_no_memory(err);
-    for (bool found = true; status == ARCHSIM_OK && found;) {
-        status = archsim_table_next_measurement(table, &found, err);
-        if (status == ARCHSIM_OK && found)
-            status = read_row(runs, table, &at, cells, spellings, err);
-    }
-    free(cells);
-    free(spellings);
     return status;
 }
 
-archsim_status archsim_runs_read_stream(archsim_runs *runs, FILE *stream, const char *path,
-                                        archsim_error *err)
+archsim_status archsim_runs_load(archsim_runs *runs, const char *path,
+                                 const archsim_runs_options *options, archsim_error *err)
 {
-    if (!stream)
-        return archsim_file_fail(path, "read", err);
-    archsim_table *table;
-    ARCHSIM_TRY(
-        archsim_table_open_stream(stream, path, SECONDS_NAMES " " CORES_NAMES, &table, err));
-    size_t before = runs->list.count;
-    archsim_status status = read_rows(runs, table, err);
-    if (status == ARCHSIM_OK && runs->list.count == before)
-        status = archsim_bad_input(err, (archsim_location){.file = path},
-                                   "the table has no runs%s; add one row for each",
-                                   runs->unfinished ? " that completed" : "");
-    if (status != ARCHSIM_OK)
-        runs->list.count = before;
-    archsim_table_destroy(table);
+    char *text;
+    size_t size;
+    ARCHSIM_TRY(archsim_file_read(path, &text, &size, err));
+    archsim_status status = archsim_runs_parse(runs, text, size, path, options, err);
+    free(text);
     return status;
 }
 
 archsim_status archsim_runs_read(archsim_runs *runs, const char *path, archsim_error *err)
 {
-    return archsim_runs_read_stream(runs, fopen(path, "re"), path, err);
+    return archsim_runs_load(runs, path, NULL, err);
 }

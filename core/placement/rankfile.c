@@ -86,18 +86,64 @@ static archsim_status take_host(reader *r, char **text, archsim_slots *slots)
     return status;
 }
 
-/* A socket is the slots in a row that share a home memory. */
+/* The length of the path up to its first part whose name starts with the word; 0 for none. */
+static size_t path_through(const char *path, const char *word)
+{
+    for (const char *at = path; strchr(at, '/'); at = strchr(at, '/') + 1) {
+        if (strncmp(at, word, strlen(word)) == 0)
+            return (size_t)(strchr(at, '/') + 1 - path);
+    }
+    return 0;
+}
+
+/*
+ * Whether two neighbouring slots are in one socket. That is a part called socket or package.
+ * Without one, it is a part of the node with all that shares its memory, unless that is only a NUMA
+ * domain.
+ */
+static archsim_status share_socket(reader *r, archsim_element a, archsim_element b,
+                                   size_t node_length, bool *shared)
+{
+    archsim_path first = archsim_hardware_element_path(r->hardware, a);
+    archsim_path second = archsim_hardware_element_path(r->hardware, b);
+    size_t length = path_through(first.text, "socket");
+    length = length ? length : path_through(first.text, "package");
+    *shared = strncmp(first.text, second.text, length) == 0;
+    const char *part = first.text + node_length;
+    if (length > 0 || strncmp(part, "domain", 6) == 0 || strncmp(part, "numa", 4) == 0)
+        return ARCHSIM_OK;
+    archsim_home homes[2];
+    ARCHSIM_TRY(archsim_hardware_home(r->hardware, a, &homes[0], NULL, r->err));
+    ARCHSIM_TRY(archsim_hardware_home(r->hardware, b, &homes[1], NULL, r->err));
+    *shared = homes[0].memory == homes[1].memory ||
+              strncmp(first.text, second.text, node_length + strcspn(part, "/") + 1) == 0;
+    return ARCHSIM_OK;
+}
+
+/* The length of the parts that the paths of all the slots begin with. */
+static size_t common_path(const reader *r, const archsim_slots *slots)
+{
+    archsim_path first =
+        archsim_hardware_element_path(r->hardware, slots->first + slots->offsets[0]);
+    archsim_path last =
+        archsim_hardware_element_path(r->hardware, slots->first + slots->offsets[slots->count - 1]);
+    size_t length = 0;
+    for (size_t at = 0; first.text[at] && first.text[at] == last.text[at]; at++)
+        length = first.text[at] == '/' ? at + 1 : length;
+    return length;
+}
+
 static archsim_status find_socket(reader *r, int64_t socket, archsim_slots *slots)
 {
     archsim_slots found = {slots->first, NULL, 0};
-    archsim_element memory = -1;
+    size_t node_length = common_path(r, slots);
     int64_t current = -1;
     for (size_t i = 0; i < slots->count; i++) {
-        archsim_home home;
-        ARCHSIM_TRY(archsim_hardware_home(r->hardware, slots->first + slots->offsets[i], &home,
-                                          NULL, r->err));
-        current += home.memory != memory;
-        memory = home.memory;
+        bool shared = false;
+        if (i > 0)
+            ARCHSIM_TRY(share_socket(r, slots->first + slots->offsets[i - 1],
+                                     slots->first + slots->offsets[i], node_length, &shared));
+        current += !shared;
         if (current == socket && found.count++ == 0)
             found.offsets = &slots->offsets[i];
     }

@@ -1,6 +1,8 @@
 #include "core/text/stamp.h"
 
 #include <ctype.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -10,6 +12,9 @@
 
 #define DIGITS "0123456789"
 #define LATEST_S 100000000000 /* in the year 5138; larger counts are of smaller units */
+#define DAY_OF_1970 25569     /* in a spreadsheet's count */
+#define DAY_OF_2000 36526
+#define DAY_OF_2051 55154
 
 static bool take_word(const char **at, const char *word)
 {
@@ -92,11 +97,18 @@ static bool read_count(const char *text, int64_t *seconds)
     return true;
 }
 
+static archsim_stamp local_stamp(archsim_zone *zone, int64_t local_s)
+{
+    int64_t seconds = archsim_zone_to_utc(zone, local_s);
+    return (archsim_stamp){.seconds = seconds, .repeat_s = archsim_zone_repeat_s(zone)};
+}
+
 bool archsim_stamp_read(const char *text, archsim_zone *zone, archsim_stamp *stamp)
 {
     const char *at = text;
     int64_t offset_s;
     stamp->zoned = true;
+    stamp->repeat_s = 0;
     if (read_count(text, &stamp->seconds))
         return true;
     if (!take_date(&at, &stamp->seconds))
@@ -105,8 +117,7 @@ bool archsim_stamp_read(const char *text, archsim_zone *zone, archsim_stamp *sta
         !take_clock(&at, &stamp->seconds))
         return false;
     if (!*at) {
-        stamp->zoned = false;
-        stamp->seconds = archsim_zone_to_utc(zone, stamp->seconds);
+        *stamp = local_stamp(zone, stamp->seconds);
         return true;
     }
     if (!archsim_offset_read(at, &offset_s))
@@ -129,6 +140,30 @@ archsim_status archsim_stamp_parse(const char *text, archsim_zone *zone, archsim
                              "'%.60s' is not a date and time; write 2017-11-29 14:20:05, with UTC "
                              "or +01:00 if need be, 29.11.2017 14:20:05, or seconds since 1970",
                              text);
+}
+
+archsim_status archsim_stamp_parse_cell(const char *text, archsim_zone *zone,
+                                        archsim_stamp_counts *counts, archsim_location location,
+                                        archsim_stamp *stamp, archsim_error *err)
+{
+    int64_t whole;
+    if (*counts == ARCHSIM_COUNTS_SECONDS || !read_count(text, &whole))
+        return archsim_stamp_parse(text, zone, location, stamp, err);
+    bool is_day = whole >= DAY_OF_2000 && whole < DAY_OF_2051;
+    if (!is_day && *counts == ARCHSIM_COUNTS_DAYS)
+        return archsim_bad_input(err, location,
+                                 "'%.60s' is no spreadsheet's day number, as the first time seemed "
+                                 "to be; write dates as 2017-11-29 14:20:05",
+                                 text);
+    *counts = is_day ? ARCHSIM_COUNTS_DAYS : ARCHSIM_COUNTS_SECONDS;
+    if (!is_day)
+        return archsim_stamp_parse(text, zone, location, stamp, err);
+    const char *mark = text + strspn(text, DIGITS);
+    char fraction[24];
+    snprintf(fraction, sizeof fraction, "0.%.20s", *mark ? mark + 1 : "");
+    *stamp =
+        local_stamp(zone, (whole - DAY_OF_1970) * 86400 + llround(strtod(fraction, NULL) * 86400));
+    return ARCHSIM_OK;
 }
 
 archsim_stamp_text archsim_stamp_format(int64_t seconds)

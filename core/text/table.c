@@ -61,6 +61,8 @@ bool archsim_table_at_comment(const archsim_table *table)
     const char *text = table->line;
     while (*text == ' ' || *text == '"')
         text++;
+    if (*text == '-' || *text == '=' || *text == '+' || *text == '|' || *text == ':')
+        return archsim_table_is_rule(table->line, table->line_length);
     if (*text != '#')
         return *text == '`' && strncmp(text, "```", 3) == 0;
     /* A spreadsheet's failed formula, such as #DIV/0!, is a cell that must not vanish. */
@@ -119,20 +121,23 @@ archsim_status archsim_table_split_loosely(archsim_table *table, const char *tex
     return parsed && !table->out_of_memory ? ARCHSIM_OK : archsim_no_memory(err);
 }
 
-static archsim_status start_reading(archsim_table *table, const char *known, archsim_error *err)
+static archsim_status start_reading(archsim_table *table, const archsim_headers *known,
+                                    archsim_error *err)
 {
     table->buffer = malloc(LONGEST_ROW + 1);
     if (!table->buffer || csv_init(&table->parser, 0) != 0)
         return archsim_no_memory(err);
     table->buffer[0] = '\0';
     ARCHSIM_TRY(archsim_table_read_header(table, known, err));
-    csv_set_opts(&table->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+    /* sacct does not escape a quote in a job's name. */
+    bool lax = table->notation.separator == '|' || table->rule;
+    csv_set_opts(&table->parser, (lax ? 0 : CSV_STRICT) | CSV_STRICT_FINI | CSV_REPALL_NL);
     start_row(table);
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_table_open_stream(FILE *stream, const char *file, const char *known,
-                                         archsim_table **out, archsim_error *err)
+archsim_status archsim_table_open_by(FILE *stream, const char *file, const archsim_headers *known,
+                                     archsim_table **out, archsim_error *err)
 {
     *out = NULL;
     archsim_table *table = calloc(1, sizeof *table);
@@ -148,6 +153,12 @@ archsim_status archsim_table_open_stream(FILE *stream, const char *file, const c
     else
         archsim_table_destroy(table);
     return status;
+}
+
+archsim_status archsim_table_open_stream(FILE *stream, const char *file, const char *known,
+                                         archsim_table **out, archsim_error *err)
+{
+    return archsim_table_open_by(stream, file, &(archsim_headers){.list = known}, out, err);
 }
 
 archsim_status archsim_table_open(const char *path, const char *known, archsim_table **out,
@@ -168,6 +179,7 @@ void archsim_table_destroy(archsim_table *table)
     csv_free(&table->parser);
     archsim_arena_clear(&table->arena);
     free(table->buffer);
+    free(table->aligned.items);
     free(table->text.items);
     free(table->cells.items);
     free(table);
@@ -215,10 +227,27 @@ static bool split_plain(archsim_table *table)
     return true;
 }
 
+static archsim_status align_row(archsim_table *table, archsim_error *err)
+{
+    bool fits;
+    ARCHSIM_TRY(archsim_table_align(table, table->line, table->line_length, table->rule,
+                                    (size_t)table->column_count, &fits, err));
+    if (!fits && strspn(table->line, " \t") < table->line_length)
+        return archsim_bad_input(err, table->location,
+                                 "the row does not have the header's %d cells; between blanks "
+                                 "none may be empty, so part them by commas",
+                                 table->column_count);
+    table->line = table->aligned.items;
+    table->line_length = table->aligned.count;
+    return ARCHSIM_OK;
+}
+
 /* A row goes on over further lines while a quote is open. */
 static archsim_status read_row(archsim_table *table, archsim_error *err)
 {
     table->location.line = table->line_number;
+    if (table->by_blanks)
+        ARCHSIM_TRY(align_row(table, err));
     if (!split_plain(table))
         ARCHSIM_TRY(feed_line(table, err));
     for (size_t length = table->line_length; !table->row_ended; length += table->line_length + 1) {

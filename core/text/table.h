@@ -1,8 +1,8 @@
 /*
  * Tables as people save them, read a row at a time.
  *
- * Cells are parted by commas, semicolons or tabs. A byte-order mark, CRLF, lines above the header,
- * empty rows and lines that start with # are passed over. Names match in any letter case.
+ * Cells are parted by commas, semicolons, tabs, bars or blanks. A byte-order mark, CRLF, lines
+ * above the header, empty rows, rules and lines that start with # are passed over.
  */
 #ifndef ARCHSIM_TEXT_TABLE_H
 #define ARCHSIM_TEXT_TABLE_H
@@ -24,6 +24,25 @@ archsim_status archsim_table_open(const char *path, const char *known, archsim_t
 archsim_status archsim_table_open_stream(FILE *stream, const char *file, const char *known,
                                          archsim_table **out, archsim_error *err);
 
+/** The names by which a header is found: a list as above, and any that pass the test. */
+typedef struct {
+    const char *list;
+    bool (*test)(const void *context, const char *name); /* may be NULL */
+    const void *context;
+} archsim_headers;
+
+archsim_status archsim_table_open_by(FILE *stream, const char *file, const archsim_headers *known,
+                                     archsim_table **out, archsim_error *err);
+
+/** Whether two names differ only in letter case, blanks and _ - . # ("Job Id", "jobid"). */
+bool archsim_name_matches(const char *text, size_t text_length, const char *name, size_t length);
+
+/** The position of the first name in a space-separated list that matches so, or -1. */
+int archsim_name_position(const char *list, const char *text, size_t length);
+
+/** Whether a header as a user typed it, with or without its unit, names this column. */
+bool archsim_header_names(const char *header, const char *name, size_t length);
+
 /** NULL is allowed. */
 void archsim_table_destroy(archsim_table *table);
 
@@ -31,6 +50,13 @@ int archsim_table_column_count(const archsim_table *table);
 
 /** A column's name as written, without its unit: "Time" for "Time (ms)" or "Time [ms]". */
 const char *archsim_table_name(const archsim_table *table, int column);
+
+/** The unit in a column's header, or NULL. One that is set is borrowed. */
+const char *archsim_table_unit(const archsim_table *table, int column);
+void archsim_table_set_unit(archsim_table *table, int column, const char *unit);
+
+/** Append "; the table has" and its columns' names. */
+void archsim_table_list_columns(const archsim_table *table, archsim_error *err);
 
 /** The column with the first of the space-separated names that the table has, or -1. */
 int archsim_table_find(const archsim_table *table, const char *names);

@@ -227,6 +227,16 @@ static bool is_clock(const char *text)
            (text[count_digits(text)] == 'm' && archsim_clock_split(text).minutes >= 0);
 }
 
+/* A lone 17m is minutes only in a column that is known to hold times. */
+static bool parse_spelt(const archsim_table_value *cell, archsim_value *value)
+{
+    double seconds;
+    int parts = archsim_spelt_duration(cell->text, &seconds);
+    *value = archsim_real(seconds);
+    return parts > 1 || (parts == 1 && cell->unit && !strchr(cell->text, ',') &&
+                         cell->text[strlen(cell->text) - 1] == 'm');
+}
+
 static bool parse_flag(const char *text, archsim_value *value)
 {
     if (count_digits(text) > 0)
@@ -253,7 +263,10 @@ archsim_status archsim_table_value_parse(const archsim_table_value *cell, archsi
         return archsim_bad_input(err, cell->location,
                                  "column '%s' is empty; fill it in, or remove the row",
                                  cell->column);
-    if (archsim_dimension_equal(cell->dimension, ARCHSIM_TIME) && is_clock(cell->text))
+    bool is_time = archsim_dimension_equal(cell->dimension, ARCHSIM_TIME);
+    if (is_time && parse_spelt(cell, value))
+        return ARCHSIM_OK;
+    if (is_time && is_clock(cell->text))
         return parse_clock(cell, value, err);
     if (archsim_dimension_equal(cell->dimension, ARCHSIM_NUMBER) && parse_flag(cell->text, value))
         return ARCHSIM_OK;

@@ -36,6 +36,41 @@ static size_t next_name(const char **list, size_t last_length)
     return strcspn(*list, " ");
 }
 
+static size_t skip_marks(const char *text, size_t at, size_t length)
+{
+    while (at < length && text[at] && strchr(" _-.#", text[at]))
+        at++;
+    return at;
+}
+
+bool archsim_name_matches(const char *text, size_t text_length, const char *name, size_t length)
+{
+    for (size_t i = 0, j = 0;; i++, j++) {
+        i = skip_marks(text, i, text_length);
+        j = skip_marks(name, j, length);
+        if (i == text_length || j == length)
+            return i == text_length && j == length;
+        if (fold(text[i]) != fold(name[j]))
+            return false;
+    }
+}
+
+int archsim_name_position(const char *list, const char *text, size_t length)
+{
+    int position = 0;
+    for (size_t each = 0; (each = next_name(&list, each)) > 0; position++) {
+        if (archsim_name_matches(text, length, list, each))
+            return position;
+    }
+    return -1;
+}
+
+bool archsim_header_names(const char *header, const char *name, size_t length)
+{
+    return *header && (archsim_name_matches(header, strlen(header), name, length) ||
+                       archsim_name_matches(header, strcspn(header, "(["), name, length));
+}
+
 /* Marks of a plain count, which change no value. */
 static bool is_count_mark(const char *unit)
 {
@@ -62,26 +97,45 @@ static archsim_table_column cut_header(char *cell)
 typedef struct {
     int known; /* cells with a known name */
     size_t cells;
-    char separator;
+    char separator;   /* ' ' for blanks */
+    const char *rule; /* that goes with them */
 } header_score;
 
-static archsim_status score_line(archsim_table *table, const char *known, header_score *best,
-                                 archsim_error *err)
+static header_score score_cells(archsim_table *table, const archsim_headers *known, char separator)
+{
+    header_score score = {.cells = table->used_cells, .separator = separator};
+    for (size_t i = 0; i < table->used_cells; i++) {
+        const char *name = cut_header(archsim_table_cell(table, i)).name;
+        score.known += *name && (archsim_name_position(known->list, name, strlen(name)) >= 0 ||
+                                 (known->test && known->test(known->context, name)));
+    }
+    return score;
+}
+
+static archsim_status score_line(archsim_table *table, const archsim_headers *known,
+                                 header_score *best, archsim_error *err)
 {
     *best = (header_score){0};
-    for (const char *separator = ",;\t"; *separator; separator++) {
+    for (const char *separator = ",;\t|"; *separator; separator++) {
         ARCHSIM_TRY(
             archsim_table_split_loosely(table, table->line, table->line_length, *separator, err));
-        header_score score = {.cells = table->used_cells, .separator = *separator};
-        for (size_t i = 0; i < table->used_cells; i++) {
-            const char *name = cut_header(archsim_table_cell(table, i)).name;
-            const char *list = known;
-            for (size_t length = 0; (length = next_name(&list, length)) > 0;)
-                score.known += same_name(name, list, length);
-        }
+        header_score score = score_cells(table, known, *separator);
         if (score.known > best->known || (score.known == best->known && score.cells > best->cells))
             *best = score;
     }
+    if (best->known > 1 || (best->known == 1 && best->cells > 1))
+        return ARCHSIM_OK;
+    const char *rule;
+    bool fits;
+    ARCHSIM_TRY(archsim_table_align_header(table, &rule, &fits, err));
+    if (!fits)
+        return ARCHSIM_OK;
+    ARCHSIM_TRY(
+        archsim_table_split_loosely(table, table->aligned.items, table->aligned.count, '\t', err));
+    header_score score = score_cells(table, known, ' ');
+    score.rule = rule;
+    if (score.known > best->known)
+        *best = score;
     return ARCHSIM_OK;
 }
 
@@ -90,13 +144,17 @@ static const char *copy_line(archsim_table *table)
     return archsim_arena_printf(&table->arena, "%.*s", (int)table->line_length, table->line);
 }
 
-static archsim_status keep_header(archsim_table *table, char separator, archsim_error *err)
+static archsim_status keep_header(archsim_table *table, header_score score, archsim_error *err)
 {
     table->header = copy_line(table);
     table->units = NULL;
     table->location.line = table->line_number;
-    table->notation.separator = separator;
-    return table->header ? ARCHSIM_OK : archsim_no_memory(err);
+    table->by_blanks = score.separator == ' ';
+    table->rule = score.rule;
+    table->notation.separator = (char)(table->by_blanks ? '\t' : score.separator);
+    table->names =
+        table->by_blanks ? archsim_arena_text(&table->arena, table->aligned.items) : table->header;
+    return table->header && table->names ? ARCHSIM_OK : archsim_no_memory(err);
 }
 
 /* Cuts "[ms]" in place. */
@@ -110,6 +168,9 @@ static const char *without_brackets(char *cell)
 /* Whether the line holds nothing but units and dashes; if any are units, it is kept. */
 static archsim_status take_units(archsim_table *table, bool *taken, archsim_error *err)
 {
+    *taken = archsim_table_is_rule(table->line, table->line_length);
+    if (*taken)
+        return ARCHSIM_OK;
     ARCHSIM_TRY(archsim_table_split_loosely(table, table->line, table->line_length,
                                             table->notation.separator, err));
     bool has_unit = false;
@@ -152,12 +213,13 @@ static archsim_status lacks_header(const archsim_table *table, const char *known
                                  known);
     return archsim_bad_input(err, table->location,
                              "no header row: '%.60s' names none of the columns (%s); "
-                             "name them, parted by commas, semicolons or tabs",
+                             "name them, parted by commas, semicolons, tabs or blanks",
                              table->header, known);
 }
 
 /* A title may hold a known name too, so a line is the header only if the next is no better. */
-static archsim_status find_header(archsim_table *table, const char *known, archsim_error *err)
+static archsim_status find_header(archsim_table *table, const archsim_headers *known,
+                                  archsim_error *err)
 {
     header_score best = {0};
     while (best.known > 0 || table->line_number < MOST_TITLE_LINES) {
@@ -177,18 +239,18 @@ static archsim_status find_header(archsim_table *table, const char *known, archs
                                                    (score.known > 0 || score.cells > best.cells));
         if (better) {
             best = score;
-            ARCHSIM_TRY(keep_header(table, score.separator, err));
+            ARCHSIM_TRY(keep_header(table, score, err));
         } else if (best.known > 0 && !passed_over) {
             table->line_held = true;
             break;
         }
     }
-    return best.known > 0 ? ARCHSIM_OK : lacks_header(table, known, err);
+    return best.known > 0 ? ARCHSIM_OK : lacks_header(table, known->list, err);
 }
 
 static archsim_status read_columns(archsim_table *table, archsim_error *err)
 {
-    ARCHSIM_TRY(archsim_table_split_loosely(table, table->header, strlen(table->header),
+    ARCHSIM_TRY(archsim_table_split_loosely(table, table->names, strlen(table->names),
                                             table->notation.separator, err));
     if (table->used_cells > MOST_COLUMNS)
         return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, table->location,
@@ -218,14 +280,16 @@ static archsim_status learn_notation(archsim_table *table, archsim_error *err)
     const char *end = table->buffer + table->end;
     while (!feof(table->stream) && end > table->line && !strchr("\r\n", end[-1]))
         end--;
-    ARCHSIM_TRY(archsim_table_split_loosely(table, table->line, (size_t)(end - table->line),
-                                            table->notation.separator, err));
+    ARCHSIM_TRY(archsim_table_split_loosely(
+        table, table->line, (size_t)(end - table->line),
+        (char)(table->by_blanks ? ' ' : table->notation.separator), err));
+    csv_set_delim(&table->parser, (unsigned char)table->notation.separator);
     for (size_t i = 0; i < table->used_cells; i++)
         archsim_notation_learn(&table->notation, archsim_table_cell(table, i));
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_table_read_header(archsim_table *table, const char *known,
+archsim_status archsim_table_read_header(archsim_table *table, const archsim_headers *known,
                                          archsim_error *err)
 {
     ARCHSIM_TRY(find_header(table, known, err));
@@ -244,13 +308,40 @@ const char *archsim_table_name(const archsim_table *table, int column)
     return table->columns[column].name;
 }
 
+const char *archsim_table_unit(const archsim_table *table, int column)
+{
+    return table->columns[column].unit;
+}
+
+void archsim_table_set_unit(archsim_table *table, int column, const char *unit)
+{
+    table->columns[column].unit = unit;
+}
+
+void archsim_table_list_columns(const archsim_table *table, archsim_error *err)
+{
+    const char *before = "; the table has";
+    for (int i = 0; i < table->column_count; i++) {
+        if (!*table->columns[i].name)
+            continue;
+        archsim_error_append(err, "%s '%s'", before, table->columns[i].name);
+        before = ",";
+    }
+}
+
 int archsim_table_find(const archsim_table *table, const char *names)
 {
     for (size_t length = 0; (length = next_name(&names, length)) > 0;) {
+        int found = -1;
         for (int column = 0; column < table->column_count; column++) {
-            if (same_name(table->columns[column].name, names, length))
+            const char *name = table->columns[column].name;
+            if (same_name(name, names, length))
                 return column;
+            if (found < 0 && archsim_name_matches(name, strlen(name), names, length))
+                found = column;
         }
+        if (found >= 0)
+            return found;
     }
     return -1;
 }
@@ -283,9 +374,7 @@ archsim_status archsim_table_require(archsim_table *table, const char *names, in
         *column = find_with_unit(table, names);
     if (*column >= 0)
         return ARCHSIM_OK;
-    archsim_error_set(err, table->location, "no column '%.*s'; the table has",
-                      (int)strcspn(names, " "), names);
-    for (int i = 0; i < table->column_count; i++)
-        archsim_error_append(err, "%s '%s'", i ? "," : "", table->columns[i].name);
+    archsim_error_set(err, table->location, "no column '%.*s'", (int)strcspn(names, " "), names);
+    archsim_table_list_columns(table, err);
     return ARCHSIM_ERR_INPUT;
 }

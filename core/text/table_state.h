@@ -22,7 +22,13 @@ struct archsim_table {
     archsim_table_column *columns;
     int column_count;
     const char *header; /* as written, to pass over its repeats in joined files */
+    const char *names;  /* the same with its separator, which is a tab for blanks */
     const char *units;  /* a row of them under the header, or NULL */
+
+    /* For cells that are parted by blanks. */
+    bool by_blanks;
+    const char *rule; /* the dashes under the header that mark the columns, or NULL */
+    ARCHSIM_ARRAY(char) aligned;
 
     /* Lines are cut from buffer[start, end). */
     char *buffer;
@@ -56,7 +62,18 @@ archsim_status archsim_table_split_loosely(archsim_table *table, const char *tex
                                            char separator, archsim_error *err);
 
 /** Read up to the first row, and learn the columns and the notation. */
-archsim_status archsim_table_read_header(archsim_table *table, const char *known,
+archsim_status archsim_table_read_header(archsim_table *table, const archsim_headers *known,
                                          archsim_error *err);
+
+/** Whether a line is only drawn, as ---- ---- or |---|---| are. */
+bool archsim_table_is_rule(const char *line, size_t length);
+
+/** Respell a line with tabs, in table->aligned. *fits: by the rule, or as so many cells. */
+archsim_status archsim_table_align(archsim_table *table, const char *line, size_t length,
+                                   const char *rule, size_t wanted, bool *fits, archsim_error *err);
+
+/** The same for the current line, which fits if a rule or a row of as many cells follows it. */
+archsim_status archsim_table_align_header(archsim_table *table, const char **rule, bool *fits,
+                                          archsim_error *err);
 
 #endif

@@ -24,6 +24,7 @@ struct archsim_zone {
     __typeof__(ucal_setMillis) *set;
     __typeof__(ucal_get) *get;
     int64_t from_s, to_s, offset_s; /* the offset holds for the clock readings between them */
+    int64_t repeat_s;
 };
 
 static archsim_status open_calendar(archsim_zone *zone, const char *name, archsim_error *err)
@@ -97,9 +98,15 @@ static void look_up(archsim_zone *zone, int64_t local_s)
     int64_t span_s = before_s == after_s ? DAY_S : QUARTER_S;
     zone->from_s = local_s - (local_s % span_s + span_s) % span_s;
     zone->to_s = zone->from_s + span_s;
-    bool changed = before_s != after_s && offset_at(zone, local_s - before_s) != before_s &&
-                   offset_at(zone, local_s - after_s) == after_s;
+    bool is_after = before_s != after_s && offset_at(zone, local_s - after_s) == after_s;
+    bool changed = is_after && offset_at(zone, local_s - before_s) != before_s;
     zone->offset_s = changed ? after_s : before_s;
+    zone->repeat_s = is_after && !changed ? before_s - after_s : 0;
+}
+
+int64_t archsim_zone_repeat_s(const archsim_zone *zone)
+{
+    return zone ? zone->repeat_s : 0;
 }
 
 int64_t archsim_zone_to_utc(archsim_zone *zone, int64_t local_s)

@@ -37,8 +37,10 @@ typedef struct {
 typedef struct archsim_job_log archsim_job_log;
 
 typedef struct {
-    const char *columns;  /* of sacct's output without a header, as its --format took them */
-    const char *timezone; /* of times that name none; NULL for UTC */
+    const char *columns;        /* of sacct's output without a header, as its --format took them */
+    const char *timezone;       /* of times that name none; NULL for UTC */
+    const char *const *headers; /* "FIELD=HEADER", where a table calls a field of sacct otherwise */
+    size_t header_count;
 } archsim_job_log_options;
 
 /**
@@ -128,6 +130,7 @@ typedef struct {
     bool carried;     /* it was running when the window began; its wait does not count */
     bool killed;      /* at its requested time */
     bool measured;    /* its load comes from monitoring */
+    bool resumed;     /* it is the rest of a suspended job; its wait does not count */
 } archsim_scheduled_job;
 
 /** The parts include the PUE, and add up to the total. All are NaN if no power is stated. */
@@ -181,6 +184,7 @@ typedef struct archsim_replay {
     const archsim_schedule *schedules;
     size_t schedule_count;
     archsim_placement_check check;
+    size_t resumed_count; /* of job_count, those that are the rest of a suspended job */
 } archsim_replay;
 
 /** options may be NULL. On success the caller owns *out, which must not outlive the log. */

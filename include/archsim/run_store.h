@@ -48,6 +48,7 @@ typedef struct {
     const archsim_setting *settings;
     size_t setting_count;
     int64_t cores, threads, per_node;
+    const archsim_runs_options *reading; /* its columns, region and metric; may be NULL */
 } archsim_run_facts;
 
 /** Add k-Wave outputs, console logs and tables of runs: all of them or, on failure, none. */

@@ -2,6 +2,7 @@
 #ifndef ARCHSIM_RUNS_H
 #define ARCHSIM_RUNS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -35,6 +36,25 @@ archsim_status archsim_runs_add(archsim_runs *runs, const archsim_measured_run *
  * is FAILED, TIMEOUT or the like is left out. On failure none is added.
  */
 archsim_status archsim_runs_read(archsim_runs *runs, const char *path, archsim_error *err);
+
+/** How to read runs. Zeroed, the headers tell all. */
+typedef struct {
+    /* "ROLE=HEADER", where ROLE is seconds, cores, ranks, gpus, nodes, threads, per_node or
+     * cores_per_node. An empty HEADER says that no column has the role. */
+    const char *const *columns;
+    size_t column_count;
+    const char *region, *metric; /* of an Extra-P file; NULL for the first, and for "time" */
+    int64_t threads, per_node;   /* that count the cores where no column does; may be 0 */
+    int64_t node_cores;          /* of a full node, for runs that only count nodes; may be 0 */
+    bool without_machine;        /* runs will not be placed, so nodes may stand for cores */
+} archsim_runs_options;
+
+/** The same, and for sacct's output and Extra-P's formats too. options may be NULL. */
+archsim_status archsim_runs_load(archsim_runs *runs, const char *path,
+                                 const archsim_runs_options *options, archsim_error *err);
+
+/** What reading had to assume or leave out; valid until the next read. */
+const char *const *archsim_runs_notes(const archsim_runs *runs, size_t *count);
 
 /** The runs in order of arrival; valid until the next is added. */
 const archsim_measured_run *archsim_runs_items(const archsim_runs *runs, size_t *count);

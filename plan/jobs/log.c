@@ -98,9 +98,22 @@ void archsim_log_damaged(archsim_log_reader *reader, const char *format, ...)
     damaged->first = keep(reader, reader->damage.message);
 }
 
+void archsim_log_set_cluster(archsim_log_reader *reader, const char *name)
+{
+    if (*name && !reader->first_cluster)
+        reader->first_cluster = keep(reader, name);
+    bool is_other = *name && reader->first_cluster && strcmp(name, reader->first_cluster) != 0;
+    reader->cluster = is_other ? name : NULL;
+}
+
 void archsim_log_add_host(archsim_log_reader *reader, const char *name, int64_t cores, int64_t slot)
 {
     archsim_job_log *log = reader->log;
+    char full_name[512];
+    if (reader->cluster) {
+        snprintf(full_name, sizeof full_name, "%.200s/%.300s", reader->cluster, name);
+        name = full_name;
+    }
     int64_t number = cores > 0 ? number_name(reader, &log->host_names, name) : -1;
     if (number == (int64_t)log->hosts.count)
         reader->failed |= !archsim_array_push(&log->hosts, (archsim_logged_host){0});
@@ -152,6 +165,8 @@ static bool is_repeated(archsim_log_reader *reader, const archsim_logged_job *jo
     double facts[] = {job->submit_s, job->start_s, job->run_s, (double)job->cores};
     uint64_t key =
         archsim_hash_bytes(archsim_hash_bytes(0, job->id, strlen(job->id)), facts, sizeof facts);
+    if (reader->cluster)
+        key = archsim_hash_bytes(key, reader->cluster, strlen(reader->cluster));
     if (archsim_map_find(&reader->seen, key) >= 0)
         return true;
     reader->failed |= !archsim_map_put(&reader->seen, key, 0);
@@ -170,6 +185,10 @@ static void store_job(archsim_log_reader *reader, archsim_logged_job job)
     int64_t queue = job.queue ? number_name(reader, &log->queues, job.queue) : -1;
     job.queue = queue < 0 ? NULL : log->queues.list.items[queue];
     job.limit_s = job.limit_s > 0 && job.limit_s < LATEST_S ? job.limit_s : NAN;
+    job.eligible_s =
+        job.eligible_s > job.submit_s ? fmin(job.eligible_s, job.start_s) : job.submit_s;
+    job.eligible_s = job.eligible_s < LATEST_S ? job.eligible_s : job.submit_s;
+    job.suspended_s = job.suspended_s > 0 && job.suspended_s < LATEST_S ? job.suspended_s : 0;
     log->first_s = fmin(log->first_s, job.submit_s);
     log->last_s = fmax(log->last_s, fmax(job.submit_s, job.start_s) + job.run_s);
     reader->failed |= !archsim_array_push(&log->jobs, job);
@@ -244,12 +263,15 @@ static archsim_status read_stream(archsim_log_reader *reader, const archsim_log_
 {
     if (!file)
         return archsim_no_memory(err);
+    archsim_headers known = {format->headers, format->is_header, reader};
     if (format->headers)
-        ARCHSIM_TRY(archsim_table_open_stream(file, reader->location.file, format->headers,
-                                              &reader->table, err));
+        ARCHSIM_TRY(
+            archsim_table_open_by(file, reader->location.file, &known, &reader->table, err));
     else
         reader->lines.file = file;
+    reader->counts = ARCHSIM_COUNTS_UNSEEN;
     archsim_status status = format->read(reader, err);
+    reader->cluster = NULL;
     if (format->headers) {
         archsim_table_destroy(reader->table);
         return status;
@@ -269,6 +291,8 @@ static archsim_status read_rows(archsim_log_reader *reader, source *from, archsi
         return archsim_bad_input(err, reader->location,
                                  "this is not plain text\nSave the log as UTF-8.");
     const archsim_log_format *format = tell_format(from->head);
+    if (!format && reader->options->header_count > 0)
+        format = &archsim_sacct_table_format;
     if (!(format && format->headers) && strchr(from->head, '\r') && !strchr(from->head, '\n'))
         return archsim_bad_input(err, reader->location,
                                  "the lines end in a carriage return alone\nSave the log with Unix "
@@ -276,10 +300,17 @@ static archsim_status read_rows(archsim_log_reader *reader, source *from, archsi
     if (!format && !from->head[strspn(from->head, " \t\r\n")])
         return ARCHSIM_OK; /* PBS leaves an empty file for a quiet day */
     if (!format)
-        return archsim_bad_input(err, reader->location,
-                                 "this is not a job log\nGive a Standard Workload Format file, the "
-                                 "output of sacct -P, a PBS or TORQUE accounting file, or a table "
-                                 "with the columns JobStarted, JobFinished and Slots.");
+        return archsim_bad_input(
+            err, reader->location,
+            "this is not a job log\nGive a Standard Workload Format file, the "
+            "output of sacct, a PBS or TORQUE accounting file, or a table with "
+            "the columns start, end and cores. Name other headers as in "
+            "--column start=HEADER.");
+    if (reader->options->header_count > 0 && format != &archsim_sacct_format &&
+        format != &archsim_sacct_table_format)
+        return archsim_fail_at(err, ARCHSIM_ERR_USAGE, reader->location,
+                               "--column is for tables, but this is %s; leave it out",
+                               format->name);
     reader->log->format = format->name;
     archsim_status status = read_stream(
         reader, format, fopencookie(from, "r", (cookie_io_functions_t){.read = read_source}), err);
@@ -328,6 +359,7 @@ static archsim_status read_files(archsim_log_reader *reader, const char *const *
     for (size_t i = 0; i < count; i++)
         ARCHSIM_TRY(read_file(reader, paths[i], err));
     archsim_pbs_finish(reader);
+    archsim_log_split_suspended(reader);
     ARCHSIM_TRY(reader->failed ? archsim_no_memory(err) : check_rows(reader, err));
     log->name = count == 1 ? keep(reader, basename(paths[0]))
                            : archsim_arena_printf(&log->arena, "%s and %zu more",
@@ -340,12 +372,12 @@ archsim_status archsim_job_log_load(const char *const *paths, size_t path_count,
                                     archsim_error *err)
 {
     *out = NULL;
-    archsim_log_reader reader = {.log = malloc(sizeof *reader.log),
-                                 .columns = options ? options->columns : NULL};
+    options = options ? options : &(const archsim_job_log_options){0};
+    archsim_log_reader reader = {.log = malloc(sizeof *reader.log), .options = options};
     if (!reader.log)
         return archsim_no_memory(err);
     *reader.log = (archsim_job_log){.first_s = NAN, .last_s = NAN, .origin_s = NAN, .dated = true};
-    if (options && options->timezone)
+    if (options->timezone)
         reader.log->timezone = keep(&reader, options->timezone);
     archsim_status status = read_files(&reader, paths, path_count, err);
     if (status == ARCHSIM_OK)

@@ -18,9 +18,12 @@ typedef struct {
     const char *id;
     const char *queue; /* may be NULL */
     double submit_s, start_s, run_s, limit_s;
+    double eligible_s;   /* from when nothing but the queue held it back; not before submit_s */
+    double suspended_s;  /* between its start and its end; 0 if not stated */
     double memory_bytes; /* of the whole job; 0 if not stated */
     size_t first_slice;  /* in these slices, a node is a host's number */
     int32_t slice_count;
+    bool resumed; /* the rest of a suspended job, and no job of its own */
     int64_t cores;
 } archsim_logged_job;
 
@@ -60,8 +63,11 @@ typedef struct {
 /** The state of reading a log's files. Memory that ran out is remembered in `failed`. */
 typedef struct {
     archsim_job_log *log;
-    const char *columns;
+    const archsim_job_log_options *options;
     archsim_zone *zone;
+    archsim_stamp_counts counts; /* of the current file */
+    const char *first_cluster;
+    const char *cluster; /* of the current row, if it is another; else NULL */
     archsim_lines lines;
     archsim_status lines_status;
     archsim_error lines_error;
@@ -82,6 +88,7 @@ typedef struct {
     bool (*claims)(const char *line);
     archsim_status (*read)(archsim_log_reader *reader, archsim_error *err);
     const char *headers; /* by which the header of a table is found; NULL for a format of lines */
+    bool (*is_header)(const void *reader, const char *name); /* for others; may be NULL */
 } archsim_log_format;
 
 extern const archsim_log_format archsim_swf_format, archsim_sacct_format,
@@ -111,8 +118,36 @@ void archsim_log_share_cores(archsim_log_reader *reader, int64_t cores);
 /** Add the current row, with copies of its texts, or count why it cannot be used. */
 void archsim_log_add_job(archsim_log_reader *reader, archsim_logged_job job);
 
+/** Say which cluster the current row is of, whose jobs and hosts are not those of another. */
+void archsim_log_set_cluster(archsim_log_reader *reader, const char *name);
+
+/** Split each suspended job around the job that it gave way to. */
+void archsim_log_split_suspended(archsim_log_reader *reader);
+
 /** Count the jobs that PBS queued or started, and never ended. */
 void archsim_pbs_finish(archsim_log_reader *reader);
+
+enum {
+    ARCHSIM_LOG_SUBMIT,
+    ARCHSIM_LOG_ELIGIBLE,
+    ARCHSIM_LOG_START,
+    ARCHSIM_LOG_END,
+    ARCHSIM_LOG_TIMES
+};
+
+/**
+ * A job's moments; NaN where a text is NULL. In an hour that the clocks repeat, their order
+ * decides, and span_s, from start to end, unless it is NaN. False if the row was counted as
+ * damaged.
+ */
+bool archsim_log_times(archsim_log_reader *reader, const char *const texts[ARCHSIM_LOG_TIMES],
+                       double span_s, double times[ARCHSIM_LOG_TIMES]);
+
+/** What a start, an end and a run time show of a suspension; a short gap is the prologue's. */
+static inline double archsim_log_gap_s(double start_s, double end_s, double run_s)
+{
+    return end_s - start_s - run_s > 300 ? end_s - start_s - run_s : 0;
+}
 
 /* Fields as schedulers write them. Each is false if the text is anything else. */
 

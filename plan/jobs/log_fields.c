@@ -1,6 +1,7 @@
-/* Sizes and lists of hosts, as Slurm and PBS write them. */
+/* Times, sizes and lists of hosts, as Slurm and PBS write them. */
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/text/lines.h"
@@ -10,6 +11,34 @@ enum {
     LONGEST_HOST = 256,
     MOST_SLOTS = 1 << 20 /* of one host */
 };
+
+bool archsim_log_times(archsim_log_reader *reader, const char *const texts[ARCHSIM_LOG_TIMES],
+                       double span_s, double times[ARCHSIM_LOG_TIMES])
+{
+    double repeats_s[ARCHSIM_LOG_TIMES], latest_s = -INFINITY;
+    for (int i = 0; i < ARCHSIM_LOG_TIMES; i++) {
+        archsim_stamp stamp = {0};
+        archsim_error why;
+        if (texts[i] && archsim_stamp_parse_cell(texts[i], reader->zone, &reader->counts,
+                                                 (archsim_location){0}, &stamp, &why)) {
+            archsim_log_damaged(reader, "%s", why.message);
+            return false;
+        }
+        times[i] = texts[i] ? (double)stamp.seconds : NAN;
+        repeats_s[i] = (double)stamp.repeat_s;
+        if (times[i] < latest_s) {
+            times[i] += repeats_s[i];
+            repeats_s[i] = 0;
+        }
+        latest_s = fmax(latest_s, times[i]);
+    }
+    double excess_s = times[ARCHSIM_LOG_END] - times[ARCHSIM_LOG_START] - span_s;
+    if (excess_s > repeats_s[ARCHSIM_LOG_START] / 2)
+        times[ARCHSIM_LOG_START] += repeats_s[ARCHSIM_LOG_START];
+    if (-excess_s > repeats_s[ARCHSIM_LOG_END] / 2)
+        times[ARCHSIM_LOG_END] += repeats_s[ARCHSIM_LOG_END];
+    return true;
+}
 
 bool archsim_log_size(const char *text, double bare_bytes, double *bytes, const char **rest)
 {

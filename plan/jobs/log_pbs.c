@@ -11,6 +11,7 @@ enum {
     QUEUE,
     CREATED,
     QUEUED,
+    ELIGIBLE,
     START,
     END,
     HOSTS,
@@ -28,6 +29,7 @@ static const char *const keys[KEYS] = {
     [QUEUE] = "queue",
     [CREATED] = "ctime",
     [QUEUED] = "qtime",
+    [ELIGIBLE] = "etime",
     [START] = "start",
     [END] = "end",
     [HOSTS] = "exec_host",
@@ -122,6 +124,8 @@ static void add_ended(archsim_log_reader *reader, const char *id, const char *va
                              .submit_s = numbers[QUEUED] > 0 ? numbers[QUEUED] : numbers[CREATED],
                              .start_s = numbers[START],
                              .run_s = run_s,
+                             .eligible_s = numbers[ELIGIBLE],
+                             .suspended_s = archsim_log_gap_s(numbers[START], numbers[END], run_s),
                              .limit_s = numbers[ASKED_TIME],
                              .memory_bytes = fmax(memory_bytes, 0),
                              .cores = (int64_t)cores});
@@ -190,4 +194,4 @@ static archsim_status read_pbs(archsim_log_reader *reader, archsim_error *err)
     return ARCHSIM_OK;
 }
 
-const archsim_log_format archsim_pbs_format = {"PBS accounting", claims, read_pbs, NULL};
+const archsim_log_format archsim_pbs_format = {"PBS accounting", claims, read_pbs, NULL, NULL};

@@ -128,17 +128,18 @@ static archsim_status read_lines(sacct *s, archsim_error *err)
         line = archsim_log_next_line(reader);
     if (!line)
         return ARCHSIM_OK;
+    s->columns.options = reader->options;
     archsim_sacct_name(&s->columns, line, "|");
     bool headed = archsim_sacct_is_header(&s->columns);
     if (headed && !(s->header = strdup(line)))
         return archsim_no_memory(err);
-    if (!headed && !reader->columns)
+    if (!headed && !reader->options->columns)
         return archsim_bad_input(err, reader->location,
                                  "this output of sacct has no header\nName its columns as sacct's "
                                  "--format did, as in --columns jobid,submit,start,end,ncpus");
     if (!headed) {
         s->columns.count = 0;
-        archsim_sacct_name(&s->columns, reader->columns, ",|");
+        archsim_sacct_name(&s->columns, reader->options->columns, ",|");
     }
     ARCHSIM_TRY(archsim_sacct_check(&s->columns, reader->location, err));
     for (; line; line = archsim_log_next_line(reader)) {
@@ -163,4 +164,4 @@ static archsim_status read_sacct(archsim_log_reader *reader, archsim_error *err)
     return status;
 }
 
-const archsim_log_format archsim_sacct_format = {"sacct's output", claims, read_sacct, NULL};
+const archsim_log_format archsim_sacct_format = {"sacct's output", claims, read_sacct, NULL, NULL};

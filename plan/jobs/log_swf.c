@@ -19,6 +19,7 @@ enum {
     ASKED_TIME,
     ASKED_MEMORY,
     STATUS,
+    PRECEDING = 16,
     FIELDS = 18
 };
 
@@ -75,6 +76,18 @@ static void add_hosts(archsim_log_reader *reader, char *list)
         archsim_log_add_host(reader, name, *name != '\0', -1);
 }
 
+/* When the job with this number ended; 0 if it is not there. The format numbers them in order. */
+static double end_of(const archsim_job_log *log, double number)
+{
+    size_t low = 0;
+    if (number < 0 || log->jobs.count == 0)
+        return 0;
+    for (size_t span = log->jobs.count; span > 1; span -= span / 2)
+        low += strtod(log->jobs.items[low + span / 2].id, NULL) <= number ? span / 2 : 0;
+    const archsim_logged_job *job = &log->jobs.items[low];
+    return strtod(job->id, NULL) == number ? job->start_s + job->run_s : 0;
+}
+
 static void add_row(archsim_log_reader *reader, char *line, double origin_s)
 {
     double fields[FIELDS];
@@ -113,6 +126,7 @@ static void add_row(archsim_log_reader *reader, char *line, double origin_s)
                                      .submit_s = submit_s,
                                      .start_s = fields[WAIT] < 0 ? NAN : submit_s + fields[WAIT],
                                      .run_s = fields[RUN],
+                                     .eligible_s = end_of(reader->log, fields[PRECEDING]),
                                      .limit_s = fields[ASKED_TIME],
                                      .memory_bytes = fmax(memory_bytes, 0),
                                      .cores = (int64_t)ceil(fmin(fmax(cores, 0), 1e15))});
@@ -139,4 +153,5 @@ static archsim_status read_swf(archsim_log_reader *reader, archsim_error *err)
     return ARCHSIM_OK;
 }
 
-const archsim_log_format archsim_swf_format = {"Standard Workload Format", claims, read_swf, NULL};
+const archsim_log_format archsim_swf_format = {"Standard Workload Format", claims, read_swf, NULL,
+                                               NULL};

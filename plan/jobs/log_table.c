@@ -7,6 +7,7 @@
 
 enum {
     SUBMIT,
+    ELIGIBLE,
     START,
     END,
     ID,
@@ -17,6 +18,7 @@ enum {
 
 static const char *const names[COLUMNS] = {
     [SUBMIT] = "JobQueued JobSubmitted JobCreated",
+    [ELIGIBLE] = "JobEligible",
     [START] = "JobStarted",
     [END] = "JobFinished",
     [ID] = "JobId",
@@ -26,6 +28,10 @@ static const char *const names[COLUMNS] = {
 
 static bool claims(const char *line)
 {
+    for (const char *at = line; (at = strcasestr(at, "job")); at++) {
+        if (archsim_name_position(names[START], at, strcspn(at, ",;\t\"")) >= 0)
+            return true;
+    }
     return strcasestr(line, names[START]) != NULL;
 }
 
@@ -38,17 +44,16 @@ static const char *cell(const archsim_table *table, int column)
 
 static void add_row(archsim_log_reader *reader, archsim_table *table, const int columns[COLUMNS])
 {
-    double times[END + 1];
+    double times[ARCHSIM_LOG_TIMES];
+    const char *texts[ARCHSIM_LOG_TIMES];
     for (int i = SUBMIT; i <= END; i++) {
         const char *text = cell(table, columns[i]);
-        archsim_stamp stamp = {0};
-        archsim_error why;
-        if (*text && archsim_stamp_parse(text, reader->zone, (archsim_location){0}, &stamp, &why)) {
-            archsim_log_damaged(reader, "%s", why.message);
-            return;
-        }
-        times[i] = stamp.seconds > 0 ? (double)stamp.seconds : NAN;
+        texts[i] = *text ? text : NULL;
     }
+    if (!archsim_log_times(reader, texts, NAN, times))
+        return;
+    for (int i = SUBMIT; i <= END; i++)
+        times[i] = times[i] > 0 ? times[i] : NAN;
     if (isnan(times[START]) || isnan(times[END])) {
         archsim_log_skip(reader, isnan(times[START]) ? ARCHSIM_SKIP_NEVER_STARTED
                                                      : ARCHSIM_SKIP_UNFINISHED);
@@ -67,6 +72,7 @@ static void add_row(archsim_log_reader *reader, archsim_table *table, const int 
     }
     archsim_log_add_job(reader, (archsim_logged_job){.id = cell(table, columns[ID]),
                                                      .submit_s = times[SUBMIT],
+                                                     .eligible_s = times[ELIGIBLE],
                                                      .start_s = times[START],
                                                      .run_s = times[END] - times[START],
                                                      .cores = cores});
@@ -87,4 +93,4 @@ static archsim_status read_table(archsim_log_reader *reader, archsim_error *err)
 }
 
 const archsim_log_format archsim_torque_table_format = {"TORQUE's table export", claims, read_table,
-                                                        "JobStarted"};
+                                                        "JobStarted", NULL};

@@ -107,8 +107,11 @@ static archsim_status describe(const archsim_machine *machine, const archsim_clu
                                  .number = NAN,
                                  .of_machine = true,
                                  .from = ARCHSIM_FROM_SETTING};
-    for (size_t i = 0; i < work->count; i++)
-        replay->measured_count += work->jobs[i].measured;
+    for (size_t i = 0; i < work->count; i++) {
+        bool resumed = work->jobs[i].logged->resumed;
+        replay->measured_count += work->jobs[i].measured && !resumed;
+        replay->resumed_count += resumed;
+    }
     replay->subject =
         (archsim_subject){.machine = archsim_workspace_text(space, archsim_machine_name(machine)),
                           .algorithm = work->log->name,

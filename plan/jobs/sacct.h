@@ -10,8 +10,10 @@ enum {
 
 /** Empty when zeroed. */
 typedef struct {
+    const archsim_job_log_options *options; /* for other headers; may be NULL */
     int count;
     unsigned char roles[ARCHSIM_SACCT_MOST_COLUMNS];
+    double unit_s[ARCHSIM_SACCT_MOST_COLUMNS]; /* of a duration, if its header has one; else 0 */
     const char *fields[ARCHSIM_SACCT_MOST_COLUMNS]; /* of the current row */
 } archsim_sacct_columns;
 

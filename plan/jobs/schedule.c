@@ -23,7 +23,7 @@ static double queue_time(const archsim_job_queue *s, uint32_t index)
     const archsim_job_demand *job = &s->work->jobs[index];
     if (job->carried)
         return -INFINITY;
-    return is_logged(s) ? archsim_logged_start(job->logged) : job->logged->submit_s;
+    return is_logged(s) ? archsim_logged_start(job->logged) : job->logged->eligible_s;
 }
 
 static double arrival(const archsim_job_queue *s, size_t position)
@@ -119,7 +119,8 @@ void archsim_job_queue_start(archsim_job_queue *s, size_t position)
                                 .whole_nodes = job->whole_nodes,
                                 .carried = job->carried,
                                 .killed = killed,
-                                .measured = job->measured};
+                                .measured = job->measured,
+                                .resumed = job->logged->resumed};
     s->schedule->killed += killed;
     s->schedule->delayed += is_logged(s) && s->now_s > arrival(s, position);
     s->events.items[s->events.count++] = (archsim_job_event){index, false};
@@ -166,7 +167,7 @@ static void sum_up(const archsim_job_queue *s, double began_s)
     for (const archsim_scheduled_job *job = s->jobs; job < s->jobs + s->work->count; job++) {
         double wait_s = job->start_s - job->submit_s, run_s = job->end_s - job->start_s;
         last_s = fmax(last_s, job->end_s);
-        if (job->carried)
+        if (job->carried || job->resumed)
             continue;
         waited_s += wait_s;
         slowdown += fmax((wait_s + run_s) / fmax(run_s, SHORT_RUN_S), 1);

@@ -20,9 +20,7 @@ typedef enum {
     ROLES
 } role;
 
-#define MOST_PCT 110           /* a monitor's rounding goes a little past 100 */
-#define FIRST_DAY_NUMBER 36526 /* a spreadsheet's number for 1 January 2000 */
-#define LAST_DAY_NUMBER 55153  /* and for the end of 2050 */
+#define MOST_PCT 110 /* a monitor's rounding goes a little past 100 */
 #define ROLE_NAMES "time, node, load_pct, load or watts"
 
 /* The first header of each is the role's own name. */
@@ -53,9 +51,10 @@ typedef struct {
     archsim_error *err;
 
     archsim_table *table;
-    int columns[ROLES];         /* -1 for none; LOAD has either kind of load */
-    bool is_pct;                /* by the header */
-    size_t stamps, day_numbers; /* of the stamps, those that could be a spreadsheet's */
+    int columns[ROLES]; /* -1 for none; LOAD has either kind of load */
+    bool is_pct;        /* by the header */
+    archsim_stamp_counts counts;
+    bool has_fraction; /* of some time */
 } reader;
 
 static role role_of(const char *name)
@@ -248,12 +247,12 @@ static archsim_status read_row(reader *r, bool paired)
     if (isnan(row.load) && isnan(row.watts))
         return ARCHSIM_OK;
     archsim_stamp stamp;
-    ARCHSIM_TRY(archsim_stamp_parse(archsim_table_text(r->table, columns[TIME]), r->zone,
-                                    archsim_table_location(r->table), &stamp, r->err));
+    const char *time = archsim_table_text(r->table, columns[TIME]);
+    ARCHSIM_TRY(archsim_stamp_parse_cell(time, r->zone, &r->counts,
+                                         archsim_table_location(r->table), &stamp, r->err));
     *(stamp.zoned ? &r->summary->zoned : &r->summary->unzoned) = true;
     row.seconds = stamp.seconds;
-    r->stamps++;
-    r->day_numbers += stamp.seconds >= FIRST_DAY_NUMBER && stamp.seconds <= LAST_DAY_NUMBER;
+    r->has_fraction = r->has_fraction || strpbrk(time, ".,");
     if (columns[NODE] >= 0)
         row.node = archsim_table_text(r->table, columns[NODE]);
     return sink->timed(sink->context, &row) ? ARCHSIM_OK : archsim_no_memory(r->err);
@@ -266,16 +265,17 @@ static archsim_status read_table(reader *r, const char *path)
     ARCHSIM_TRY(find_columns(r, path));
     bool paired = r->sink->paired && columns[LOAD] >= 0 && columns[WATTS] >= 0 &&
                   (columns[TIME] < 0 || columns[NODE] < 0);
-    r->stamps = r->day_numbers = 0;
+    r->counts = ARCHSIM_COUNTS_UNSEEN;
+    r->has_fraction = false;
     for (bool found = true; found;) {
         ARCHSIM_TRY(archsim_table_next_measurement(r->table, &found, r->err));
         if (found)
             ARCHSIM_TRY(read_row(r, paired));
     }
-    if (r->stamps > 0 && r->day_numbers == r->stamps)
+    if (r->counts == ARCHSIM_COUNTS_DAYS && !r->has_fraction)
         return archsim_bad_input(r->err, (archsim_location){.file = path},
-                                 "the times look like a spreadsheet's day numbers; format them as "
-                                 "2017-11-29 14:20:05, and save the table again");
+                                 "the times may be seconds, or a spreadsheet's day numbers; write "
+                                 "them as 2017-11-29 14:20:05");
     return ARCHSIM_OK;
 }
 

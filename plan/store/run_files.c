@@ -350,9 +350,17 @@ static archsim_status read_table(reading *file, char *bytes, size_t size)
     archsim_runs *table;
     ARCHSIM_TRY(archsim_runs_create(&table, file->err));
     file->content = archsim_hash_bytes(0, bytes, size);
-    archsim_status status =
-        archsim_runs_read_stream(table, fmemopen(bytes, size, "r"), file->path, file->err);
+    const archsim_run_facts *facts = &file->intake->facts;
+    archsim_runs_options options = facts->reading ? *facts->reading : (archsim_runs_options){0};
+    options.threads = facts->threads;
+    options.per_node = facts->per_node;
+    options.node_cores = archsim_runs_node_cores(file->intake->machine, facts->algorithm,
+                                                 facts->settings, facts->setting_count);
+    archsim_status status = archsim_runs_parse(table, bytes, size, file->path, &options, file->err);
     size_t count;
+    const char *const *notes = archsim_runs_notes(table, &count);
+    for (size_t i = 0; i < count; i++)
+        archsim_workspace_note(file->intake->store, "%s.", notes[i]);
     const archsim_measured_run *rows = archsim_runs_items(table, &count);
     for (size_t i = 0; status == ARCHSIM_OK && i < count; i++)
         status = add_row(file, &rows[i]);

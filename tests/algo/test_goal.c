@@ -110,7 +110,7 @@ static void faults_name_their_line(void **state)
         {"recv 8b", "expected 'from' and a rank, but found the end of the line"},
         {"send 8b to 2", "expected a rank from 0 to 1, but found '2'"},
         {"send 8b to -1", "expected a rank from 0 to 1"},
-        {"send 8b to 1 tag -1", "expected a tag from 0"},
+        {"send 8b to 1 tag -1", "expected a tag as a whole number"},
         {"send 8b to 1 nic 256", "expected a nic from 0 to 255"},
         {"send 8b to 1 now", "expected tag, cpu, nic or the end of the line"},
         {"calc 1.5", "expected the nanoseconds as a whole number, but found '1.5'"},

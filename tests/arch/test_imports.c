@@ -311,7 +311,7 @@ static void bad_platforms_are_refused(void **state)
     assert_contains(machine_fault_at(scratch_file("old.xml", "<platform version='3'/>")),
                     "simgrid_update_xml");
     CHECK_REFUSALS(
-        platform_file, {"<actor/>", "has no host"}, {ZONE(HOSTS), "nothing reaches 'b/ram'"},
+        platform_file, {"<actor/>", "has no host"},
         {ZONE(SITES "<zoneRoute src='A' dst='B' gw_src='b' gw_dst='a'/>"),
          "the gateway 'b' lies in 'B', not in 'A'; swap"},
         {ZONE(SITES "<zoneRoute src='A' dst='C' gw_src='a' gw_dst='b'/>"), "no zone called 'C'"},

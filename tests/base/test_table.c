@@ -143,7 +143,7 @@ static void faults_name_their_line_and_cause(void **state)
     static const char *const cases[][2] = {
         {"\n\n", "t.csv: the table is empty"},
         {"24,1.5\n48,0.8\n", "t.csv:1: no header row: '24,1.5'"},
-        {"cores seconds\n1 2\n", "parted by commas, semicolons or tabs"},
+        {"cores:seconds\n1:2\n", "parted by commas, semicolons, tabs or blanks"},
         {"title\ncpus,seconds\n1,2\n",
          "t.csv:2: no column 'cores'; the table has 'cpus', 'seconds'"},
         {"cores,seconds,Cores\n", "t.csv:1: two columns are called 'Cores'"},

@@ -193,7 +193,7 @@ class Rows(CommandTest):
                 ("JobID|Start|NCPUS\n", "lack End or Elapsed"),
                 ("JobID,Start,NCPUS\n", "log:1: the columns lack End or Elapsed"),
                 ("JobID|End|NCPUS\n", "lack Start"),
-                ("Start|Elapsed|NCPUS\n03/04/24|1|1\n", "log:2: cannot read '03/04/24' as start"),
+                ("Start|Elapsed|NCPUS\n03/04/24|1|1\n", "log:2: '03/04/24' is not a date"),
                 (f"Start|Elapsed|NCPUS|NodeList\n{T0}|1|1|a[2-1]\n", "the nodes 'a[2-1]'"),
                 (SWF.replace(" -1 -1\n", "\n"), "log:1: the row has 16 of 18 fields"),
                 (SWF.replace("-1\n", "x\n"), "field 18 is 'x'"),

@@ -68,7 +68,7 @@ class Fits(CommandTest):
     def test_a_total_is_no_point_and_a_day_number_no_time(self) -> None:
         self.write("t.csv", "host,load,watts\na,1,110\na,2,120\na,3,130\nTotal,6,360\n")
         self.assertEqual(self.result("power t.csv")["points"], 3)
-        self.write("t.csv", "time,node,load,watts\n45352.54,a,1,110\n45352.55,a,2,120\n")
+        self.write("t.csv", "time,node,load,watts\n45352,a,1,110\n45353,a,2,120\n")
         self.assert_refused("power t.csv", 1, "a spreadsheet's day numbers")
 
     def test_exports_are_averaged_and_joined(self) -> None:

@@ -145,7 +145,8 @@ class Replays(CommandTest):
             self.assert_refused("jobs generic log --monitoring load.csv", 1, message)
 
     def test_outputs(self) -> None:
-        self.write("log", "JobID|Start|Elapsed|NCPUS|NodeList\n1<b>|2024-03-04T08:00:00|9|1|<i>\n")
+        self.write("log", "JobID|Start|Elapsed|NCPUS|NodeList\n"
+                          "1<b>|2024-03-04T08:00:00|9:00|1|<i>\n")
         self.printed("jobs generic log --power-off -o a.svg -o a.html -o a.csv")
         words = set(tree.fromstring(self.read("a.svg")).itertext())
         self.assertLessEqual({"Jobs by node", "Load by node", "Power, W", "As logged", "Replayed",
@@ -158,7 +159,8 @@ class Replays(CommandTest):
     def test_faults(self) -> None:
         self.write("log.csv", f"1 {job(0, 10, 1)}")
         for options, status, message in (
-                ("--exact", 2, "--exact goes with"), ("--column a=b", 2, "goes with --monitoring"),
+                ("--exact", 2, "--exact goes with"),
+                ("--column node=b", 2, "goes with --monitoring"),
                 ("--from 5 --to 2", 2, "must lie before"), ("--from 1d", 1, "covers 0 s to 10 s"),
                 ("--to 2024-01-01", 2, "which has no dates"), ("-n 99999999", 1, "at most 1000000"),
                 ("-o log.csv", 2, "log.csv")):

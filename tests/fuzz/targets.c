@@ -20,6 +20,7 @@
 #include "viz/machine/write.h"
 
 #define DATA "../shared/data/"
+#define USERS "tests/cli/inputs/files/"
 #define SEEDS "tests/fuzz/seeds/"
 #define SMALL_MACHINE SOURCE_DIR "/examples/tutorial/lab.xml"
 #define SMALL_ALGORITHM SOURCE_DIR "/" SEEDS "exchange.xml"
@@ -276,11 +277,14 @@ const fuzz_target fuzz_targets[] = {
     {"parts", fuzz_parts, SEEDS "*.part"},
     {"rankfile", fuzz_rankfile, SEEDS "*.ranks"},
     {"calibration", fuzz_calibration, "algo/calibrations/*.xml"},
-    {"timings", fuzz_timings, "examples/estimate/* " DATA "weak-scaling/*"},
+    {"timings", fuzz_timings,
+     "examples/estimate/* " USERS "*.csv " USERS "*.sacct " USERS "b*.txt " DATA "weak-scaling/*"},
+    {"extrap-json", fuzz_timings, SEEDS "*.extrap " USERS "*.jsonl"},
     {"kwave-log", fuzz_kwave_log, DATA "kwave/files/*.log"},
     {"benchmark", fuzz_benchmark, SEEDS "*.osu " DATA "imb/*_2nodes.out"},
     {"monitoring", fuzz_monitoring, SEEDS "monitor.csv " DATA "power/xeon*web*.csv"},
     {"job-log", fuzz_job_log, DATA "joblogs/pbs/* " DATA "joblogs/sacct/* " SEEDS "*.swf"},
+    {"job-table", fuzz_job_log, USERS "*.sacct " USERS "jobs-*.csv"},
     {"tsplib", fuzz_tsplib, DATA "tsplib/[abg]*.tsp " DATA "tsplib/att48.opt.tour"},
     {0},
 };

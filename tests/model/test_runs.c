@@ -82,7 +82,7 @@ static void a_bad_table_names_its_line_and_adds_nothing(void **state)
         {"cores,threads,seconds\n2,-1,2\n", "runs.csv:2: threads and per_node cannot be negative"},
         {"cores,seconds\n1,fast\n", "runs.csv:2: 'fast'"},
         {"n;cores;seconds\n4.096;1;2,5\n", "runs.csv:2: '4.096' in column 'n' is ambiguous"},
-        {"cores,secs\n1,2\n", "seconds"},
+        {"cores,speed\n1,2\n", "no column 'seconds'"},
         {"cores,seconds\n", "the table has no runs"},
     };
     read_text(*state, "cores,seconds\n1,2\n", 1);

@@ -84,11 +84,11 @@ static const char *answer_of(archsim_document *document, const archsim_replay *r
         return archsim_phrase(document, "No job ran on %s; %s refused", cores,
                               archsim_counted(document, (double)refused, "job"));
     const char *energy = energy_text(document, last->energy.total_j);
-    return archsim_phrase(document, "%s on %s, %s%s: mean wait %s%s%s",
-                          archsim_counted(document, (double)replay->job_count, "job"), cores,
-                          replay->schedule_count > 1 ? "with " : "", changes_of(document, replay),
-                          archsim_duration(document, last->mean_wait_s), energy ? ", " : "",
-                          energy ? energy : "");
+    return archsim_phrase(
+        document, "%s on %s, %s%s: mean wait %s%s%s",
+        archsim_counted(document, (double)(replay->job_count - replay->resumed_count), "job"),
+        cores, replay->schedule_count > 1 ? "with " : "", changes_of(document, replay),
+        archsim_duration(document, last->mean_wait_s), energy ? ", " : "", energy ? energy : "");
 }
 
 static const char *comparison_of(archsim_document *document, const archsim_replay *replay)
@@ -179,7 +179,8 @@ static void add_totals(archsim_document *document, const archsim_replay *replay,
 {
     const archsim_schedule *first = replay->schedules, *last = last_of(replay);
     archsim_section *top = archsim_add_record(document, "", NULL);
-    archsim_put(top, "jobs", NULL, ARCHSIM_CELL_COUNT, (double)replay->job_count);
+    archsim_put(top, "jobs", NULL, ARCHSIM_CELL_COUNT,
+                (double)(replay->job_count - replay->resumed_count));
     archsim_put(top, "skipped", NULL, ARCHSIM_CELL_COUNT, (double)skipped);
     archsim_put(top, "refused", NULL, ARCHSIM_CELL_COUNT, (double)refused);
     archsim_put(top, "other_records", NULL, ARCHSIM_CELL_COUNT, (double)replay->other_records);
@@ -266,7 +267,7 @@ static void put_job(archsim_section *table, const archsim_replay *replay,
     archsim_put(table, "start_s", NULL, ARCHSIM_CELL_NUMBER, job->start_s);
     archsim_put(table, "end_s", NULL, ARCHSIM_CELL_NUMBER, job->end_s);
     archsim_put(table, "wait_s", "Wait", ARCHSIM_CELL_SECONDS,
-                job->carried ? NAN : job->start_s - job->submit_s);
+                job->carried || job->resumed ? NAN : job->start_s - job->submit_s);
     archsim_put(table, "run_s", "Run", ARCHSIM_CELL_SECONDS, job->end_s - job->start_s);
     archsim_put(table, "killed", NULL, ARCHSIM_CELL_FLAG, job->killed);
     archsim_put(table, "load", "Load", ARCHSIM_CELL_SHARE, job->measured ? job->load : NAN);

@@ -8,6 +8,7 @@
 
 #include "core/base/array.h"
 #include "core/base/map.h"
+#include "core/calibration/run_headers.h"
 #include "core/text/units.h"
 
 /* Columns that number the repeats of a run. */
@@ -208,14 +209,14 @@ static bool is_label(const char *name)
         if (strcasecmp(name, label_names[i]) == 0)
             return true;
     }
-    return false;
+    return archsim_header_is_outcome(name);
 }
 
 /* Nodes stay at one until it is full, so they follow the cores without being a power of them. */
 static bool counts_nodes(const archsim_timings *timings, const archsim_timing_column *column,
                          double *scratch)
 {
-    return !column->axis && strcasecmp(column->name, "nodes") == 0 &&
+    return !column->axis && archsim_count_header_score(column->name, ARCHSIM_ROLE_NODES) > 0 &&
            !recurs(timings, column, true, scratch);
 }
 
