@@ -34,7 +34,7 @@ static const struct {
     [ARCHSIM_FORMAT_HTML] = {"html", archsim_write_html, ARCHSIM_FOR_PAGE, true},
     [ARCHSIM_FORMAT_PARTS] = {"txt", .write = archsim_write_parts},
     [ARCHSIM_FORMAT_XML] = {.extension = "xml"},
-    [ARCHSIM_FORMAT_DOT] = {.extension = "dot"},
+    [ARCHSIM_FORMAT_DOT] = {"dot", .write = archsim_write_run_dot},
     [ARCHSIM_FORMAT_MAPPING] = {"map", .write = archsim_write_mapping},
     [ARCHSIM_FORMAT_RANKFILE] = {"rankfile", .write = archsim_write_rankfile},
 };
@@ -52,7 +52,7 @@ static const struct {
     archsim_describer *describe; /* a model has writers of its own */
     archsim_writer *write_xml;
 } kinds[] = {
-    [ARCHSIM_REPORT_RUN] = {"run", RESULTS | AS(TRACE) | AS(MAPPING) | AS(RANKFILE),
+    [ARCHSIM_REPORT_RUN] = {"run", RESULTS | AS(TRACE) | AS(DOT) | AS(MAPPING) | AS(RANKFILE),
                             .describe = archsim_describe_run},
     [ARCHSIM_REPORT_SWEEP] = {"sweep", RESULTS, .describe = archsim_describe_sweep},
     [ARCHSIM_REPORT_ESTIMATE] = {"estimate", RESULTS, .describe = archsim_describe_estimate},

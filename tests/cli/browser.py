@@ -12,7 +12,7 @@ from typing import Any
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
          "--window-size=1100,1000", "--remote-debugging-pipe"]
-LIFETIME_S = "240"
+LIFETIME_S = "800"
 
 
 class Browser:
@@ -84,4 +84,12 @@ class Browser:
 
     def mouse(self, event: str, x: float, y: float, **more: Any) -> None:
         self.call("Input.dispatchMouseEvent", type=event, x=x, y=y, **more)
+        self.settle()
+
+    def tap(self, x: float, y: float) -> None:
+        self.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[{"x": x, "y": y}])
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+        self.settle()
+
+    def settle(self) -> None:
         self.value("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")

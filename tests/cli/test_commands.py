@@ -9,6 +9,11 @@ AMDAHL = "duo.xml amdahl.xml"
 
 
 class Run(CommandTest):
+    def test_a_run_draws_its_operations_with_their_times(self) -> None:
+        self.printed("run duo.xml amdahl.xml -n 2 -o graph.dot")  # 1 s of setup, 4 s of solving
+        self.assertRegex(self.read("graph.dot"),
+                         r"(?s)<setup<.*1\.00 s, 20\.0%.*<solve<.*4\.00 s, 80\.0%")
+
     def test_the_reference_examples(self) -> None:
         pair, handover, ring = (self.shared(f"examples/{name}.xml")
                                 for name in ("pair", "handover", "ring"))

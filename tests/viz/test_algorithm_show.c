@@ -154,8 +154,32 @@ static void names_stay_text_in_a_picture(void **state)
                                   "<compute name='&lt;b>\"&amp;\\N' count='1 &lt; 2'/></process>"),
                 NULL, ARCHSIM_FORMAT_SVG);
     assert_contains(svg, "&lt;b&gt;&quot;&amp;\\N");
-    assert_contains(written(algorithm_holding(solver), NULL, ARCHSIM_FORMAT_SVG),
-                    "procedure: sweep");
+}
+
+static void a_picture_joins_the_operations_that_run(void **state)
+{
+    (void)state;
+    const archsim_algorithm *algorithm = algorithm_holding(
+        "<param name='fused' value='0'/>"
+        "<procedure name='sum' args='twice'><allreduce name='dot' size='8B'/>"
+        "<if test='twice'><allreduce name='norm' size='16B'/></if></procedure>"
+        "<process><repeat times='2 * 5'><compute name='product' time='1s'/>"
+        "<call procedure='sum' twice='not fused'/></repeat>"
+        "<if test='rank lt 3'><if test='rank gt 5'><compute name='never' time='1s'/></if>"
+        "<compute name='report' time='2s'/></if></process>");
+    archsim_run_options options = {.cores = 8};
+    const char *dot = written(algorithm, &options, ARCHSIM_FORMAT_DOT);
+    assert_contains(dot, "<10 times>");
+    assert_contains(dot, "allreduce 16 B");
+    assert_contains(dot, "2 s, on 3 of 8 ranks");
+    assert_null(strstr(dot, "never"));
+    assert_null(strstr(dot, "n4"));
+    for (int i = 0; i < 3; i++)
+        assert_contains(dot, text_of("n%d -> n%d ", i, i + 1));
+
+    options.settings = &(archsim_setting){"fused", NULL, 1};
+    options.setting_count = 1;
+    assert_null(strstr(written(algorithm, &options, ARCHSIM_FORMAT_DOT), "norm"));
 }
 
 static void a_copy_needs_none_of_the_includes(void **state)
@@ -204,6 +228,7 @@ int main(void)
         cmocka_unit_test(statements_of_one_name_share_a_time),
         cmocka_unit_test(json_holds_values_and_the_tree),
         cmocka_unit_test(a_large_graph_collapses_by_name),
+        cmocka_unit_test(a_picture_joins_the_operations_that_run),
         cmocka_unit_test(names_stay_text_in_a_picture),
         cmocka_unit_test(a_copy_needs_none_of_the_includes),
         cmocka_unit_test(the_extension_chooses_the_format),

@@ -92,7 +92,7 @@ static void a_crowd_shares_boxes(void **state)
                             ARCHSIM_FORMAT_DOT, NULL);
     assert_contains(dot, "h0... × 100");
     assert_contains(dot, "of various kinds");
-    assert_in_range(occurrences(dot, " -> "), 2, 24);
+    assert_in_range(occurrences(dot, " -> n"), 2, 24);
 }
 
 static void a_copy_loads_as_the_same_machine(void **state)

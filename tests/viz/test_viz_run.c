@@ -306,6 +306,20 @@ static void a_long_fold_leaves_room_for_the_simulated_part(void **state)
     made_run_destroy(run);
 }
 
+static void a_label_avoids_the_fold_across_its_bar(void **state)
+{
+    (void)state;
+    made_run *run = made_run_create(1, 2);
+    run->result.log[run->result.log_count++] =
+        (archsim_log_row){.start_s = 0.01, .end_s = 100, .kind = ARCHSIM_FOLD, .repeats = 9};
+    add_row(run, 0, ARCHSIM_COMPUTE, "long", 0, 101);
+    const char *svg = written(&run->report, ARCHSIM_FORMAT_SVG);
+    assert_that(
+        xpath_number(svg, "//s:g/s:text[. = 'long']/@x") >
+        xpath_number(svg, "//s:rect[@fill = '#f6f1e4']/@x + //s:rect[@fill = '#f6f1e4']/@width"));
+    made_run_destroy(run);
+}
+
 static void charts_stay_small(void **state)
 {
     (void)state;
@@ -357,7 +371,7 @@ static void hostile_names_stay_text(void **state)
     run->prediction.subject = (archsim_subject){name, name, name, .notes = &name, .note_count = 1};
     assert_that(xpath_number(written(&run->report, ARCHSIM_FORMAT_SVG), "count(//s:b)") == 0);
     const char *page = written(&run->report, ARCHSIM_FORMAT_HTML);
-    assert_int_equal(occurrences(page, "</script>"), 2);
+    assert_int_equal(occurrences(page, "</script>"), 3);
     assert_int_equal(occurrences(page, "<b "), 0);
     assert_null(strchr(written(&run->report, ARCHSIM_FORMAT_FULL_TEXT), '\x1b'));
     assert_int_equal(occurrences(written(&run->report, ARCHSIM_FORMAT_CSV), "\"'=\"\"</script>"),
@@ -397,6 +411,7 @@ int main(void)
         cmocka_unit_test(tracks_are_as_few_as_the_overlap_allows),
         cmocka_unit_test(hdf5_reads_back_and_is_repeatable),
         cmocka_unit_test(a_long_fold_leaves_room_for_the_simulated_part),
+        cmocka_unit_test(a_label_avoids_the_fold_across_its_bar),
         cmocka_unit_test(charts_stay_small),
         cmocka_unit_test(operations_under_a_pixel_keep_their_share),
         cmocka_unit_test(hostile_names_stay_text),

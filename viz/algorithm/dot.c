@@ -1,44 +1,63 @@
-/* An algorithm as DOT: a graph as it is, and a program as a flow chart with its procedures beside.
- */
-#include <stdlib.h>
-#include <string.h>
-
-#include "viz/algorithm/outline.h"
-#include "viz/plot/svg.h"
+/* An algorithm's operation graph as DOT, with a run's times if there is one. */
+#include "core/base/map.h"
+#include "viz/algorithm/flow.h"
+#include "viz/describe/describe.h"
 #include "viz/show/show.h"
+#include "viz/text/number.h"
+
+#define NOTABLE_SHARE 0.1 /* of the time: such an operation has a heavy outline */
 
 enum {
-    NODES_IN_COLUMN = 14,
+    FEWEST_IN_FRAME = 3, /* operations */
     MOST_IN_SEQUENCE = 40,
     MOST_NODES = 600 /* past this, dot is slow and the picture is unreadable */
 };
 
 typedef struct {
+    archsim_document *document;
+    const archsim_result *run; /* may be NULL */
     FILE *file;
     int nodes, clusters;
     const char *edge_label; /* of the next edge */
+    bool *timed;            /* for each operation: a box has shown its time */
+    archsim_map drawn;      /* the shapes of the calls that have a frame */
 } chart;
 
 static void draw_edge(chart *out, int from, int to, bool arrow)
 {
-    if (from >= 0)
-        fprintf(out->file, "n%d -> n%d [label=\"%s\"%s];\n", from, to,
-                out->edge_label ? out->edge_label : "", arrow ? "" : ", arrowhead=none");
+    if (from >= 0) {
+        fprintf(out->file, "n%d -> n%d [arrowhead=%s", from, to, arrow ? "normal" : "none");
+        if (out->edge_label)
+            fprintf(out->file, ", label=\"%s\"", out->edge_label);
+        fputs("];\n", out->file);
+    }
     out->edge_label = NULL;
 }
 
-static int draw_box(chart *out, const archsim_item *item)
+static int draw_box(chart *out, const archsim_item *item, int from)
 {
     static const char *const styles[] = {
         [ARCHSIM_ITEM_NOTE] = "shape=note, fillcolor=white",
         [ARCHSIM_ITEM_COMPUTE] = "fillcolor=\"#dce9f7\", color=\"" ARCHSIM_BLUE "\"",
         [ARCHSIM_ITEM_TRANSFER] = "fillcolor=\"#fcead6\", color=\"" ARCHSIM_ORANGE "\"",
         [ARCHSIM_ITEM_WAIT] = "fillcolor=\"" ARCHSIM_GRID "\"",
-        [ARCHSIM_ITEM_IF] = "shape=hexagon, style=filled, fillcolor=white, margin=0",
+        [ARCHSIM_ITEM_IF] = "shape=hexagon, style=filled, fillcolor=white, margin=0, width=0",
         [ARCHSIM_ITEM_CALL] = "fillcolor=\"#dff2f0\", color=\"" ARCHSIM_TEAL "\""};
-    fprintf(out->file, "n%d [%s, ", out->nodes, styles[item->kind]);
-    archsim_write_dot_label(out->file, item->word, item->name, item->detail);
+    double share = item->timed && item->seconds > 0 ? item->seconds / out->run->makespan_s : 0;
+    const char *detail = item->detail;
+    if (share > 0)
+        detail = archsim_joined(out->document, detail, "\n",
+                                archsim_phrase(out->document, "%s, %s",
+                                               archsim_duration_text(item->seconds).text,
+                                               archsim_share_text(share).text));
+    else if (item->ran)
+        detail = archsim_joined(out->document, detail, "\n",
+                                item->timed ? "not on the critical path" : "counted above");
+    fprintf(out->file, "n%d [%s%s, ", out->nodes, styles[item->kind],
+            share >= NOTABLE_SHARE ? ", penwidth=2.5" : "");
+    archsim_write_dot_label(out->file, item->word, item->name, detail);
     fputs("];\n", out->file);
+    draw_edge(out, from, out->nodes, true);
     return out->nodes++;
 }
 
@@ -49,155 +68,230 @@ static int draw_point(chart *out)
     return out->nodes++;
 }
 
-/* These draw from the node `from`, or -1, and return the node at which they end. */
-static int draw_item(chart *out, const archsim_item *item, int from);
+/*
+ * These draw from the node `from`, or -1, and return the node at which they end. `note` says how
+ * often or when a stage runs; a loop or test around a single box is only such a note.
+ */
+static int draw_stage(chart *out, const archsim_stage *stage, const char *note, int from);
 
-static const archsim_item *next_drawn(const archsim_item *item)
+static int draw_operation(chart *out, const archsim_stage *stage, const char *note, int from)
 {
-    return item->next && item->next->kind == ARCHSIM_ITEM_ELSE ? item->next->next : item->next;
+    static const struct {
+        const char *word, *before_value;
+    } forms[] = {
+        [ARCHSIM_STEP_COMPUTE] = {"", NULL},      [ARCHSIM_STEP_SLEEP] = {"", ""},
+        [ARCHSIM_STEP_READ] = {"read", NULL},     [ARCHSIM_STEP_WRITE] = {"write", NULL},
+        [ARCHSIM_STEP_SEND] = {"send", "to "},    [ARCHSIM_STEP_RECEIVE] = {"receive", "from "},
+        [ARCHSIM_STEP_COLLECTIVE] = {NULL, NULL}, [ARCHSIM_STEP_INPUT] = {"input", "from "},
+        [ARCHSIM_STEP_RESULT] = {"result", NULL}};
+    archsim_document *document = out->document;
+    const archsim_step *step = stage->step;
+    const char *word = forms[step->kind].word, *before = forms[step->kind].before_value;
+    const char *detail = word ? word : archsim_collective_name(step->collective);
+    detail = archsim_joined(document, detail, " ", stage->amount ? stage->amount : "");
+    if (before && stage->value)
+        detail = archsim_joined(document, detail, " ",
+                                archsim_phrase(document, "%s%s", before, stage->value));
+    if (out->run && *detail && word && !*word)
+        detail = archsim_phrase(document, "%s each", detail);
+    archsim_item item = {.kind = step->kind == ARCHSIM_STEP_COMPUTE ? ARCHSIM_ITEM_COMPUTE
+                                 : step->kind == ARCHSIM_STEP_SLEEP ? ARCHSIM_ITEM_WAIT
+                                                                    : ARCHSIM_ITEM_TRANSFER,
+                         .word = step->name,
+                         .detail = archsim_joined(document, detail, ", ", note),
+                         .ran = out->run};
+    if (out->run && !out->timed[step->operation]) {
+        item.timed = out->timed[step->operation] = true;
+        item.seconds = out->run->operations[step->operation].critical_s;
+    }
+    return draw_box(out, &item, from);
 }
 
-static int draw_rest(chart *out, const archsim_item *item, int from)
+static int draw_rest(chart *out, const archsim_stage *stage, int from)
 {
     size_t count = 0;
-    for (; item; item = next_drawn(item))
-        count++;
-    char text[48];
-    snprintf(text, sizeof text, "%zu more", count);
-    int node = draw_box(out, &(archsim_item){.word = text});
-    draw_edge(out, from, node, true);
-    return node;
+    for (; stage; stage = stage->next)
+        count += stage->operations;
+    return draw_box(out, &(archsim_item){.word = archsim_phrase(out->document, "%zu more", count)},
+                    from);
 }
 
-static int draw_sequence(chart *out, const archsim_item *item, int from)
+static int draw_sequence(chart *out, const archsim_stage *stage, const char *note, int from)
 {
-    for (int drawn = 0; item; item = next_drawn(item)) {
-        if (item->kind == ARCHSIM_ITEM_NOTE)
-            continue;
+    for (int drawn = 0; stage; stage = stage->next) {
         if (drawn++ == MOST_IN_SEQUENCE || out->nodes >= MOST_NODES)
-            return draw_rest(out, item, from);
-        from = draw_item(out, item, from);
+            return draw_rest(out, stage, from);
+        from = draw_stage(out, stage, note, from);
     }
     return from;
 }
 
-static int draw_if(chart *out, const archsim_item *item, int from)
+static int draw_if(chart *out, const archsim_stage *stage, int from)
 {
-    int test = draw_box(out, item);
-    draw_edge(out, from, test, true);
-    int join = draw_point(out);
+    archsim_item question = {.kind = ARCHSIM_ITEM_IF, .word = "if", .detail = stage->value};
+    int test = draw_box(out, &question, from), join = draw_point(out);
     out->edge_label = " yes";
-    draw_edge(out, draw_sequence(out, item->children, test), join, false);
-    bool has_else = item->next && item->next->kind == ARCHSIM_ITEM_ELSE;
+    draw_edge(out, draw_sequence(out, stage->body, "", test), join, false);
     out->edge_label = " no";
-    draw_edge(out, draw_sequence(out, has_else ? item->next->children : NULL, test), join, false);
+    draw_edge(out, draw_sequence(out, stage->otherwise, "", test), join, false);
     return join;
 }
 
-static int draw_branches(chart *out, const archsim_item *branch, int from)
+static int draw_branches(chart *out, const archsim_stage *branch, int from)
 {
     int fork = draw_point(out);
     draw_edge(out, from, fork, false);
     int join = draw_point(out);
-    for (int drawn = 0; branch; branch = next_drawn(branch)) {
-        bool cut = drawn++ == MOST_IN_SEQUENCE || out->nodes >= MOST_NODES;
-        draw_edge(out, (cut ? draw_rest : draw_item)(out, branch, fork), join, false);
-        if (cut)
+    for (int drawn = 0; branch; branch = branch->next) {
+        if (drawn++ == MOST_IN_SEQUENCE || out->nodes >= MOST_NODES) {
+            draw_edge(out, draw_rest(out, branch, fork), join, false);
             break;
+        }
+        draw_edge(out, draw_stage(out, branch, "", fork), join, false);
     }
     return join;
 }
 
-/* An item's children in a labelled frame. Its first node is the next to be numbered. */
-static int draw_frame(chart *out, const archsim_item *item, const char *style)
+/* The name of a call or a sequence; NULL for all else. */
+static const char *title_of(const archsim_stage *stage)
 {
-    fprintf(out->file, "subgraph cluster_%d {\nstyle=\"rounded,%s\"; labeljust=l; fontsize=12; ",
-            out->clusters++, style);
-    archsim_write_dot_label(out->file, item->word, item->name, item->detail);
-    fputs(";\n", out->file);
-    int last = (item->kind == ARCHSIM_ITEM_PARALLEL ? draw_branches
-                                                    : draw_sequence)(out, item->children, -1);
-    last = last < 0 ? draw_point(out) : last;
-    fputs("}\n", out->file);
-    return last;
+    const archsim_step *step = stage->step;
+    if (step->kind != ARCHSIM_STEP_SEQUENCE || step->own_name)
+        return step->own_name;
+    return step->call ? step->call->procedure : NULL;
 }
 
-static int draw_item(chart *out, const archsim_item *item, int from)
+static int draw_inside(chart *out, const archsim_stage *stage, int from)
 {
-    if (item->kind == ARCHSIM_ITEM_IF)
-        return draw_if(out, item, from);
-    if (item->kind == ARCHSIM_ITEM_SEQUENCE && !item->name)
-        return draw_sequence(out, item->children, from);
-    if (item->kind < ARCHSIM_ITEM_SEQUENCE || item->kind == ARCHSIM_ITEM_CALL) {
-        int node = draw_box(out, item);
-        draw_edge(out, from, node, true);
-        return node;
-    }
-    /* An edge written inside a cluster would pull `from` into it, so that edge comes after. */
+    if (stage->otherwise)
+        return draw_if(out, stage, from);
+    bool forks = stage->step->kind == ARCHSIM_STEP_PARALLEL && stage->body->next;
+    return forks ? draw_branches(out, stage->body, from)
+                 : draw_sequence(out, stage->body, "", from);
+}
+
+/* An edge written inside a cluster would pull `from` into it, so that edge comes after. */
+static int draw_frame(chart *out, const archsim_stage *stage, const char *title, const char *note,
+                      int from)
+{
     const char *label = out->edge_label;
     out->edge_label = NULL;
     int first = out->nodes;
-    int last = draw_frame(out, item, item->kind == ARCHSIM_ITEM_REPEAT ? "bold" : "dashed");
+    fprintf(out->file,
+            "subgraph cluster_%d {\nstyle=\"rounded,%s\"; labeljust=l; fontsize=12; margin=10; ",
+            out->clusters++, *note ? "bold" : "dashed");
+    archsim_write_dot_label(out->file, title ? title : note, NULL, title ? note : NULL);
+    fputs(";\n", out->file);
+    int last = draw_inside(out, stage, -1);
+    fputs("}\n", out->file);
     out->edge_label = label;
     draw_edge(out, from, first, true);
     return last;
 }
 
-/* Graphviz's own packing loses order and edge labels, so unseen edges stack the parts in columns.
- */
-static void draw_program(chart *out, const archsim_item *root)
+static const char *own_note(const chart *out, const archsim_stage *stage)
 {
-    int column_start = 0;
-    int above = -1;
-    for (const archsim_item *part = root; part && out->nodes < MOST_NODES; part = part->next) {
-        int first = out->nodes;
-        int last = draw_frame(out, part, "solid");
-        if (above >= 0 && out->nodes - column_start <= NODES_IN_COLUMN)
-            fprintf(out->file, "n%d -> n%d [style=invis];\n", above, first);
-        else
-            column_start = first;
-        above = last;
-    }
+    const archsim_step *step = stage->step;
+    if (step->pool)
+        return archsim_phrase(out->document, "a pool of %s%stasks",
+                              stage->value ? stage->value : "", stage->value ? " " : "");
+    if (step->kind == ARCHSIM_STEP_REPEAT)
+        return archsim_phrase(out->document, "%s times%s", stage->value,
+                              step->concurrent ? " at once" : "");
+    if (step->kind != ARCHSIM_STEP_IF || stage->otherwise)
+        return "";
+    return step->otherwise ? archsim_phrase(out->document, "if %s", stage->value) : stage->value;
 }
 
-static void draw_graph(chart *out, const archsim_item *items, bool has_tasks)
+static int draw_stage(chart *out, const archsim_stage *stage, const char *note, int from)
 {
+    if (!stage->body && !stage->otherwise)
+        return draw_operation(out, stage, note, from);
+    /* What holds only one stage shares its box or frame, under the outermost name. */
+    const char *title = NULL;
+    bool loops = false;
+    for (;; stage = stage->body) {
+        if (!stage->body && !stage->otherwise)
+            return draw_operation(out, stage, note, from);
+        note = archsim_joined(out->document, note, ", ", own_note(out, stage));
+        title = title ? title : title_of(stage);
+        loops |= stage->step->kind == ARCHSIM_STEP_REPEAT || stage->step->pool;
+        if (stage->otherwise || stage->body->next)
+            break;
+    }
+    bool small = stage->operations < FEWEST_IN_FRAME && !loops;
+    if (small && !stage->otherwise && stage->step->kind != ARCHSIM_STEP_PARALLEL)
+        return draw_sequence(out, stage->body, note, from);
+    title = small ? NULL : title;
+    if (title && archsim_map_find(&out->drawn, stage->shape) >= 0)
+        return draw_box(
+            out,
+            &(archsim_item){.kind = ARCHSIM_ITEM_CALL,
+                            .word = title,
+                            .detail = archsim_joined(out->document, "as above", ", ", note)},
+            from);
+    if (title)
+        out->document->failed |= !archsim_map_put(&out->drawn, stage->shape, 0);
+    return title || *note ? draw_frame(out, stage, title, note, from)
+                          : draw_inside(out, stage, from);
+}
+
+static void draw_graph(chart *out, const archsim_algorithm *algorithm)
+{
+    archsim_outline outline;
+    out->document->failed |=
+        archsim_outline_build(algorithm, out->run, &outline, NULL) != ARCHSIM_OK;
+    const archsim_item *items = out->document->failed ? NULL : outline.root.children;
     for (const archsim_item *item = items; item; item = item->next) {
-        if (item->kind == ARCHSIM_ITEM_NOTE && has_tasks)
+        if (item->kind == ARCHSIM_ITEM_NOTE && algorithm->kind == ARCHSIM_GRAPH)
             continue;
-        draw_box(out, item);
+        draw_box(out, item, -1);
         for (const archsim_item *other = items; other; other = other->next) {
             if (archsim_item_follows(item, other))
                 draw_edge(out, other->number, item->number, true);
         }
     }
+    archsim_arena_clear(&outline.arena);
 }
 
-archsim_status archsim_algorithm_write_dot(const archsim_algorithm *algorithm, FILE *file,
+archsim_status archsim_algorithm_write_dot(const archsim_algorithm *algorithm,
+                                           const archsim_shown_values *shown,
+                                           const archsim_result *run, FILE *file,
                                            archsim_error *err)
 {
-    archsim_outline outline;
-    archsim_status status = archsim_outline_build(algorithm, NULL, &outline, err);
-    if (status == ARCHSIM_OK) {
-        fputs("digraph algorithm {\n"
-              "graph [fontname=Helvetica, fontsize=16, fontcolor=\"" ARCHSIM_INK
-              "\", color=\"" ARCHSIM_RULE "\", labelloc=t,  ranksep=0.25, nodesep=0.3, pad=0.2, ",
-              file);
-        archsim_write_dot_label(file, "", algorithm->name, algorithm->about);
-        fputs("];\n"
-              "node [shape=box, style=\"rounded,filled\", fontname=Helvetica, fontsize=12, "
-              "height=0.3, margin=\"0.15,0.06\", fontcolor=\"" ARCHSIM_INK
-              "\", color=\"" ARCHSIM_RULE "\"];\n"
-              "edge [fontname=Helvetica, fontsize=10, arrowsize=0.6, color=\"" ARCHSIM_RULE
-              "\", fontcolor=\"" ARCHSIM_MUTED "\"];\n",
-              file);
-        chart out = {.file = file};
-        if (algorithm->kind == ARCHSIM_PROGRAM)
-            draw_program(&out, &outline.root);
-        else
-            draw_graph(&out, outline.root.children, algorithm->kind == ARCHSIM_GRAPH);
-        fputs("}\n", file);
-    }
-    archsim_arena_clear(&outline.arena);
-    return status;
+    archsim_document document = {0};
+    size_t ranks = algorithm->kind != ARCHSIM_PROGRAM || shown->unknown[ARCHSIM_GLOBAL_PROCS]
+                       ? 0
+                       : (size_t)archsim_value_real(shown->values[ARCHSIM_GLOBAL_PROCS]);
+    chart out = {.document = &document, .run = run, .file = file};
+    out.timed = archsim_document_alloc(&document, algorithm->operations.count + 1, sizeof(bool));
+    fputs("digraph algorithm {\n"
+          "graph [fontname=Helvetica, fontsize=16, fontcolor=\"" ARCHSIM_INK
+          "\", color=\"" ARCHSIM_RULE "\", labelloc=t, ranksep=0.22, nodesep=0.3, pad=0.2, ",
+          file);
+    archsim_write_dot_label(
+        file, "", algorithm->name,
+        run ? archsim_phrase(&document,
+                             "%s in all. Each operation has its time on the critical path.",
+                             archsim_duration_text(run->makespan_s).text)
+            : archsim_joined(&document, algorithm->about, "\n",
+                             ranks > 1 ? archsim_phrase(&document, "On %zu ranks", ranks) : ""));
+    fputs("];\n"
+          "node [shape=box, style=\"rounded,filled\", fontname=Helvetica, fontsize=12, "
+          "height=0.3, margin=\"0.15,0.06\", fontcolor=\"" ARCHSIM_INK "\", color=\"" ARCHSIM_RULE
+          "\"];\n"
+          "edge [fontname=Helvetica, fontsize=10, arrowsize=0.6, color=\"" ARCHSIM_RULE
+          "\", fontcolor=\"" ARCHSIM_MUTED "\"];\n",
+          file);
+    /* So that a frame's title ends before the line that enters it. */
+    fputs(algorithm->kind == ARCHSIM_PROGRAM ? "node [width=2.1];\n" : "", file);
+    if (algorithm->kind != ARCHSIM_PROGRAM)
+        draw_graph(&out, algorithm);
+    else if (out.timed)
+        draw_sequence(&out, archsim_flow_build(&document, algorithm, shown, run, ranks), "", -1);
+    fputs("}\n", file);
+    bool failed = document.failed;
+    archsim_map_clear(&out.drawn);
+    archsim_document_clear(&document);
+    return failed ? archsim_no_memory(err) : ARCHSIM_OK;
 }

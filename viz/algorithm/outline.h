@@ -65,7 +65,11 @@ archsim_status archsim_algorithm_write_text(const archsim_algorithm *algorithm,
 archsim_status archsim_algorithm_write_json(const archsim_algorithm *algorithm,
                                             const archsim_shown_values *shown, FILE *file,
                                             archsim_error *err);
-archsim_status archsim_algorithm_write_dot(const archsim_algorithm *algorithm, FILE *file,
+
+/** With a run's totals, it shows critical times; else pass NULL. */
+archsim_status archsim_algorithm_write_dot(const archsim_algorithm *algorithm,
+                                           const archsim_shown_values *shown,
+                                           const archsim_result *run, FILE *file,
                                            archsim_error *err);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef ARCHSIM_VIZ_ALGORITHM_WRITE_H
 #define ARCHSIM_VIZ_ALGORITHM_WRITE_H
 
-#include "archsim/output.h"
+#include "viz/document/document.h"
 
 /** Checks the parameters first. The options may be NULL. */
 archsim_status archsim_algorithm_write(const archsim_algorithm *algorithm,
@@ -13,5 +13,8 @@ archsim_status archsim_algorithm_write(const archsim_algorithm *algorithm,
 archsim_status archsim_algorithm_write_tree(const archsim_algorithm *algorithm,
                                             const archsim_result *result, FILE *file,
                                             archsim_error *err);
+
+/** The operation graph of the document's run, with its times. */
+archsim_writer archsim_write_run_dot;
 
 #endif

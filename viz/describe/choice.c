@@ -209,7 +209,8 @@ void archsim_describe_choice(archsim_document *document)
             plot_measure(document, choice, what);
     }
     document->figure.footnote = archsim_phrase(
-        document, "Each machine is at its %s count. The least bar of each plot is dark.%s",
+        document,
+        "Each machine is at its %s count. The least bar of each plot is in full colour.%s",
         merits[choice->goal],
         choice->ranking->time.high_s > 0 ? " Whiskers are 90% intervals." : "");
 }

@@ -209,6 +209,16 @@ const char *archsim_trust(archsim_document *document, const archsim_forecast *ti
                           archsim_duration(document, time->high_s), basis);
 }
 
+const char *archsim_forecast_text(archsim_document *document, const archsim_forecast *time)
+{
+    const char *text = archsim_duration(document, time->seconds);
+    return time->high_s > time->low_s
+               ? archsim_phrase(document, "%s (90%% interval %s to %s)", text,
+                                archsim_duration(document, time->low_s),
+                                archsim_duration(document, time->high_s))
+               : text;
+}
+
 void archsim_put_forecast(archsim_section *section, const char *key, const char *label,
                           const archsim_forecast *time)
 {

@@ -61,6 +61,9 @@ void archsim_add_provenance(archsim_document *document, const char *kind);
 /** A sentence on how far to trust a time. */
 const char *archsim_trust(archsim_document *document, const archsim_forecast *time);
 
+/** "1.2 s (90% interval 1.1 s to 1.4 s)", or the time alone if it has no interval. */
+const char *archsim_forecast_text(archsim_document *document, const archsim_forecast *time);
+
 /** The time under that key and label, its interval and its basis. NULL for no time. */
 void archsim_put_forecast(archsim_section *section, const char *key, const char *label,
                           const archsim_forecast *time);

@@ -159,11 +159,11 @@ static archsim_section *add_runs(archsim_document *document, const archsim_valid
 
 static const char *tip_of(archsim_document *document, const archsim_checked_run *run)
 {
-    return archsim_phrase(document, "%s%s%s: measured %s, predicted %s (%+.1f%%)", run->label,
+    return archsim_phrase(document, "%s%s%s: measured %s, predicted %s, error %+.1f%%", run->label,
                           *run->label ? " on " : "",
                           archsim_cores_text(document, (double)run->cores),
                           archsim_duration(document, run->measured_s),
-                          archsim_duration(document, run->predicted.seconds), run->error_pct);
+                          archsim_forecast_text(document, &run->predicted), run->error_pct);
 }
 
 static void plot_group(archsim_document *document, const archsim_validation *check, bool outside)

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/algorithm/algorithm.h"
@@ -6,6 +7,7 @@
 #include "viz/describe/describe.h"
 #include "viz/describe/mapping.h"
 #include "viz/gantt/log.h"
+#include "viz/gantt/ranks.h"
 
 #define NOTABLE_WAIT 0.05 /* of the time */
 
@@ -201,6 +203,11 @@ static void add_uncertainty(archsim_document *document, const archsim_prediction
 static void put_lane(archsim_section *table, const archsim_lane *lane)
 {
     bool buffers = table->document->run->memory_count > 0;
+    const archsim_document *document = table->document;
+    size_t rank = (size_t)(lane - document->run->lanes);
+    if (document->audience == ARCHSIM_FOR_PAGE)
+        archsim_put(table, NULL, "Rank", ARCHSIM_CELL_COUNT,
+                    rank < archsim_rank_count(document) ? (double)rank : NAN);
     archsim_put_text(table, "element", "Element", lane->element);
     archsim_put_split(table, &lane->split, true);
     archsim_put(table, "finish_s", "Finish", ARCHSIM_CELL_SECONDS, lane->finish_s);
@@ -231,6 +238,31 @@ static void add_extreme_lanes(archsim_document *document, const archsim_result *
         put_lane(table, ends[i]);
 }
 
+static int by_work(const void *first, const void *second)
+{
+    const archsim_lane *a = *(const archsim_lane *const *)first,
+                       *b = *(const archsim_lane *const *)second;
+    return work_s(a) != work_s(b) ? (work_s(a) < work_s(b) ? 1 : -1) : (a > b) - (a < b);
+}
+
+/* A page's table that cannot hold all lanes leaves out the middling ones. */
+static void put_busiest_and_idlest(archsim_section *table, const archsim_result *run)
+{
+    const archsim_lane **lanes =
+        archsim_document_alloc(table->document, run->lane_count, sizeof *lanes);
+    if (!lanes)
+        return;
+    for (size_t i = 0; i < run->lane_count; i++)
+        lanes[i] = &run->lanes[i];
+    qsort(lanes, run->lane_count, sizeof *lanes, by_work);
+    size_t half = table->row_limit / 2;
+    table->name =
+        archsim_phrase(table->document, "Totals of the %zu busiest and the %zu idlest elements",
+                       half, table->row_limit - half);
+    for (size_t i = 0; archsim_add_row(table); i++)
+        put_lane(table, lanes[i < half ? i : i + table->left_out]);
+}
+
 static void add_lanes(archsim_document *document, const archsim_result *run)
 {
     bool few = run->lane_count <= GLANCE_LANES;
@@ -238,6 +270,8 @@ static void add_lanes(archsim_document *document, const archsim_result *run)
         add_extreme_lanes(document, run);
     archsim_section *table = archsim_add_table(document, NULL, "Totals per element",
                                                run->lane_count, few ? GLANCE_LANES : 0);
+    if (table && table->left_out && document->audience == ARCHSIM_FOR_PAGE)
+        put_busiest_and_idlest(table, run);
     for (const archsim_lane *lane = run->lanes; archsim_add_row(table); lane++)
         put_lane(table, lane);
 

@@ -32,8 +32,10 @@ static const char *tip_of(archsim_document *document, const archsim_point *point
 {
     return archsim_phrase(document, "%s: %s, speed-up %s, efficiency %s",
                           archsim_cores_text(document, (double)point->cores),
-                          archsim_duration(document, point->time.seconds),
-                          archsim_number_text(point->speedup).text,
+                          archsim_forecast_text(document, &point->time),
+                          point->speedup_interval.low > 0
+                              ? archsim_ratio_text(document, point->speedup_interval)
+                              : archsim_number_text(point->speedup).text,
                           archsim_share_text(point->efficiency).text);
 }
 

@@ -2,8 +2,10 @@
 #include <inttypes.h>
 
 #include "core/base/map.h"
+#include "viz/describe/describe.h"
 #include "viz/gantt/gantt.h"
-
+#include "viz/gantt/ranks.h"
+#include "viz/gantt/steps.h"
 #include "viz/text/number.h"
 
 enum {
@@ -12,23 +14,26 @@ enum {
     MOST_ROWS = 40000 /* of about 60 bytes each, folds included */
 };
 
-/* Every stride-th lane, up to a row of the log. */
+/* Every stride-th lane from the first, up to a row of the log. */
 typedef struct {
-    size_t stride, end;
+    size_t first, stride, end;
 } sample;
 
-static bool is_sampled(const archsim_log_row *row, size_t stride)
+static bool is_sampled(const archsim_log_row *row, sample chosen)
 {
-    return row->kind == ARCHSIM_FOLD || (size_t)row->lane % stride == 0;
+    return row->kind == ARCHSIM_FOLD || (size_t)row->lane % chosen.stride == chosen.first;
 }
 
-static sample choose_sample(const archsim_result *run)
+/* It holds the lane that waits most. */
+static sample choose_sample(const archsim_ranks *ranks)
 {
+    const archsim_result *run = &ranks->run;
     sample chosen = {.stride = (run->lane_count + MOST_LANES - 1) / MOST_LANES + !run->lane_count};
     for (;; chosen.stride = 2 * chosen.stride + 1) { /* odd, to meet other cores of each node */
         size_t rows = 0;
+        chosen.first = ranks->idlest < run->lane_count ? ranks->idlest % chosen.stride : 0;
         for (chosen.end = 0; chosen.end < run->log_count && rows < MOST_ROWS; chosen.end++)
-            rows += is_sampled(&run->log[chosen.end], chosen.stride);
+            rows += is_sampled(&run->log[chosen.end], chosen);
         if (chosen.end == run->log_count ||
             run->lane_count / chosen.stride < 2 * (size_t)FEWEST_LANES)
             return chosen;
@@ -36,16 +41,16 @@ static sample choose_sample(const archsim_result *run)
 }
 
 /* The sample as a run of its own, whose peers still count in the whole run's lanes. */
-static bool take_sample(archsim_document *document, sample chosen, archsim_result *part)
+static bool take_sample(archsim_document *document, const archsim_result *run, sample chosen,
+                        archsim_result *part)
 {
-    const archsim_result *run = document->run;
     *part = *run;
-    part->lane_count = (run->lane_count + chosen.stride - 1) / chosen.stride;
+    part->lane_count = (run->lane_count - chosen.first + chosen.stride - 1) / chosen.stride;
     part->log = archsim_document_alloc(document, MOST_ROWS, sizeof *part->log);
     part->log_count = 0;
     for (size_t i = 0; part->log && i < chosen.end; i++) {
         archsim_log_row row = run->log[i];
-        if (!is_sampled(&row, chosen.stride))
+        if (!is_sampled(&row, chosen))
             continue;
         if (row.kind != ARCHSIM_FOLD)
             row.lane /= (int32_t)chosen.stride;
@@ -106,14 +111,37 @@ static void write_rows(archsim_document *document, const archsim_timeline *timel
     fputs("],\n", file);
 }
 
+static void write_steps(archsim_document *document, const archsim_timeline *timeline,
+                        const char *remark, FILE *file)
+{
+    archsim_steps steps = archsim_steps_find(document, timeline);
+    fputs("\"steps\":[", file);
+    for (size_t i = 0;
+         i < steps.count && i < MOST_ROWS && steps.marks[i].start_s < timeline->run->makespan_s;
+         i++)
+        fprintf(file, "%s[%s,%.0f]", i ? "," : "", archsim_exact_text(steps.marks[i].start_s).text,
+                steps.marks[i].number);
+    fputs("],\n\"remark\":", file);
+    archsim_write_escaped(
+        file, archsim_joined(document, remark, " ", steps.count ? ARCHSIM_STEPS_REMARK : ""),
+        ARCHSIM_AS_JSON);
+    fputs(",\n", file);
+}
+
 bool archsim_write_gantt_data(archsim_document *document, FILE *file)
 {
-    const archsim_result *run = document->run;
-    sample chosen = choose_sample(run);
-    archsim_result part;
+    archsim_ranks ranks;
     archsim_timeline timeline;
+    if (!archsim_timeline_build(document->run, &document->arena, &timeline) ||
+        !archsim_ranks_gather(document, &timeline, &ranks)) {
+        document->failed = true;
+        return false;
+    }
+    const archsim_result *run = &ranks.run;
+    sample chosen = choose_sample(&ranks);
+    archsim_result part;
     archsim_tracks tracks;
-    if (!take_sample(document, chosen, &part) ||
+    if (!take_sample(document, run, chosen, &part) ||
         !archsim_timeline_build(&part, &document->arena, &timeline) ||
         !archsim_tracks_assign(&part, ARCHSIM_WAITS_BEHIND, &document->arena, &tracks)) {
         document->failed = true;
@@ -122,12 +150,16 @@ bool archsim_write_gantt_data(archsim_document *document, FILE *file)
     archsim_names names = {0};
     fprintf(file, "{\"makespan\":%.17g,\"allLanes\":%zu,", run->makespan_s, run->lane_count);
     write_timeline(&timeline, file);
+    write_steps(document, &timeline, ranks.remark, file);
     write_rows(document, &timeline, &tracks, &names, file);
     archsim_names_clear(&names);
     fputs("\"lanes\":[", file);
-    for (size_t lane = 0; lane < part.lane_count; lane++) {
-        fputs(lane ? "," : "", file);
-        archsim_write_escaped(file, run->lanes[lane * chosen.stride].element, ARCHSIM_AS_JSON);
+    for (size_t lane = chosen.first; lane < run->lane_count; lane += chosen.stride) {
+        fputs(lane > chosen.first ? ",[" : "[", file);
+        archsim_write_escaped(file, ranks.labels[lane], ARCHSIM_AS_JSON);
+        fputc(',', file);
+        archsim_write_escaped(file, run->lanes[lane].element, ARCHSIM_AS_JSON);
+        fprintf(file, ",%d]", lane == ranks.idlest);
     }
     fputs("]}", file);
     return chosen.stride == 1 && chosen.end == run->log_count;

@@ -1,7 +1,11 @@
 #include "viz/gantt/gantt.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "viz/describe/describe.h"
+#include "viz/gantt/ranks.h"
+#include "viz/gantt/steps.h"
 #include "viz/text/number.h"
 
 enum {
@@ -10,16 +14,20 @@ enum {
     MOST_BANDS = 160,
     TALLEST = 640,
     LABEL_PITCH = 13,
+    STEP_PITCH = 44, /* between the marks of steps, at least */
     MOST_LABELS = 64 /* on the time axis */
 };
 
 static const archsim_font small_font = {.size = 11, .colour = ARCHSIM_MUTED};
-static const archsim_font lane_font = {.size = 11, .anchor = ARCHSIM_RIGHT, .width = 220};
+static const archsim_font rank_font = {.size = 11, .bold = true};
 
 typedef struct {
     archsim_document *document;
-    const archsim_result *run;
+    archsim_ranks ranks;
+    const archsim_result *run; /* that of `ranks` */
     FILE *out;
+    int width;
+    double element_room;
     archsim_timeline timeline;
     archsim_box box;
     struct {
@@ -47,18 +55,46 @@ static size_t label_stride(const archsim_result *run, double lane_pitch)
     return per_node * ((2 * least + per_node - 1) / per_node);
 }
 
-static void make_room_for_labels(chart *c)
+/* The lane that waits most is always named, and those too near it give way. */
+static bool is_named(const chart *c, size_t lane, size_t stride, double lane_pitch)
 {
-    double widest = 0;
-    for (size_t lane = 0; lane < c->run->lane_count; lane++)
-        widest = fmax(widest, archsim_text_width(c->run->lanes[lane].element, lane_font));
-    c->box.left = ceil(ARCHSIM_PICTURE_MARGIN + widest + 8);
-    c->box.width = ARCHSIM_PICTURE_WIDTH - ARCHSIM_PICTURE_MARGIN - c->box.left;
+    return lane == c->ranks.idlest ||
+           (lane % stride == 0 &&
+            (stride == 1 ||
+             fabs((double)lane - (double)c->ranks.idlest) * lane_pitch >= LABEL_PITCH));
 }
 
+/* Ranks stand on the left, and then their elements. */
+static void make_room_for_labels(chart *c)
+{
+    double ranks = 0, elements = 0;
+    for (size_t lane = 0; lane < c->run->lane_count; lane++) {
+        ranks = fmax(ranks, archsim_text_width(c->ranks.labels[lane], rank_font));
+        elements = fmax(elements, archsim_text_width(c->run->lanes[lane].element, small_font));
+    }
+    c->element_room = fmin(elements, fmax(0.28 * c->width - ranks, 100));
+    c->box.left = ceil(ARCHSIM_PICTURE_MARGIN + ranks + c->element_room + 16);
+    c->box.width = c->width - ARCHSIM_PICTURE_MARGIN - c->box.left;
+}
+
+/* An element that is too long loses its end, so that its node stays. */
 static void draw_lane_label(const chart *c, size_t lane, double middle)
 {
-    archsim_draw_text(c->out, c->box.left - 8, middle + 4, c->run->lanes[lane].element, lane_font);
+    const char *rank = c->ranks.labels[lane], *element = c->run->lanes[lane].element;
+    archsim_font font = {.size = 11,
+                         .colour = lane == c->ranks.idlest ? ARCHSIM_RED : NULL,
+                         .bold = lane == c->ranks.idlest};
+    if (*rank) {
+        archsim_draw_text(c->out, ARCHSIM_PICTURE_MARGIN, middle + 4, rank, font);
+        font = small_font;
+    }
+    font.bold = false;
+    font.anchor = ARCHSIM_RIGHT;
+    while (archsim_text_width(element, font) > c->element_room && strchr(element, '/'))
+        element =
+            archsim_phrase(c->document, "%.*s", (int)(strrchr(element, '/') - element), element);
+    font.width = c->element_room;
+    archsim_draw_text(c->out, c->box.left - 8, middle + 4, element, font);
 }
 
 static const char *describe_row(const chart *c, const archsim_log_row *row)
@@ -67,7 +103,23 @@ static const char *describe_row(const chart *c, const archsim_log_row *row)
     bool awaited = row->kind == ARCHSIM_WAIT && row->operation >= 0;
     return archsim_phrase(c->document, "%s%s: %s from %s", awaited ? "wait for " : "",
                           archsim_row_operation(c->run, row), archsim_duration_text(took_s).text,
-                          archsim_moment_text(row->start_s, took_s / 100).text);
+                          archsim_elapsed_text(row->start_s, took_s / 100).text);
+}
+
+/* Narrow a span to its widest part that no fold's band covers. */
+static void keep_clear_of_folds(const chart *c, double *left, double *width)
+{
+    double from = *left, end = *left + *width;
+    *width = 0;
+    for (size_t i = 0; i <= c->timeline.fold_count; i++) {
+        const archsim_fold *fold = i < c->timeline.fold_count ? &c->timeline.folds[i] : NULL;
+        double to = fold ? fmin(c->box.left + c->box.width * fold->from, end) : end;
+        if (to - from > *width) {
+            *left = from;
+            *width = to - from;
+        }
+        from = fold ? fmax(from, c->box.left + c->box.width * fold->to) : from;
+    }
 }
 
 static void draw_bar(const chart *c, const archsim_log_row *row, double top, double height)
@@ -83,6 +135,7 @@ static void draw_bar(const chart *c, const archsim_log_row *row, double top, dou
                      paint->key.colour);
     const char *name = archsim_row_operation(c->run, row);
     archsim_font font = {.size = 11, .colour = paint->dark ? "#fff" : NULL};
+    keep_clear_of_folds(c, &left, &width);
     if (height >= 12 && row->kind != ARCHSIM_WAIT &&
         width >= fmin(archsim_text_width(name, font), 70) + 10) {
         font.width = width - 10;
@@ -118,7 +171,7 @@ static void draw_bars(chart *c, const archsim_tracks *tracks)
     for (size_t lane = 0, stride = label_stride(run, pitch); lane < run->lane_count; lane++) {
         double top = c->box.top + pitch * (double)lane;
         archsim_draw_box(c->out, c->box.left, top, c->box.width, height, "#f5f7f9");
-        if (lane % stride == 0)
+        if (is_named(c, lane, stride, pitch))
             draw_lane_label(c, lane, top + height / 2);
     }
     for (size_t turn = 0; turn < 2 * run->log_count; turn++) {
@@ -143,7 +196,9 @@ static size_t draw_bands(chart *c)
     c->document->failed |= !archsim_draw_mosaic(c->out, &c->timeline, bands, c->box);
     double pitch = c->box.height / (double)lanes;
     size_t stride = label_stride(c->run, pitch);
-    for (size_t lane = 0; lane < lanes; lane += stride) {
+    for (size_t lane = 0; lane < lanes; lane++) {
+        if (!is_named(c, lane, stride, pitch))
+            continue;
         double middle = c->box.top + pitch * ((double)lane + 0.5);
         draw_lane_label(c, lane, middle);
         if (stride > 1)
@@ -194,9 +249,9 @@ static void draw_folds(const chart *c)
 /* The first labels to come win the room. */
 static void draw_time(chart *c, double seconds, double resolution_s)
 {
-    archsim_quantity_text text = archsim_moment_text(seconds, resolution_s);
+    archsim_quantity_text text = archsim_elapsed_text(seconds, resolution_s);
     double x = x_of(c, seconds), width = archsim_text_width(text.text, small_font);
-    double from = fmin(x - width / 2, ARCHSIM_PICTURE_WIDTH - 4 - width);
+    double from = fmin(x - width / 2, c->width - 4 - width);
     for (size_t i = 0; i < c->label_count; i++) {
         if (from < c->labels[i].to + 12 && c->labels[i].from < from + width + 12)
             return;
@@ -212,11 +267,23 @@ static void draw_time(chart *c, double seconds, double resolution_s)
     archsim_draw_text(c->out, from + width / 2, y + 18, text.text, font);
 }
 
+static double clock_step(double least_s)
+{
+    static const double steps_s[] = {60,   120,  300,   600,   1200, 1800,
+                                     3600, 7200, 10800, 21600, 43200};
+    for (size_t i = 0; least_s > 50 && i < ARCHSIM_COUNT(steps_s); i++) {
+        if (steps_s[i] >= least_s)
+            return steps_s[i];
+    }
+    return least_s > 50 ? 86400 * archsim_round_step(fmax(least_s / 86400, 1))
+                        : archsim_round_step(least_s);
+}
+
 static void draw_time_axis(chart *c)
 {
     const archsim_timeline *timeline = &c->timeline;
     double y = c->box.top + c->box.height + 4, end_s = c->run->makespan_s;
-    double step_s = archsim_round_step(0.1 / timeline->places_per_s);
+    double step_s = clock_step(0.1 / timeline->places_per_s);
     archsim_draw_line(c->out, c->box.left, y, c->box.left + c->box.width, y, ARCHSIM_RULE);
     draw_time(c, 0, step_s);
     draw_time(c, end_s, fmin(step_s, end_s / 100));
@@ -232,10 +299,32 @@ static void draw_time_axis(chart *c)
         draw_time(c, timeline->folds[i].end_s, fmin(step_s, timeline->folds[i].end_s / 100));
 }
 
+/* Of steps that lie close, the first is marked. */
+static void draw_steps(const chart *c, archsim_steps steps)
+{
+    double taken = -INFINITY;
+    for (const archsim_step_mark *mark = steps.marks; mark < steps.marks + steps.count; mark++) {
+        double x = x_of(c, mark->start_s);
+        if (x < taken)
+            continue;
+        fprintf(c->out,
+                "<path d=\"M%.1f %.1fV%.1f\" stroke=\"" ARCHSIM_INK
+                "\" stroke-dasharray=\"2 3\"/>\n",
+                x, c->box.top - 20, c->box.top + c->box.height);
+        const char *label = mark->number > 0 ? archsim_phrase(c->document, "step %s",
+                                                              archsim_count_text(mark->number).text)
+                                             : "";
+        double width = archsim_text_width(label, small_font);
+        if (*label && x + 4 + width < c->width)
+            archsim_draw_text(c->out, x + 4, c->box.top - 11, label, small_font);
+        taken = x + fmax(width + 10, STEP_PITCH);
+    }
+}
+
 static void draw_legend(archsim_canvas *canvas, const archsim_timeline *timeline)
 {
     const double left = ARCHSIM_PICTURE_MARGIN - 4;
-    archsim_legend legend = {left, ARCHSIM_PICTURE_WIDTH - left, left, canvas->y};
+    archsim_legend legend = {left, canvas->width - left, left, canvas->y};
     for (size_t i = 0; i < timeline->paint_count; i++)
         archsim_legend_add(canvas->out, &legend, timeline->paints[i].key);
     if (timeline->fold_count)
@@ -247,10 +336,10 @@ static const char *footnote(const chart *c, size_t lanes_in_band)
 {
     const char *bands = "";
     if (lanes_in_band > 1)
-        bands = archsim_phrase(
-            c->document,
-            "A stripe stands for up to %s neighbours, and mixes the colours of what they do. ",
-            archsim_count_text((double)lanes_in_band).text);
+        bands = archsim_phrase(c->document,
+                               "A stripe stands for up to %s neighbouring rows, and mixes the "
+                               "colours of what they do. ",
+                               archsim_count_text((double)lanes_in_band).text);
     return archsim_phrase(c->document, "%s%s", bands,
                           c->timeline.fold_count
                               ? "Folded time repeats the iterations just before it. It counts in "
@@ -260,27 +349,36 @@ static const char *footnote(const chart *c, size_t lanes_in_band)
 
 void archsim_draw_gantt(archsim_canvas *canvas, archsim_document *document)
 {
-    const archsim_result *run = document->run;
-    chart c = {.document = document, .run = run, .out = canvas->out};
+    chart c = {.document = document, .out = canvas->out, .width = canvas->width};
+    const archsim_result *run = c.run = &c.ranks.run;
     archsim_tracks tracks;
+    bool ok = archsim_timeline_build(document->run, &document->arena, &c.timeline) &&
+              archsim_ranks_gather(document, &c.timeline, &c.ranks);
     bool few = run->log_count <= MOST_BARS && run->lane_count <= MOST_LANES;
-    if (!archsim_timeline_build(run, &document->arena, &c.timeline) ||
+    if (!ok ||
         (few && !archsim_tracks_assign(run, ARCHSIM_WAITS_BEHIND, &document->arena, &tracks))) {
         document->failed = true;
         return;
     }
     if (run->lane_count == 0)
         return;
+    c.timeline.run = run;
+    archsim_steps steps = archsim_steps_find(document, &c.timeline);
     draw_legend(canvas, &c.timeline);
     make_room_for_labels(&c);
-    c.box.top = round(canvas->y);
+    c.box.top = round(canvas->y) + (steps.count ? 12 : 0);
     size_t lanes_in_band = 1;
     if (few)
         draw_bars(&c, &tracks);
     else
         lanes_in_band = draw_bands(&c);
     draw_folds(&c);
+    draw_steps(&c, steps);
     draw_time_axis(&c);
     canvas->y = c.box.top + c.box.height + 36;
+    archsim_draw_paragraph(
+        canvas,
+        archsim_joined(document, c.ranks.remark, " ", steps.count ? ARCHSIM_STEPS_REMARK : ""),
+        small_font);
     archsim_draw_paragraph(canvas, footnote(&c, lanes_in_band), small_font);
 }

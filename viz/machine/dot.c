@@ -1,6 +1,4 @@
 /* A machine's sketch as DOT. */
-#include <string.h>
-
 #include "viz/describe/describe.h"
 #include "viz/machine/view.h"
 #include "viz/plot/svg.h"
@@ -20,6 +18,55 @@ static const char *style_of(const archsim_sketch_box *box)
         [ARCHSIM_SWITCH] = "fillcolor=\"#fcead6\", color=\"" ARCHSIM_ORANGE "\""};
     return box->layout->spec ? styles[box->layout->spec->role]
                              : "fillcolor=white, color=\"" ARCHSIM_BLUE "\"";
+}
+
+static const char *line_label(const archsim_sketch *sketch, const archsim_sketch_line *line)
+{
+    if (sketch->lines.count > MOST_LABELLED_LINES)
+        return "";
+    const char *peers =
+        line->peers ? archsim_phrase(sketch->document, "\u00a0 to another %s \u00a0", line->peers)
+                    : "";
+    return archsim_joined(sketch->document, peers, "\n", line->label);
+}
+
+static bool holds(const archsim_sketch_box *box, const archsim_sketch_box *inner)
+{
+    while (inner && inner != box)
+        inner = inner->parent;
+    return inner;
+}
+
+/* The innermost box around both ends. */
+static const archsim_sketch_box *home_of(const archsim_sketch_line *line)
+{
+    const archsim_sketch_box *home = line->from->parent;
+    while (home && !holds(home, line->to))
+        home = home->parent;
+    return home;
+}
+
+/* Graphviz draws lines across edges' labels but around nodes, so a label is a node on its line. */
+static bool has_label_node(const archsim_sketch *sketch, const archsim_sketch_line *line)
+{
+    return line->from != line->to && *line_label(sketch, line);
+}
+
+static void write_label_nodes(const archsim_sketch *sketch, const archsim_sketch_box *box,
+                              FILE *file)
+{
+    for (size_t i = 0; i < sketch->lines.count; i++) {
+        const archsim_sketch_line *line = &sketch->lines.items[i];
+        if (!has_label_node(sketch, line) || home_of(line) != box)
+            continue;
+        fprintf(file,
+                "l%zu [shape=plaintext, style=\"\", fontsize=10, height=0, width=0, "
+                "margin=\"0.06,0.03\", "
+                "fontcolor=\"" ARCHSIM_MUTED "\", ",
+                i);
+        archsim_write_dot_label(file, "", line_label(sketch, line), NULL);
+        fputs("];\n", file);
+    }
 }
 
 static void write_box(const archsim_sketch *sketch, const archsim_sketch_box *box, int frames,
@@ -44,33 +91,27 @@ static void write_box(const archsim_sketch *sketch, const archsim_sketch_box *bo
         if (inner->parent == box && !inner->absorbed)
             write_box(sketch, inner, frames, file);
     }
+    write_label_nodes(sketch, box, file);
     fputs(box->framed ? "}\n" : "", file);
 }
 
-/* With a margin, or the line would touch the text; SVG drops plain blanks. */
-static const char *line_label(archsim_document *document, const archsim_sketch_line *line)
+static void write_line(const archsim_sketch *sketch, size_t index, FILE *file)
 {
-    const char *text = line->peers ? archsim_phrase(document, "to another %s", line->peers) : "";
-    text = archsim_joined(document, text, "\n", line->label);
-    const char *label = "";
-    for (size_t length; *text; text += length + (text[length] == '\n')) {
-        length = strcspn(text, "\n");
-        label = archsim_joined(document, label, "\n",
-                               archsim_phrase(document, "\u00a0\u00a0%.*s ", (int)length, text));
-    }
-    return label;
-}
-
-static void write_line(const archsim_sketch *sketch, const archsim_sketch_line *line, FILE *file)
-{
+    const archsim_sketch_line *line = &sketch->lines.items[index];
     bool upward = line->from->rank > line->to->rank;
-    const char *arrow = upward ? "back" : "forward";
-    fprintf(file, "n%d -> n%d [dir=%s", (upward ? line->to : line->from)->number,
-            (upward ? line->from : line->to)->number, line->directed ? arrow : "none");
-    const char *label = line_label(sketch->document, line);
-    if (*label && sketch->lines.count <= MOST_LABELLED_LINES) {
+    int upper = (upward ? line->to : line->from)->number,
+        lower = (upward ? line->from : line->to)->number;
+    const char *up = line->directed && upward ? "back" : "none";
+    const char *down = line->directed && !upward ? "forward" : "none";
+    if (has_label_node(sketch, line)) {
+        fprintf(file, "n%d -> l%zu [dir=%s];\nl%zu -> n%d [dir=%s];\n", upper, index, up, index,
+                lower, down);
+        return;
+    }
+    fprintf(file, "n%d -> n%d [dir=%s", upper, lower, upward ? up : down);
+    if (*line_label(sketch, line)) {
         fputs(", ", file);
-        archsim_write_dot_label(file, "", label, NULL);
+        archsim_write_dot_label(file, "", line_label(sketch, line), NULL);
     }
     fputs("];\n", file);
 }
@@ -83,7 +124,7 @@ static void write_sketch(const archsim_sketch *sketch, FILE *file)
         detail = archsim_joined(sketch->document, detail, "\n", "Not every route is drawn");
     fputs("digraph machine {\n"
           "graph [fontname=Helvetica, fontsize=20, fontcolor=\"" ARCHSIM_INK
-          "\", color=\"" ARCHSIM_RULE "\", labelloc=t, ranksep=0.25, nodesep=0.35, pad=0.2, ",
+          "\", color=\"" ARCHSIM_RULE "\", labelloc=t, ranksep=0.16, nodesep=0.35, pad=0.2, ",
           file);
     archsim_write_dot_label(file, "", hardware->machine->name, detail);
     fputs("];\n"
@@ -98,7 +139,7 @@ static void write_sketch(const archsim_sketch *sketch, FILE *file)
     fputs(leaves > MOST_ABREAST ? "graph [rankdir=LR, nodesep=0.12];\n" : "", file);
     write_box(sketch, sketch->boxes.items[0], 0, file);
     for (size_t i = 0; i < sketch->lines.count; i++)
-        write_line(sketch, &sketch->lines.items[i], file);
+        write_line(sketch, i, file);
     fputs("}\n", file);
 }
 

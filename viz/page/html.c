@@ -39,6 +39,8 @@ static void write_cell(const archsim_column *column, const archsim_cell *cell, F
     fputs(column->has_words ? "<td class=\"words\"" : "<td", file);
     if (column->type == ARCHSIM_CELL_SHARE && isfinite(cell->number))
         fprintf(file, " class=\"share\" style=\"--share:%.3f\"", fmin(fmax(cell->number, 0), 1));
+    if (!column->has_words && column->type != ARCHSIM_CELL_VALUE && isfinite(cell->number))
+        fprintf(file, " data-n=\"%.12g\"", cell->number); /* to sort by */
     fputc('>', file);
     archsim_write_escaped(file, archsim_cell_show(column->type, cell, &buffer), ARCHSIM_AS_MARKUP);
     fputs("</td>", file);
@@ -112,6 +114,17 @@ static void write_section(const archsim_section *section, FILE *file)
     fputs(section->minor ? "</details>\n" : "", file);
 }
 
+/* The style sheet shows the one that suits the screen. */
+static archsim_status write_both_widths(archsim_document *document, FILE *file, archsim_error *err)
+{
+    fputs("<div class=\"wide\">\n", file);
+    ARCHSIM_TRY(archsim_write_svg(document, file, err));
+    fputs("</div>\n<div class=\"narrow\">\n", file);
+    ARCHSIM_TRY(archsim_write_narrow_svg(document, file, err));
+    fputs("</div>\n</figure>\n", file);
+    return ARCHSIM_OK;
+}
+
 /* Without scripts the fixed chart stays. With them it does so only if it shows more. */
 static archsim_status write_charts(archsim_document *document, FILE *file, archsim_error *err)
 {
@@ -122,19 +135,18 @@ static archsim_status write_charts(archsim_document *document, FILE *file, archs
         fputs("</script>\n", file);
     }
     fprintf(file, "<figure id=\"plots\"%s>\n", replaceable ? " data-replaceable" : "");
-    ARCHSIM_TRY(archsim_write_svg(document, file, err));
-    fputs("</figure>\n", file);
+    ARCHSIM_TRY(write_both_widths(document, file, err));
     if (!document->run)
         return ARCHSIM_OK;
     write_asset(file, "script", "gantt.js");
     if (document->figure.plot_count == 0)
         return ARCHSIM_OK;
-    archsim_document plots = *document;
-    plots.run = NULL;
+    const archsim_result *run = document->run;
+    document->run = NULL;
     fputs("<figure class=\"plots\">\n", file);
-    ARCHSIM_TRY(archsim_write_svg(&plots, file, err));
-    fputs("</figure>\n", file);
-    return ARCHSIM_OK;
+    archsim_status status = write_both_widths(document, file, err);
+    document->run = run;
+    return status;
 }
 
 /* Whether the machine was simulated with this value, and not with its file's. A choice also lists
@@ -214,7 +226,7 @@ archsim_status archsim_write_html(archsim_document *document, FILE *file, archsi
     write_element(file, "h1", NULL, document->answer);
     for (; section && section->shape == ARCHSIM_PARAGRAPH; section = section->next)
         write_section(section, file);
-    fputs("</header>\n<main>\n", file);
+    fputs("</header>\n<div id=\"tip\" role=\"status\" hidden></div>\n<main>\n", file);
     ARCHSIM_TRY(write_charts(document, file, err));
     for (const archsim_section *major = section; major; major = major->next) {
         if (!major->minor)
@@ -227,6 +239,7 @@ archsim_status archsim_write_html(archsim_document *document, FILE *file, archsi
             write_section(minor, file);
     }
     fputs("</main>\n", file);
+    write_asset(file, "script", "report.js");
     write_footer(document, file);
     return ARCHSIM_OK;
 }

@@ -355,16 +355,17 @@ static double draw_plot(FILE *out, const archsim_plot *plot, double left, double
 
 void archsim_draw_figure(archsim_canvas *canvas, const archsim_plot_grid *figure)
 {
-    const double left = ARCHSIM_PICTURE_MARGIN, whole = ARCHSIM_PICTURE_WIDTH - 2 * left;
+    const double left = ARCHSIM_PICTURE_MARGIN, whole = canvas->width - 2 * left;
     const double half = (whole - GUTTER) / 2;
     archsim_legend legend = {left, left + whole, left, canvas->y};
     for (size_t i = 0; i < figure->key_count; i++)
         archsim_legend_add(canvas->out, &legend, figure->keys[i]);
     canvas->y = archsim_legend_bottom(&legend) + (figure->key_count ? 14 : 0);
 
-    for (size_t i = 0; i < figure->plot_count; i += 2) {
+    size_t columns = canvas->width < ARCHSIM_PICTURE_WIDTH ? 1 : 2;
+    for (size_t i = 0; i < figure->plot_count; i += columns) {
         const archsim_plot *row = &figure->plots[i];
-        bool pair = i + 1 < figure->plot_count;
+        bool pair = columns == 2 && i + 1 < figure->plot_count;
         double height = row->same_scales ? SQUARE_HEIGHT : PLOT_HEIGHT;
         double bottom = draw_plot(canvas->out, row, left, pair ? half : whole, canvas->y, height);
         if (pair)

@@ -50,7 +50,7 @@ typedef struct {
 /** Once the plot is full, only the answer's bar, which is blue, takes the last place. */
 void archsim_plot_add_bar(archsim_plot *plot, archsim_bar bar);
 
-/** Plots in two columns, under the keys that they share. */
+/** Plots in two columns, or in one on a narrow canvas, under the keys that they share. */
 typedef struct {
     archsim_plot plots[ARCHSIM_MAX_PLOTS];
     size_t plot_count;

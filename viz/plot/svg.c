@@ -11,9 +11,9 @@ enum {
     LEGEND_LINE = 19
 };
 
-bool archsim_canvas_open(archsim_canvas *canvas)
+bool archsim_canvas_open(archsim_canvas *canvas, int width)
 {
-    *canvas = (archsim_canvas){0};
+    *canvas = (archsim_canvas){.width = width};
     canvas->out = open_memstream(&canvas->bytes, &canvas->size);
     return canvas->out;
 }
@@ -27,7 +27,7 @@ bool archsim_canvas_finish(archsim_canvas *canvas, const char *label, FILE *file
                 "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" "
                 "viewBox=\"0 0 %d %.0f\" font-family=\"Helvetica, Arial, sans-serif\" "
                 "font-size=\"12\" fill=\"" ARCHSIM_INK "\" role=\"img\" aria-label=\"",
-                ARCHSIM_PICTURE_WIDTH, canvas->y, ARCHSIM_PICTURE_WIDTH, canvas->y);
+                canvas->width, canvas->y, canvas->width, canvas->y);
         archsim_write_escaped(file, label, ARCHSIM_AS_MARKUP);
         fputs("\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n", file);
         fwrite(canvas->bytes, 1, canvas->size, file);
@@ -42,16 +42,17 @@ static double size_of(archsim_font font)
     return font.size > 0 ? font.size : 12;
 }
 
-/* Roughly Helvetica's. Characters of three bytes or more are mostly East Asian, and square. */
+/* Roughly those of DejaVu Sans, which is the widest font that stands in for Helvetica. Characters
+ * of three bytes or more are mostly East Asian, and square. */
 static double character_width(const char *text, size_t bytes, archsim_font font)
 {
-    double ems = bytes >= 3 || strchr("MW@%", *text) ? 0.95
-                 : strchr("mw", *text)               ? 0.82
-                 : strchr("ijl'|", *text)            ? 0.24
-                 : strchr(" .,:;!/[]()-ftrI", *text) ? 0.31
-                 : *text >= 'A' && *text <= 'Z'      ? 0.70
-                                                     : 0.56;
-    return ems * size_of(font) * (font.bold ? 1.08 : 1);
+    double ems = bytes >= 3 || strchr("MW@%=+", *text) ? 0.95
+                 : strchr("mw", *text)                 ? 0.90
+                 : strchr("ijl'|", *text)              ? 0.28
+                 : strchr(" .,:;!/[]()-ftrI", *text)   ? 0.37
+                 : *text >= 'A' && *text <= 'Z'        ? 0.70
+                                                       : 0.61;
+    return ems * size_of(font) * (font.bold ? 1.13 : 1);
 }
 
 /* The bytes at the start of text that fit in *width, which becomes what they take. */
@@ -113,7 +114,7 @@ void archsim_draw_text(FILE *out, double x, double y, const char *text, archsim_
 void archsim_draw_paragraph(archsim_canvas *canvas, const char *text, archsim_font font)
 {
     while (text && *text) {
-        double width = ARCHSIM_PICTURE_WIDTH - 2 * ARCHSIM_PICTURE_MARGIN;
+        double width = canvas->width - 2 * ARCHSIM_PICTURE_MARGIN;
         size_t length = fitting(text, font, &width);
         const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;
         if (space && space > text)

@@ -7,6 +7,7 @@
 
 enum {
     ARCHSIM_PICTURE_WIDTH = 1000,
+    ARCHSIM_NARROW_WIDTH = 440, /* for a phone */
     ARCHSIM_PICTURE_MARGIN = 24
 };
 
@@ -25,13 +26,14 @@ enum {
 /** A picture that grows downwards. It is held in memory until its height is known. */
 typedef struct {
     FILE *out;
+    int width;
     double y; /* the top of what is still empty */
     char *bytes;
     size_t size;
 } archsim_canvas;
 
 /* Both are false when memory runs out. The label is for those who cannot see the picture. */
-bool archsim_canvas_open(archsim_canvas *canvas);
+bool archsim_canvas_open(archsim_canvas *canvas, int width);
 bool archsim_canvas_finish(archsim_canvas *canvas, const char *label, FILE *file);
 
 /** Zeroed, it is 12 px ink from the left. */

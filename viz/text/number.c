@@ -77,6 +77,30 @@ archsim_quantity_text archsim_moment_text(double seconds, double resolution_s)
     return out;
 }
 
+archsim_quantity_text archsim_elapsed_text(double seconds, double resolution_s)
+{
+    static const archsim_time_unit units[] = {{"d", 86400}, {"h", 3600}, {"min", 60}};
+    if (seconds < 1000 && resolution_s < 60)
+        return archsim_moment_text(seconds, resolution_s);
+    double grain_s = pow(10, floor(log10(fmin(resolution_s, 1)) + 1e-9));
+    for (size_t i = 3; i-- > 0;)
+        grain_s = resolution_s >= units[i].seconds ? units[i].seconds : grain_s;
+    double rest_s = round(seconds / grain_s) * grain_s;
+    char text[3 * 32 + 32] = " 0";
+    int length = 0;
+    for (size_t i = 0; i < 3; i++) {
+        double count = floor((rest_s + grain_s / 2) / units[i].seconds);
+        rest_s -= count * units[i].seconds;
+        if (count > 0)
+            length += snprintf(text + length, 32, " %.9g %s", count, units[i].name);
+    }
+    if (rest_s > grain_s / 2)
+        snprintf(text + length, 32, " %.9g s", round(rest_s / grain_s) * grain_s);
+    archsim_quantity_text out;
+    snprintf(out.text, sizeof out.text, "%.*s", (int)sizeof out.text - 1, text + 1);
+    return out;
+}
+
 archsim_quantity_text archsim_walltime_text(double seconds)
 {
     archsim_quantity_text out;

@@ -24,6 +24,9 @@ archsim_time_unit archsim_clock_unit(double seconds);
 /** A moment in a log, to the digit of `resolution_s`: "27.7312 ms". */
 archsim_quantity_text archsim_moment_text(double seconds, double resolution_s);
 
+/** The same on a time axis, where 1000 s and more are "2 h 13 min 5.2 s". */
+archsim_quantity_text archsim_elapsed_text(double seconds, double resolution_s);
+
 /** HH:MM:SS, the one form that PBS and Slurm read alike; rounded up to a second. */
 archsim_quantity_text archsim_walltime_text(double seconds);
 

@@ -12,10 +12,11 @@ static void draw_heading(archsim_canvas *canvas, const archsim_document *documen
     archsim_draw_paragraph(canvas, document->settings, small);
 }
 
-archsim_status archsim_write_svg(archsim_document *document, FILE *file, archsim_error *err)
+static archsim_status write_picture(archsim_document *document, int width, FILE *file,
+                                    archsim_error *err)
 {
     archsim_canvas canvas;
-    if (!archsim_canvas_open(&canvas))
+    if (!archsim_canvas_open(&canvas, width))
         return archsim_no_memory(err);
     bool alone = document->audience != ARCHSIM_FOR_PAGE; /* a page has the words around it */
     if (alone)
@@ -33,4 +34,27 @@ archsim_status archsim_write_svg(archsim_document *document, FILE *file, archsim
     canvas.y += 12;
     return archsim_canvas_finish(&canvas, document->answer, file) ? ARCHSIM_OK
                                                                   : archsim_no_memory(err);
+}
+
+archsim_status archsim_write_svg(archsim_document *document, FILE *file, archsim_error *err)
+{
+    return write_picture(document, ARCHSIM_PICTURE_WIDTH, file, err);
+}
+
+/* What the document draws for itself has one width, and is left to shrink. */
+archsim_status archsim_write_narrow_svg(archsim_document *document, FILE *file, archsim_error *err)
+{
+    void (*draw)(archsim_canvas *, archsim_document *) = document->draw;
+    size_t plots = document->figure.plot_count;
+    archsim_status status = ARCHSIM_OK;
+    if (draw) {
+        document->figure.plot_count = 0;
+        status = archsim_write_svg(document, file, err);
+        document->figure.plot_count = plots;
+    }
+    document->draw = NULL;
+    if (status == ARCHSIM_OK && (!draw || plots))
+        status = write_picture(document, ARCHSIM_NARROW_WIDTH, file, err);
+    document->draw = draw;
+    return status;
 }
