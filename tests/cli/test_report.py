@@ -158,7 +158,8 @@ class Report(CommandTest):
         self.assert_close(start_s, 999 * 7200, 1e-6)
 
     def test_paper_gets_everything(self) -> None:
-        self.open("run salomon kwave-mpi -n 48 -D nt=1")
+        self.write("stairs.xml", STAIRS.replace("climb", "a_long_name_that_widens_its_tables" * 2))
+        self.open("run duo.xml stairs.xml -n 8")
         self.browser.value("dispatchEvent(new Event('beforeprint'))")
         self.emulate(718, "print", "dark")  # A4 within its margins
         self.assertEqual(self.browser.value(

@@ -167,12 +167,12 @@
     return decade * [1, 2, 5, 10].find(multiple => multiple * decade >= least * 0.999);
   }
   function drawAxis() {
-    const least = view.span / data.rate / (width / 110);
+    const least = view.span / data.rate / Math.max(width / 110, 3);
     const onClock = [1, 2, 5, 10, 20, 30, 60, 120, 180, 360, 720].map(minutes => 60 * minutes).find(s => s >= least);
     const step = least > 50 ? onClock ?? 86400 * round(least / 86400) : round(least);
     let taken = -Infinity;
-    function tick(time) {
-      const x = xOf(placeOf(time)), label = timeText(time, step), half = pen.measureText(label).width / 2;
+    function tick(time, resolution = step) {
+      const x = xOf(placeOf(time)), label = timeText(time, resolution), half = pen.measureText(label).width / 2;
       const middle = Math.min(x, left + width - half);
       if (x < left - 0.5 || x > left + width + 0.5 || middle - half < taken + 14) return;
       box(RULE, Math.min(x, left + width - 1), bottom + 3, 1, 5);
@@ -186,6 +186,7 @@
       for (let n = 0, first = Math.ceil(start / step); n < 20 && (first + n) * step <= end; n++)
         tick((first + n) * step);
     });
+    tick(data.end, Math.min(step, data.end / 100));
   }
   function draw(printWidth) {
     const whole = printWidth ?? chart.clientWidth, ratio = printWidth ? 3 : devicePixelRatio;

@@ -97,6 +97,10 @@ static const char *place_of(archsim_document *document, const rank_set *set, siz
         return first;
     if (set->common > skipped)
         return archsim_phrase(document, "%.*s", (int)(set->common - skipped), first);
+    size_t name = strcspn(first, "[/");
+    if (first[name] == '[' && strncmp(first, last, name + 1) == 0)
+        return archsim_phrase(document, "%.*s\u2026%.*s", (int)strcspn(first, "]"), first,
+                              (int)strcspn(last + name + 1, "/"), last + name + 1);
     return archsim_phrase(document, "%.*s\u2026%.*s", (int)strcspn(first, "/"), first,
                           (int)strcspn(last, "/"), last);
 }
