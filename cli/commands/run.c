@@ -35,7 +35,8 @@ const cli_command cli_run_command = {
     .summary = "Simulate one run, and explain where its time goes",
     .about = "Simulates one run, and prints its time, how far to trust it, and where it goes.\n"
              "-o writes the log (.csv, .txt, .h5), a Perfetto trace (.json), a Gantt chart\n"
-             "(.svg), a report (.html), or a mapping that was found (.map, .rankfile).",
+             "(.svg), the operation graph (.dot), a report (.html), or a mapping that was\nfound "
+             "(.map, .rankfile).",
     .example = "archsim run salomon kwave-mpi -D nx=256 -D ny=256 -D nz=256 -n 48 -o gantt.svg",
     .syntax.shared = "cores define solver partition explain " CLI_PLACEMENT CLI_INTERVALS
         CLI_SIMULATION CLI_OUTPUT,

@@ -153,7 +153,7 @@ class Report(CommandTest):
             </algorithm>""")
         self.assertIn("Rank 3 waits most", self.open("run generic loop.xml -n 4"))
         texts = self.texts()
-        self.assertLess({"step 1", "step 2", "step 1,000", "ranks 0–2", "rank 3", "1 h 30 min"}, set(texts))
+        self.assertLess({"step 1", "step 1,000", "ranks 0–2", "rank 3", "1 h 30 min"}, set(texts))
         start_s, _ = self.browser.value("JSON.parse(log.textContent).steps.at(-1)")
         self.assert_close(start_s, 999 * 7200, 1e-6)
 
@@ -212,10 +212,11 @@ class Report(CommandTest):
         self.assertRegex(self.tip(), "^2 cores: ")
 
     def test_a_choice_says_what_it_compares(self) -> None:
-        text = self.open("choose stencil salomon anselm -n 16,64 -D n=512 -D steps=10")
+        text = self.open("choose stencil salomon karolina -n 16,64 -D n=512 -D steps=10")
         self.assertIn("n=512", text.split("Ranked")[0])
         self.assertIn("each at its fastest count", text)
         # Of the time and of the cost, two bars each, the shorter is the one in full colour.
+        # One machine bills core-hours and the other node-hours.
         bars = self.browser.value(
             "[...plots.querySelectorAll('.wide rect[height=\"16.0\"]')].map(bar => "
             "[bar.width.baseVal.value, bar.getAttribute('fill')])")

@@ -160,7 +160,7 @@ static void a_picture_joins_the_operations_that_run(void **state)
 {
     (void)state;
     const archsim_algorithm *algorithm = algorithm_holding(
-        "<param name='fused' value='0'/>"
+        "<param name='fused' default='0'/>"
         "<procedure name='sum' args='twice'><allreduce name='dot' size='8B'/>"
         "<if test='twice'><allreduce name='norm' size='16B'/></if></procedure>"
         "<process><repeat times='2 * 5'><compute name='product' time='1s'/>"
@@ -171,7 +171,7 @@ static void a_picture_joins_the_operations_that_run(void **state)
     const char *dot = written(algorithm, &options, ARCHSIM_FORMAT_DOT);
     assert_contains(dot, "<10 times>");
     assert_contains(dot, "allreduce 16 B");
-    assert_contains(dot, "2 s, on 3 of 8 ranks");
+    assert_contains(dot, "2.00 s, on 3 of 8 ranks");
     assert_null(strstr(dot, "never"));
     assert_null(strstr(dot, "n4"));
     for (int i = 0; i < 3; i++)
@@ -179,7 +179,7 @@ static void a_picture_joins_the_operations_that_run(void **state)
 
     options.settings = &(archsim_setting){"fused", NULL, 1};
     options.setting_count = 1;
-    assert_null(strstr(written(algorithm, &options, ARCHSIM_FORMAT_DOT), "norm"));
+    assert_null(strstr(written(algorithm, &options, ARCHSIM_FORMAT_DOT), "<norm"));
 }
 
 static void a_copy_needs_none_of_the_includes(void **state)

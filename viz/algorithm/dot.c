@@ -1,7 +1,6 @@
 /* An algorithm's operation graph as DOT, with a run's times if there is one. */
 #include "core/base/map.h"
 #include "viz/algorithm/flow.h"
-#include "viz/describe/describe.h"
 #include "viz/show/show.h"
 #include "viz/text/number.h"
 

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/base/map.h"
-#include "viz/machine/view.h"
 #include "viz/text/number.h"
 
 enum {
@@ -68,9 +67,12 @@ static void set_local(tracer *t, int slot, const archsim_expr *expr)
 
 static const char *number_text(const tracer *t, double number, archsim_dimension dimension)
 {
-    return archsim_dimension_equal(dimension, ARCHSIM_NUMBER)
-               ? archsim_phrase(t->document, "%s", archsim_count_text(number).text)
-               : archsim_short_quantity(t->document, number, dimension);
+    archsim_quantity_text text = archsim_dimension_equal(dimension, ARCHSIM_NUMBER)
+                                     ? archsim_count_text(number)
+                                 : archsim_dimension_equal(dimension, ARCHSIM_TIME)
+                                     ? archsim_duration_text(number)
+                                     : archsim_quantity_format(number, dimension);
+    return archsim_phrase(t->document, "%s", text.text);
 }
 
 static const char *spread_text(const tracer *t, spread values, double factor,

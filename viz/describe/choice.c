@@ -10,9 +10,14 @@ static const char *const merits[] = {[ARCHSIM_BY_TIME] = "fastest",
                                      [ARCHSIM_BY_COST] = "cheapest",
                                      [ARCHSIM_BY_ENERGY] = "most frugal"};
 
+static const char *processor_of(const archsim_rank *rank)
+{
+    return rank->processor ? rank->processor : "core";
+}
+
 static const char *cores_text(archsim_document *document, const archsim_rank *rank, int64_t cores)
 {
-    return archsim_counted(document, (double)cores, rank->processor ? rank->processor : "core");
+    return archsim_counted(document, (double)cores, processor_of(rank));
 }
 
 static const char *counts_label(archsim_document *document)
@@ -124,11 +129,29 @@ static const char *bar_note(archsim_document *document, const archsim_rank *rank
                           cores_text(document, rank, rank->cores));
 }
 
+/* Costs in different units are drawn as the hours that are billed, if those are of one processor.
+ */
+static bool draws_hours(const archsim_choice *choice)
+{
+    bool mixed = false;
+    for (const archsim_rank *rank = choice->ranking; rank < choice->ranking + choice->rank_count;
+         rank++) {
+        if (rank->verdict == ARCHSIM_DOES_NOT_FIT)
+            continue;
+        if (strcmp(processor_of(rank), processor_of(choice->ranking)) != 0)
+            return false;
+        mixed |= !compares(&rank->bill, &choice->ranking->bill);
+    }
+    return mixed;
+}
+
 static double bar_length(const archsim_choice *choice, const archsim_rank *rank, archsim_goal what)
 {
-    return what != ARCHSIM_BY_COST || compares(&rank->bill, &choice->ranking->bill)
-               ? value_of(rank, what)
-               : NAN;
+    if (what != ARCHSIM_BY_COST || rank->verdict == ARCHSIM_DOES_NOT_FIT)
+        return value_of(rank, what);
+    if (draws_hours(choice))
+        return rank->bill.hours;
+    return compares(&rank->bill, &choice->ranking->bill) ? rank->bill.amount : NAN;
 }
 
 /* Each plot marks its own least bar. */
@@ -138,10 +161,13 @@ static void plot_measure(archsim_document *document, const archsim_choice *choic
     static const archsim_axis_unit units[] = {[ARCHSIM_BY_TIME] = ARCHSIM_OF_SECONDS,
                                               [ARCHSIM_BY_COST] = ARCHSIM_OF_NUMBERS,
                                               [ARCHSIM_BY_ENERGY] = ARCHSIM_OF_JOULES};
-    const char *titles[] = {[ARCHSIM_BY_TIME] = "Time",
-                            [ARCHSIM_BY_COST] =
-                                archsim_cost_label(document, &choice->ranking->bill),
-                            [ARCHSIM_BY_ENERGY] = archsim_energy_label(document)};
+    const char *titles[] = {
+        [ARCHSIM_BY_TIME] = "Time",
+        [ARCHSIM_BY_COST] = draws_hours(choice)
+                                ? archsim_phrase(document, "Cost, as the %s-hours that are billed",
+                                                 processor_of(choice->ranking))
+                                : archsim_cost_label(document, &choice->ranking->bill),
+        [ARCHSIM_BY_ENERGY] = archsim_energy_label(document)};
     const archsim_rank *end = choice->ranking + choice->rank_count;
     double least = NAN;
     bool any = what == ARCHSIM_BY_TIME;

@@ -26,14 +26,6 @@ const char *archsim_duration(archsim_document *document, double seconds)
     return archsim_phrase(document, "%s", archsim_duration_text(seconds).text);
 }
 
-const char *archsim_joined(archsim_document *document, const char *first, const char *separator,
-                           const char *second)
-{
-    if (!first || !*first)
-        return second ? second : "";
-    return second && *second ? archsim_phrase(document, "%s%s%s", first, separator, second) : first;
-}
-
 const char *archsim_listed(archsim_document *document, const char *const *words, size_t count)
 {
     const char *joined = "";

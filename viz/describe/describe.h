@@ -24,10 +24,6 @@ archsim_writer archsim_write_power_xml;
 const char *archsim_counted(archsim_document *document, double count, const char *noun);
 const char *archsim_duration(archsim_document *document, double seconds);
 
-/** Two texts with a separator between them, if both have something. */
-const char *archsim_joined(archsim_document *document, const char *first, const char *separator,
-                           const char *second);
-
 /** Those of the words that are not NULL, with commas between them. */
 const char *archsim_listed(archsim_document *document, const char *const *words, size_t count);
 

@@ -200,10 +200,10 @@ static void add_uncertainty(archsim_document *document, const archsim_prediction
         archsim_add_paragraph(document, prediction->measure_next);
 }
 
-static void put_lane(archsim_section *table, const archsim_lane *lane)
+static void put_lane(const archsim_document *document, archsim_section *table,
+                     const archsim_lane *lane)
 {
-    bool buffers = table->document->run->memory_count > 0;
-    const archsim_document *document = table->document;
+    bool buffers = document->run->memory_count > 0;
     size_t rank = (size_t)(lane - document->run->lanes);
     if (document->audience == ARCHSIM_FOR_PAGE)
         archsim_put(table, NULL, "Rank", ARCHSIM_CELL_COUNT,
@@ -235,7 +235,7 @@ static void add_extreme_lanes(archsim_document *document, const archsim_result *
     archsim_section *table =
         archsim_add_table(document, NULL, "Totals of the busiest and the idlest element", 2, 2);
     for (size_t i = 0; i < 2 && archsim_add_row(table); i++)
-        put_lane(table, ends[i]);
+        put_lane(document, table, ends[i]);
 }
 
 static int by_work(const void *first, const void *second)
@@ -260,7 +260,7 @@ static void put_busiest_and_idlest(archsim_section *table, const archsim_result 
         archsim_phrase(table->document, "Totals of the %zu busiest and the %zu idlest elements",
                        half, table->row_limit - half);
     for (size_t i = 0; archsim_add_row(table); i++)
-        put_lane(table, lanes[i < half ? i : i + table->left_out]);
+        put_lane(table->document, table, lanes[i < half ? i : i + table->left_out]);
 }
 
 static void add_lanes(archsim_document *document, const archsim_result *run)
@@ -273,17 +273,17 @@ static void add_lanes(archsim_document *document, const archsim_result *run)
     if (table && table->left_out && document->audience == ARCHSIM_FOR_PAGE)
         put_busiest_and_idlest(table, run);
     for (const archsim_lane *lane = run->lanes; archsim_add_row(table); lane++)
-        put_lane(table, lane);
+        put_lane(document, table, lane);
 
     table = archsim_add_table(document, "processes", NULL, run->process_count, 0);
     for (const archsim_lane *lane = run->lanes; archsim_add_row(table); lane++)
-        put_lane(table, lane);
+        put_lane(document, table, lane);
     if (run->lane_count == run->process_count)
         return;
     table = archsim_add_table(document, "other_elements", NULL,
                               run->lane_count - run->process_count, 0);
     for (const archsim_lane *lane = run->lanes + run->process_count; archsim_add_row(table); lane++)
-        put_lane(table, lane);
+        put_lane(document, table, lane);
 }
 
 static void add_operations(archsim_document *document, const archsim_result *run)

@@ -29,6 +29,14 @@ const char *archsim_phrase(archsim_document *document, const char *format, ...)
     return text ? text : "";
 }
 
+const char *archsim_joined(archsim_document *document, const char *first, const char *separator,
+                           const char *second)
+{
+    if (!first || !*first)
+        return second ? second : "";
+    return second && *second ? archsim_phrase(document, "%s%s%s", first, separator, second) : first;
+}
+
 void *archsim_document_alloc(archsim_document *document, size_t count, size_t item_size)
 {
     void *items = archsim_arena_alloc(&document->arena, count, item_size);

@@ -100,6 +100,10 @@ void archsim_document_clear(archsim_document *document);
 const char *archsim_phrase(archsim_document *document, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/** Two texts with a separator between them, if both have something. */
+const char *archsim_joined(archsim_document *document, const char *first, const char *separator,
+                           const char *second);
+
 /** Zeroed room that lives as long as the document, or NULL. */
 void *archsim_document_alloc(archsim_document *document, size_t count, size_t item_size);
 

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "core/base/map.h"
-#include "viz/describe/describe.h"
 #include "viz/gantt/gantt.h"
 #include "viz/gantt/ranks.h"
 #include "viz/gantt/steps.h"

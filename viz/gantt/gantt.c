@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "viz/describe/describe.h"
 #include "viz/gantt/ranks.h"
 #include "viz/gantt/steps.h"
 #include "viz/text/number.h"

@@ -5,7 +5,6 @@
 
 #include "core/algorithm/algorithm.h"
 #include "core/base/map.h"
-#include "viz/describe/describe.h"
 #include "viz/text/number.h"
 
 #define PLACES                                                                                     \

@@ -1,5 +1,4 @@
 /* A machine's sketch as DOT. */
-#include "viz/describe/describe.h"
 #include "viz/machine/view.h"
 #include "viz/plot/svg.h"
 #include "viz/show/show.h"
