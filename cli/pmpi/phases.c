@@ -13,7 +13,7 @@
 #include "core/base/map.h"
 
 enum {
-    SAMPLE_NS = 1000000,
+    SAMPLE_NS = 4000000,
     KEPT_SAMPLES = 12,
     LEAST_WATCHED_NS = 50000,
     SURELY_WATCHED_NS = 5000000,
@@ -177,7 +177,7 @@ static int64_t find_phase(trace_site site)
     return stored ? number : -1;
 }
 
-int64_t trace_phase_end(trace_site site, int64_t own_ns)
+int64_t trace_phase_end(trace_site site, int64_t all_ns)
 {
     int64_t number = site.hash ? find_phase(site) : -1;
     if (number < 0)
@@ -186,20 +186,23 @@ int64_t trace_phase_end(trace_site site, int64_t own_ns)
         phases.items[previous].successor = number;
     phase *ended = &phases.items[previous = number];
     calls_since_long++;
-    if (own_ns >= LEAST_WATCHED_NS) {
+    if (all_ns >= LEAST_WATCHED_NS) {
         if (previous_long >= 0) {
             phases.items[previous_long].next_long = number;
             phases.items[previous_long].calls_to_next_long = calls_since_long;
         }
-        ended->last_ns = own_ns;
         previous_long = number;
         calls_since_long = 0;
     }
     if (touched_bytes >= 0 && probed_ns >= LEAST_WATCHED_NS) {
         ended->touched_bytes += touched_bytes;
-        ended->probed_ns += probed_ns;
+        /* Marking the pages again slows a phase that is watched. */
+        ended->probed_ns += ended->last_ns > probed_ns / 4 && ended->last_ns < probed_ns
+                                ? ended->last_ns
+                                : probed_ns;
     }
     touched_bytes = -1;
+    ended->last_ns = all_ns;
     for (int i = 0; i < pending_count && i < KEPT_SAMPLES; i++) {
         int64_t slot = ended->sample_count++;
         if (slot >= KEPT_SAMPLES)

@@ -17,7 +17,7 @@ bool trace_phase_begin(void);
 void trace_phase_pause(int64_t all_ns);
 
 /** The number of the phase that ends at this site; -1 when memory runs out. */
-int64_t trace_phase_end(trace_site site, int64_t own_ns);
+int64_t trace_phase_end(trace_site site, int64_t all_ns);
 
 /** Write an archsim_rank_note for each phase and for its functions. */
 void trace_phases_finish(FILE *notes);

@@ -65,7 +65,7 @@ static void write_stretch(void)
 {
     trace_lap lap = self.unwritten;
     self.unwritten = (trace_lap){0};
-    int64_t phase = trace_phase_end(trace_site_of(call.frame), lap.own_ns);
+    int64_t phase = trace_phase_end(trace_site_of(call.frame), lap.own_ns + lap.helpers_ns);
     if (phase < 0)
         trace_abandon("out of memory");
     trace_stretch((archsim_stretch){(uint32_t)phase, (float)lap.own_ns, (float)lap.helpers_ns,
