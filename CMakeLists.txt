@@ -6,6 +6,7 @@ project(archsim VERSION ${version} LANGUAGES C
         DESCRIPTION "Predicts how an algorithm runs on a parallel machine")
 
 option(ARCHSIM_WERROR "Treat compiler warnings as errors" OFF)
+option(ARCHSIM_WITHOUT_OTF2 "Leave out the reader of OTF2 traces, even if its library is there" OFF)
 set(ARCHSIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(GNUInstallDirs)
@@ -16,6 +17,11 @@ find_package(MPI COMPONENTS C QUIET) # optional, for archsim-mpi and the tracing
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS core/*.c arch/*.c algo/*.c viz/*.c plan/*.c)
+if(TARGET archsim::otf2)
+  set_property(SOURCE algo/load.c PROPERTY COMPILE_DEFINITIONS ARCHSIM_HAS_OTF2)
+else()
+  list(FILTER library_sources EXCLUDE REGEX /algo/otf2/)
+endif()
 add_library(archsim STATIC ${library_sources})
 target_include_directories(archsim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                           $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)

@@ -1,4 +1,6 @@
 /* Finding an algorithm by name or path, and the reader for its content. */
+#include <dirent.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -11,7 +13,24 @@ enum {
     HEAD_BYTES = 4096
 };
 
+static bool is_otf2_anchor(const archsim_algorithm_input *input)
+{
+    return input->size > 7 && memcmp(input->bytes + 2, "OTF2", sizeof "OTF2") == 0;
+}
+
+#ifndef ARCHSIM_HAS_OTF2
+archsim_status archsim_otf2_read(const archsim_algorithm_input *input, archsim_algorithm **out,
+                                 archsim_error *err)
+{
+    (void)out;
+    return archsim_bad_input(err, (archsim_location){.file = input->path},
+                             "this archsim was built without OTF2; install that library, version 3 "
+                             "or later, and build it again");
+}
+#endif
+
 static const archsim_algorithm_reader readers[] = {
+    {"OTF2", is_otf2_anchor, archsim_otf2_read},
     {"k-Wave input", archsim_kwave_input_recognises, archsim_kwave_input_read},
     {"archsim XML", archsim_xml_algorithm_recognises, archsim_xml_algorithm_read},
     {"Hugging Face config.json", archsim_model_config_recognises, archsim_model_config_read},
@@ -64,6 +83,31 @@ static archsim_status read_pipe(const char *path, archsim_algorithm **out, archs
     return status;
 }
 
+static int names_anchor(const struct dirent *entry)
+{
+    const char *dot = strrchr(entry->d_name, '.');
+    return dot && strcmp(dot, ".otf2") == 0;
+}
+
+/* A folder stands for the OTF2 archive in it. */
+static archsim_status read_folder(const char *folder, archsim_algorithm **out, archsim_error *err)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, names_anchor, NULL);
+    char path[PATH_MAX];
+    if (count == 1)
+        snprintf(path, sizeof path, "%s%s%s", folder, *basename(folder) ? "/" : "",
+                 entries[0]->d_name);
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    free(entries);
+    if (count == 1)
+        return read_regular_file(path, out, err);
+    return archsim_bad_input(err, (archsim_location){.file = folder},
+                             "this is a folder; for a trace, give its .otf2 file, or a file that "
+                             "lists its ranks' files, one on each line");
+}
+
 const char *archsim_algorithm_builtin(size_t index)
 {
     /* A file without a program is a part that the others include. */
@@ -102,9 +146,7 @@ static archsim_status load(const char *name, archsim_algorithm **out, archsim_er
     if (stat(name, &about) != 0)
         return not_found(name, err);
     if (S_ISDIR(about.st_mode))
-        return archsim_bad_input(err, (archsim_location){.file = name},
-                                 "this is a folder; for a trace, give a file that lists its "
-                                 "ranks' files, one on each line");
+        return read_folder(name, out, err);
     return S_ISREG(about.st_mode) ? read_regular_file(name, out, err) : read_pipe(name, out, err);
 }
 

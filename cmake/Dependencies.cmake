@@ -33,5 +33,23 @@ foreach(archsim_plain IN LISTS archsim_plain_libraries)
   endif()
   list(APPEND archsim_dependencies archsim::${archsim_plain})
 endforeach()
+# OTF2 3.0 or later is optional. Debian gives it a longer name.
+find_library(ARCHSIM_LIBRARY_otf2 NAMES open-trace-format2 otf2)
+find_path(ARCHSIM_INCLUDE_otf2 otf2/otf2.h)
+if(ARCHSIM_LIBRARY_otf2 AND ARCHSIM_INCLUDE_otf2 AND NOT TARGET archsim::otf2
+   AND NOT ARCHSIM_WITHOUT_OTF2)
+  file(STRINGS ${ARCHSIM_INCLUDE_otf2}/otf2/OTF2_GeneralDefinitions.h archsim_otf2_is_recent
+       REGEX "define OTF2_VERSION_MAJOR +[3-9]")
+  if(archsim_otf2_is_recent)
+    add_library(archsim::otf2 UNKNOWN IMPORTED)
+    set_target_properties(archsim::otf2 PROPERTIES IMPORTED_LOCATION ${ARCHSIM_LIBRARY_otf2}
+                          INTERFACE_INCLUDE_DIRECTORIES ${ARCHSIM_INCLUDE_otf2})
+  endif()
+endif()
+if(TARGET archsim::otf2)
+  list(APPEND archsim_dependencies archsim::otf2)
+  string(REGEX REPLACE ".*/lib([^/.]+)[^/]*$" "\\1" archsim_otf2_name ${ARCHSIM_LIBRARY_otf2})
+  list(APPEND archsim_plain_libraries ${archsim_otf2_name})
+endif()
 # ICU, for time zones, is loaded only when one is named.
 list(APPEND archsim_dependencies m ${CMAKE_DL_LIBS})

@@ -155,6 +155,7 @@ static bool take(walker *w)
     case ARCHSIM_VERB_AWAIT:
     case ARCHSIM_VERB_FORGET:
         return await(w, verb == ARCHSIM_VERB_AWAIT);
+    case ARCHSIM_VERB_WAIT_ANY:
     case ARCHSIM_VERB_WAIT: /* which one it names does not change the pattern */
         return w->open.count == 0 || end(w, 0, true);
     case ARCHSIM_VERB_WAIT_ALL:

@@ -38,6 +38,10 @@ bool archsim_trace_recognises(const archsim_algorithm_input *input);
 archsim_status archsim_trace_read(const archsim_algorithm_input *input, archsim_algorithm **out,
                                   archsim_error *err);
 
+/** Only in a build with the OTF2 library. */
+archsim_status archsim_otf2_read(const archsim_algorithm_input *input, archsim_algorithm **out,
+                                 archsim_error *err);
+
 bool archsim_kwave_input_recognises(const archsim_algorithm_input *input);
 archsim_status archsim_kwave_input_read(const archsim_algorithm_input *input,
                                         archsim_algorithm **out, archsim_error *err);

@@ -3,6 +3,7 @@
 
 #include "algo/trace/packing.h"
 #include "core/text/lines.h"
+#include "core/text/words.h"
 
 #define NAME(word) word, sizeof(word) - 1
 #define TYPES "sendtype recvtype"
@@ -68,20 +69,29 @@ const archsim_action_kind archsim_action_kinds[ARCHSIM_ACTION_KINDS] = {
     {NAME("label"), "x", "name value", .verb = ARCHSIM_VERB_LABEL},
     {NAME("timed"), "x", "peak scalar_speed machine", .verb = ARCHSIM_VERB_TIMED},
     {NAME("threads"), "x", "number", .verb = ARCHSIM_VERB_THREADS},
+    {NAME("Ssend"), "dgsY", "dst tag size [type]", .verb = ARCHSIM_VERB_SEND, .synchronous = true},
+    {NAME("ISsend"), "dgsY", "dst tag size [type]", .verb = ARCHSIM_VERB_SEND, .immediate = true,
+     .synchronous = true},
+    {NAME("bsend"), "dgsY", "dst tag size [type]", .verb = ARCHSIM_VERB_SEND, .immediate = true,
+     .buffered = true},
+    {NAME("ibsend"), "dgsY", "dst tag size [type]", .verb = ARCHSIM_VERB_SEND, .immediate = true},
+    {NAME("Start"), "dtsU", "dst tag bytes [type]", .verb = ARCHSIM_VERB_SEND, .immediate = true},
+    {NAME("waitAny"), "N", "", .verb = ARCHSIM_VERB_WAIT_ANY},
+    {NAME("testany"), "*", "", .verb = ARCHSIM_VERB_NOTHING},
 };
 
 const archsim_action archsim_bare_action = {.fields[ARCHSIM_FIELD_TYPE] =
                                                 2 * (uint64_t)ARCHSIM_TRACE_BYTE};
 
 const unsigned char archsim_trace_type_bytes[ARCHSIM_TRACE_TYPES] = {
-    8, 4,  1,  2, 8, 4, 1,  8,  1, 1, 2, 4,  8,  8, 16, 4, 1,  1, 2,  4,  8, 1, 2, 4, 8,
-    8, 16, 32, 8, 8, 8, 16, 16, 8, 8, 8, 16, 16, 4, 4,  8, 16, 8, 16, 32, 1, 2, 4, 8, 16};
+    8, 4,  1, 2,  8,  4, 1,  8,  1, 1,  2,  4,  8,  8,  16, 4, 1,  1,  2, 4,
+    8, 1,  2, 4,  8,  8, 16, 32, 8, 8,  8,  16, 16, 8,  8,  8, 16, 16, 4, 4,
+    8, 16, 8, 16, 32, 1, 2,  4,  8, 16, 32, 1,  8,  16, 32, 0, 0,  1,  8, 8};
 
 /* What SimGrid writes for wildcards, and for a derived type. */
 enum {
     ANY_SOURCE = -555,
     ANY_TAG = -444,
-    UNDEFINED = -333,
     DERIVED_TYPE = -1
 };
 
@@ -215,9 +225,21 @@ static archsim_status read_counts(archsim_action_parser *parser, const char **at
 static archsim_status check_special(archsim_action_parser *parser, const char *word, int letter,
                                     double *number)
 {
-    if ((letter == 'o' && (*number == ANY_SOURCE || *number == UNDEFINED)) ||
+    const archsim_action_kind *kind = parser->action.kind;
+    bool unsure = *number == ARCHSIM_UNSURE_RANK;
+    if (letter == 'o' && unsure && kind->immediate) {
+        parser->rank->unsure++;
+        return ARCHSIM_OK;
+    }
+    if (letter == 'd' && unsure)
+        *number = ARCHSIM_NO_RANK;
+    if ((letter == 'o' && (*number == ANY_SOURCE || unsure)) ||
         (letter == 't' && *number == ANY_TAG))
         *number = ARCHSIM_ANY;
+    if (letter == 't' && *number < ARCHSIM_ANY && kind->verb <= ARCHSIM_VERB_TEST) {
+        *number = ARCHSIM_COLLECTIVE_TAG;
+        return ARCHSIM_OK;
+    }
     if (((letter == 'o' || letter == 't') && *number == ARCHSIM_ANY) ||
         ((letter == 'o' || letter == 'd') && *number == ARCHSIM_NO_RANK))
         return ARCHSIM_OK;
@@ -269,16 +291,30 @@ static archsim_status read_any_argument(archsim_action_parser *parser, const cha
 }
 
 /* Older versions of SimGrid wrote Isend and allReduce. */
-static const archsim_action_kind *find_kind_slowly(const archsim_action_parser *parser,
-                                                   const char *at)
+static const archsim_action_kind *kind_named(const char *word)
 {
-    char word[sizeof archsim_action_kinds->name] = "";
-    for (size_t i = 0; i + 1 < sizeof word && (unsigned char)at[i] > '#'; i++)
-        word[i] = at[i];
     for (size_t i = 0; i < ARCHSIM_ACTION_KINDS; i++) {
         if (strcasecmp(word, archsim_action_kinds[i].name) == 0)
             return &archsim_action_kinds[i];
     }
+    return NULL;
+}
+
+static bool is_unmodelled(const char *word)
+{
+    return strncmp(word, "Win_", 4) == 0 ||
+           archsim_words_find("testall testsome Put Get Rput Rget Accumulate Raccumulate "
+                              "Get_accumulate Rget_accumulate Compare_and_swa",
+                              word) >= 0;
+}
+
+static archsim_status report_kind(const archsim_action_parser *parser, const char *at,
+                                  const char *word)
+{
+    if (strcmp(word, "Startall") == 0)
+        return archsim_bad_input(parser->err, *parser->location,
+                                 "SimGrid does not write what Startall starts; trace this program "
+                                 "with archsim record");
     archsim_suggestion suggestion = {.wanted = word};
     for (size_t i = 0; i < ARCHSIM_ACTION_KINDS; i++)
         archsim_suggestion_offer(&suggestion, archsim_action_kinds[i].name);
@@ -286,11 +322,35 @@ static const archsim_action_kind *find_kind_slowly(const archsim_action_parser *
                       "an action such as compute, send or recv must follow the rank, not %s",
                       archsim_quote_word(at).text);
     archsim_error_suggest(parser->err, &suggestion);
-    return NULL;
+    return ARCHSIM_ERR_INPUT;
 }
 
-static inline const archsim_action_kind *find_kind(const archsim_action_parser *parser,
-                                                   const char *at)
+/* The names that are no row of the table, such as iallreduce and "IO - read_all". Moves past it. */
+static archsim_status find_kind_slowly(archsim_action_parser *parser, const char **at)
+{
+    bool is_io = strncmp(*at, "IO - ", 5) == 0;
+    const char *start = *at;
+    char word[sizeof archsim_action_kinds->name] = "";
+    size_t length = 0;
+    for (*at += is_io ? 5 : 0; (unsigned char)**at > '#'; ++*at) {
+        if (length + 1 < sizeof word)
+            word[length++] = **at;
+    }
+    const archsim_action_kind *kind = kind_named(is_io ? *word == 'r' ? "read" : "write"
+                                                 : is_unmodelled(word) ? "testany"
+                                                                       : word);
+    if (!kind && *word == 'i' && (kind = kind_named(word + 1))) {
+        if (kind->verb != ARCHSIM_VERB_COLLECTIVE)
+            return report_kind(parser, start, word);
+        parser->action.kind = kind_named("overlap");
+        parser->given = 0;
+        ARCHSIM_TRY(archsim_action_pack(parser));
+    }
+    parser->action.kind = kind;
+    return kind ? ARCHSIM_OK : report_kind(parser, start, word);
+}
+
+static inline const archsim_action_kind *find_kind(const char *at)
 {
     /* No name is under 4 letters, and two looks of 4 cover one of up to 8. */
     for (size_t i = 0; i < ARCHSIM_ACTION_KINDS; i++) {
@@ -301,27 +361,100 @@ static inline const archsim_action_kind *find_kind(const archsim_action_parser *
                          : memcmp(at, kind->name, length)) == 0)
             return kind;
     }
-    return find_kind_slowly(parser, at);
+    return NULL;
 }
 
-/* Where a gather's recvsize is 0, SimGrid writes its other four arguments alone. */
-static const char *gather_arguments(const archsim_action_kind *kind, const char *at)
+static bool is_zero(const char *word)
 {
+    return word[0] == '0' && (unsigned char)word[1] <= '#';
+}
+
+static const char *next_word(const char *at)
+{
+    while (!archsim_is_blank(*at) && !ends_line(*at))
+        at++;
+    return archsim_skip_blanks(at);
+}
+
+/* With MPI_IN_PLACE one size is 0, and the other counts. SimGrid leaves out a recvsize of 0. */
+static const char *even_arguments(const archsim_action_kind *kind, const char *at)
+{
+    const char *first = archsim_skip_blanks(at);
     int words = 0;
-    for (; !ends_line(*at); at++)
-        words += archsim_is_blank(at[0]) && (unsigned char)at[1] > '#';
-    return words == 4 ? "sryu" : kind->arguments;
+    for (at = first; !ends_line(*at); at = next_word(at))
+        words++;
+    if (kind->collective != ARCHSIM_GATHER && kind->collective != ARCHSIM_SCATTER)
+        return is_zero(first) ? "nsUY" : kind->arguments;
+    if (words == 4 && (kind->collective == ARCHSIM_GATHER || !is_zero(first)))
+        return kind->collective == ARCHSIM_GATHER || is_zero(next_word(first)) ? "sryu"
+                                                                               : kind->arguments;
+    if (kind->collective == ARCHSIM_GATHER)
+        return is_zero(first) && words == 5 ? "nsRUY" : kind->arguments;
+    return is_zero(next_word(first)) && words == 5 ? "snRYU" : kind->arguments;
+}
+
+/* For MPI_Reduce_scatter_block, SimGrid writes a zero for each element of a block, and the type. */
+static archsim_status read_block_of_zeros(archsim_action_parser *parser, const char **position,
+                                          bool *found)
+{
+    size_t zeros = 0, count = (size_t)members(parser);
+    const char *at = archsim_skip_blanks(*position);
+    for (; is_zero(at) && !ends_line(*next_word(at)); at = next_word(at))
+        zeros++;
+    *found = zeros > 0 && ends_line(*next_word(at)) && zeros != count && zeros != count + 1;
+    if (!*found)
+        return ARCHSIM_OK;
+    if (!archsim_array_reserve(&parser->counts, count))
+        return archsim_no_memory(parser->err);
+    for (parser->counts.count = 0; parser->counts.count < count;)
+        parser->counts.items[parser->counts.count++] = 2 * zeros;
+    parser->action.fields[ARCHSIM_FIELD_COUNTS] = 2 * count;
+    *position = at - 1;
+    return ARCHSIM_OK;
+}
+
+/* A persistent request whose destination is the rank itself is a receive. */
+static void tally_message(archsim_action_parser *parser)
+{
+    archsim_action *action = &parser->action;
+    archsim_trace_rank *ranks = parser->trace->ranks;
+    int32_t to = archsim_figure_whole(action->fields[ARCHSIM_FIELD_TO]);
+    if (action->kind->arguments[1] == 't' && action->kind->verb == ARCHSIM_VERB_SEND &&
+        to == parser->rank - ranks) {
+        action->kind = kind_named("irecv");
+        action->fields[ARCHSIM_FIELD_FROM] = figure_of(ARCHSIM_ANY);
+        parser->given |= 1U << ARCHSIM_FIELD_FROM;
+    }
+    if (action->kind->verb != ARCHSIM_VERB_RECEIVE && to >= 0)
+        ranks[to].surplus--;
+    if (action->kind->verb != ARCHSIM_VERB_SEND)
+        parser->rank->surplus +=
+            archsim_figure_whole(action->fields[ARCHSIM_FIELD_FROM]) != ARCHSIM_NO_RANK;
 }
 
 archsim_status archsim_action_read(archsim_action_parser *parser, const char **position)
 {
-    const archsim_action_kind *kind = parser->action.kind = find_kind(parser, *position);
-    if (!kind)
-        return ARCHSIM_ERR_INPUT;
-    const char *at = *position + kind->name_length, *letter = kind->arguments;
-    if (kind->collective == ARCHSIM_GATHER && !kind->uneven)
-        letter = gather_arguments(kind, at);
+    const archsim_action_kind *kind = parser->action.kind = find_kind(*position);
+    const char *at = *position + (kind ? kind->name_length : 0);
+    if (!kind) {
+        archsim_status status = find_kind_slowly(parser, &at);
+        kind = parser->action.kind;
+        if (status != ARCHSIM_OK || !kind)
+            return status;
+    }
+    const char *letter = kind->arguments;
     unsigned given = 0;
+    if (kind->verb == ARCHSIM_VERB_COLLECTIVE) {
+        bool is_block = false;
+        if (kind->collective == ARCHSIM_REDUCE_SCATTER)
+            ARCHSIM_TRY(read_block_of_zeros(parser, &at, &is_block));
+        if (is_block) {
+            letter = "y";
+            given = 1U << ARCHSIM_FIELD_COUNTS;
+        } else if (!kind->uneven && strchr(letter, 'n')) {
+            letter = even_arguments(kind, at);
+        }
+    }
     for (; *at == ' '; letter++) {
         unsigned field = fields_by_letter[*letter & 31];
         int64_t whole;
@@ -339,8 +472,13 @@ archsim_status archsim_action_read(archsim_action_parser *parser, const char **p
         ARCHSIM_TRY(read_any_argument(parser, position, *letter++));
     if (*letter >= 'a')
         return report_usage(parser, "few");
-    if (kind->verb <= ARCHSIM_VERB_INIT)
+    if (kind->verb <= ARCHSIM_VERB_INIT) {
+        if (!parser->omitted.file && strcmp(kind->name, "testany") == 0)
+            parser->omitted = *parser->location;
         return ARCHSIM_OK;
+    }
+    if (kind->verb >= ARCHSIM_VERB_SEND && kind->verb <= ARCHSIM_VERB_SEND_RECEIVE)
+        tally_message(parser);
     parser->given &= ~(1U << ARCHSIM_FIELD_UNUSED);
     if (parser->rank->sizes_double && !(parser->given & 1U << ARCHSIM_FIELD_TYPE)) {
         parser->action.fields[ARCHSIM_FIELD_TYPE] = 2 * (uint64_t)ARCHSIM_TRACE_DOUBLE;

@@ -247,6 +247,13 @@ static archsim_status check_whole(const reader *r)
             return archsim_bad_input(r->err, r->algorithm->location,
                                      "rank %d of %d has no actions; if it is idle, add '%d init'",
                                      rank, r->trace->rank_count, rank);
+        const archsim_trace_rank *own = &r->trace->ranks[rank];
+        if (own->surplus > 0 && own->surplus < own->unsure)
+            return archsim_bad_input(
+                r->err, (archsim_location){.file = own->file},
+                "rank %d has irecvs from -333, of which some are from any rank "
+                "and some from MPI_PROC_NULL; write -555 and -666 for those",
+                rank);
     }
     if (r->algorithm->operations.count == 0)
         return archsim_bad_input(r->err, r->algorithm->location,
@@ -254,16 +261,12 @@ static archsim_status check_whole(const reader *r)
     return ARCHSIM_OK;
 }
 
-static archsim_status warn_of_derived_types(reader *r)
+static archsim_status warn_at(reader *r, archsim_location location, const char *text)
 {
-    archsim_location location = r->parser.derived_type;
     if (!location.file)
         return ARCHSIM_OK;
-    const char *warning = archsim_arena_printf(
-        &r->algorithm->arena,
-        "%s:%d: the type -1 is a derived one, whose size the trace does not state, so each element "
-        "counts as a byte; write such sizes in bytes, with the type 6",
-        location.file, location.line);
+    const char *warning =
+        archsim_arena_printf(&r->algorithm->arena, "%s:%d: %s", location.file, location.line, text);
     return warning && archsim_array_push(&r->algorithm->warnings, warning)
                ? ARCHSIM_OK
                : archsim_no_memory(r->err);
@@ -298,7 +301,12 @@ static archsim_status read_trace(reader *r, archsim_algorithm_input input)
     for (size_t i = 0; i == 0 || i < file_count; i++)
         ARCHSIM_TRY(each_action(r, &input, i, read_action));
     ARCHSIM_TRY(check_whole(r));
-    ARCHSIM_TRY(warn_of_derived_types(r));
+    ARCHSIM_TRY(
+        warn_at(r, r->parser.derived_type,
+                "the type -1 is a derived one, whose size the trace does not state, so each "
+                "element counts as a byte; write such sizes in bytes, with the type 6"));
+    ARCHSIM_TRY(warn_at(r, r->parser.omitted,
+                        "not modelled: one-sided calls, and tests that do not name their request"));
     algorithm->about =
         archsim_arena_printf(&algorithm->arena, "A trace of %" PRId64 " actions on %d rank%s",
                              r->action_count, trace->rank_count, trace->rank_count > 1 ? "s" : "");

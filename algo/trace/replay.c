@@ -19,7 +19,8 @@ typedef struct {
     double reduction_flops; /* to follow the collective that it is in */
     double threaded_flops;  /* to follow the serial part of the computation that it is in */
     double *pair_bytes;
-    bool has_tested;
+    bool has_tested; /* or done anything else that ends a handle without naming it */
+    bool awaits_any;
     bool overlaps;   /* its next collective does not block */
     int64_t started; /* non-blocking actions so far */
     /* The group that it uses. */
@@ -66,8 +67,12 @@ static archsim_status handle_done(archsim_engine *engine, archsim_waiter *waiter
     process *p = h->owner;
     if (h->pair_bytes)
         archsim_free_list_give(&p->replay->free_sizes, h->pair_bytes);
-    if (!h->awaited)
+    if (!h->awaited && !p->awaits_any)
         return ARCHSIM_OK;
+    if (!h->awaited) {
+        archsim_ring_remove(&p->handles, &h->ring);
+        p->awaits_any = false;
+    }
     bool forgotten = h->forgotten;
     archsim_free_list_give(&p->replay->free_handles, h);
     return forgotten ? ARCHSIM_OK : operation_done(engine, &p->waiter, token);
@@ -161,17 +166,27 @@ static inline archsim_status communicate(process *p, bool sends)
     replay *r = p->replay;
     archsim_envelope envelope = {whole(p, sends ? ARCHSIM_FIELD_TO : ARCHSIM_FIELD_FROM),
                                  p->context, whole(p, ARCHSIM_FIELD_TAG)};
+    if (envelope.peer == ARCHSIM_UNSURE_RANK) {
+        bool is_null = r->trace->ranks[p->number].surplus > 0;
+        envelope.peer = is_null ? ARCHSIM_NO_RANK : ARCHSIM_ANY;
+        p->has_tested |= is_null;
+    }
     if (envelope.peer == ARCHSIM_NO_RANK) {
         p->started += p->action.kind->immediate;
         return ARCHSIM_OK;
     }
     archsim_request request = request_of(p);
+    request.synchronous = p->action.kind->synchronous;
     if (p->action.kind->immediate) {
         handle *h = open_handle(p, sends ? p->member : envelope.peer,
                                 sends ? envelope.peer : p->member, (int32_t)envelope.tag);
         if (!h)
             return archsim_no_memory(r->run->err);
         request.waiter = &h->waiter;
+        if (p->action.kind->buffered) {
+            archsim_ring_remove(&p->handles, &h->ring);
+            h->awaited = h->forgotten = true;
+        }
     } else {
         p->awaited++;
     }
@@ -232,7 +247,8 @@ static handle *named_handle(const process *p)
     handle *allowed = NULL;
     for (archsim_ring *ring = p->handles; ring; ring = archsim_ring_next(p->handles, ring)) {
         handle *h = ARCHSIM_HOLDER(ring, handle, ring);
-        if (h->to == to && h->from == from && h->tag == tag)
+        if (tag == ARCHSIM_COLLECTIVE_TAG ? h->to == ARCHSIM_NO_RANK
+                                          : h->to == to && h->from == from && h->tag == tag)
             return h;
         if (!allowed && h->to == to && (h->from == from || h->from == ARCHSIM_ANY) &&
             (h->tag == tag || h->tag == ARCHSIM_ANY))
@@ -256,6 +272,20 @@ static archsim_status wait_or_test(process *p, bool waits)
                              "rank %d has no isend or irecv to wait for here; write: RANK wait "
                              "src dst tag, after one with that sender, receiver and tag",
                              p->number);
+}
+
+static void wait_for_any(process *p)
+{
+    p->has_tested = true;
+    for (archsim_ring *ring = p->handles; ring; ring = archsim_ring_next(p->handles, ring)) {
+        handle *h = ARCHSIM_HOLDER(ring, handle, ring);
+        if (h->ended) {
+            await(p, h);
+            return;
+        }
+    }
+    p->awaits_any = p->handles != NULL;
+    p->awaited += p->awaits_any;
 }
 
 static archsim_status bytes_for_peer(void *context, int32_t peer, double *bytes)
@@ -353,6 +383,9 @@ static archsim_status perform(process *p)
     case ARCHSIM_VERB_WAIT:
     case ARCHSIM_VERB_TEST:
         return wait_or_test(p, kind->verb == ARCHSIM_VERB_WAIT);
+    case ARCHSIM_VERB_WAIT_ANY:
+        wait_for_any(p);
+        return ARCHSIM_OK;
     case ARCHSIM_VERB_WAIT_ALL:
         while (p->handles)
             await(p, ARCHSIM_HOLDER(p->handles, handle, ring));

@@ -23,6 +23,7 @@ typedef enum {
     ARCHSIM_VERB_WAIT,
     ARCHSIM_VERB_TEST,
     ARCHSIM_VERB_WAIT_ALL,
+    ARCHSIM_VERB_WAIT_ANY,
     ARCHSIM_VERB_AWAIT,
     ARCHSIM_VERB_FORGET,
     ARCHSIM_VERB_OVERLAP,
@@ -46,12 +47,14 @@ typedef struct {
     const char *usage;
     archsim_verb verb;
     archsim_collective_kind collective;
-    bool immediate; /* the rank goes on, and waits for it later */
-    bool uneven;    /* the members' sizes may differ */
+    bool immediate;   /* the rank goes on, and waits for it later */
+    bool uneven;      /* the members' sizes may differ */
+    bool synchronous; /* a send that ends only once it is received */
+    bool buffered;    /* a send that nothing waits for */
 } archsim_action_kind;
 
 enum {
-    ARCHSIM_ACTION_KINDS = 45,
+    ARCHSIM_ACTION_KINDS = 52,
     ARCHSIM_TRACE_VERSION = 2
 };
 extern const archsim_action_kind archsim_action_kinds[ARCHSIM_ACTION_KINDS];
@@ -69,10 +72,12 @@ typedef enum {
 } archsim_field;
 
 enum {
-    ARCHSIM_NO_RANK = -666, /* SimGrid's MPI_PROC_NULL */
+    ARCHSIM_NO_RANK = -666,      /* SimGrid's MPI_PROC_NULL */
+    ARCHSIM_UNSURE_RANK = -333,  /* what smpirun writes for that, and for any source too */
+    ARCHSIM_COLLECTIVE_TAG = -2, /* of a wait for a non-blocking collective */
     ARCHSIM_TRACE_DOUBLE = 0,
     ARCHSIM_TRACE_BYTE = 6,
-    ARCHSIM_TRACE_TYPES = 50
+    ARCHSIM_TRACE_TYPES = 60
 };
 
 /** By SimGrid's number for a type. */
@@ -108,6 +113,8 @@ typedef struct {
     int32_t group_size;  /* of the group that it uses; 0 for all ranks */
     int32_t phase;       /* of the last computation packed */
     double memory_bytes; /* that it holds; 0 if that is not known */
+    int64_t surplus;     /* its receives, less the messages that are sent to it */
+    int64_t unsure; /* its irecvs from ARCHSIM_UNSURE_RANK, which are null if it has a surplus */
 } archsim_trace_rank;
 
 /** The code that leads up to a call. Phase 0 is all that a trace says nothing about. */
@@ -157,6 +164,7 @@ typedef struct {
     archsim_trace_rank *rank;
     archsim_action action;
     archsim_location derived_type; /* where the first stood */
+    archsim_location omitted;      /* where the first action stood that is not modelled */
     unsigned given;                /* a bit for each field that the line has */
     ARCHSIM_ARRAY(archsim_trace_figure) counts;
     int64_t limits[ARCHSIM_FIELDS]; /* whole numbers below these need no second look */

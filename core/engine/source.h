@@ -66,6 +66,7 @@ typedef struct {
     uint8_t cpu, nic;   /* which of the lane's it queues for, under rules with such queues */
     bool tells_start;   /* the waiter is also called when the operation starts, with ~token */
     bool ends_exactly;  /* whatever the source's `stays_on_lane` says */
+    bool synchronous;   /* a send that ends only once it is received, however short */
     float repeats;      /* in a merged loop, how many more times it is done, back to back */
     double delay_s;     /* of a send: what it waits beyond its route's latency */
 } archsim_request;

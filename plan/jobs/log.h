@@ -2,6 +2,7 @@
 #ifndef ARCHSIM_JOBS_LOG_H
 #define ARCHSIM_JOBS_LOG_H
 
+#include <math.h>
 #include <stdio.h>
 
 #include "archsim/jobs.h"
@@ -142,6 +143,12 @@ enum {
  */
 bool archsim_log_times(archsim_log_reader *reader, const char *const texts[ARCHSIM_LOG_TIMES],
                        double span_s, double times[ARCHSIM_LOG_TIMES]);
+
+/** To the nearest 1/1024 s, in which sums are exact, so that a job ends just as the next starts. */
+static inline double archsim_log_ticked(double seconds)
+{
+    return round(seconds * 1024) / 1024;
+}
 
 /** What a start, an end and a run time show of a suspension; a short gap is the prologue's. */
 static inline double archsim_log_gap_s(double start_s, double end_s, double run_s)

@@ -25,6 +25,9 @@ bool archsim_log_times(archsim_log_reader *reader, const char *const texts[ARCHS
             return false;
         }
         times[i] = texts[i] ? (double)stamp.seconds : NAN;
+        double exact_s; /* simulators' logs have fractions of seconds */
+        if (texts[i] && archsim_bare_decimal(texts[i], &exact_s) && floor(exact_s) == times[i])
+            times[i] = archsim_log_ticked(exact_s);
         repeats_s[i] = (double)stamp.repeat_s;
         if (times[i] < latest_s) {
             times[i] += repeats_s[i];

@@ -219,7 +219,8 @@ static bool read_amount(const row *s, role r, double *number)
         return read_count(text, number);
     if (!archsim_bare_decimal(text, number))
         return archsim_slurm_duration(text, number) || archsim_spelt_duration(text, number) > 0;
-    *number = round(*number * bare_unit_s(s, r, *number));
+    double unit_s = bare_unit_s(s, r, *number);
+    *number = unit_s > 1 ? round(*number * unit_s) : *number;
     return true;
 }
 
@@ -266,7 +267,8 @@ static double either(double first, double second)
 
 static double run_time(const double numbers[ROLES])
 {
-    return either(numbers[ELAPSED], numbers[END] - numbers[START] - either(numbers[SUSPENDED], 0));
+    double span_s = numbers[END] - numbers[START] - either(numbers[SUSPENDED], 0);
+    return fabs(span_s - numbers[ELAPSED]) < 1 ? span_s : either(numbers[ELAPSED], span_s);
 }
 
 static void add_job(const row *s, const double numbers[ROLES])

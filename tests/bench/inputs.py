@@ -90,6 +90,53 @@ def write_timings(path: Path, count: int) -> None:
                       for size, cores in runs))
 
 
+def write_extrap(path: Path, count: int) -> None:
+    """Such runs as Extra-P's JSON Lines."""
+    draw = random.Random(1)
+    runs = ((100 << i % 3, round(128 ** draw.random())) for i in range(count))
+    path.write_text("".join(f'{{"params": {{"p": {cores}, "size": {size}}}, "value": '
+                            f'{size * (0.02 + 1 / cores) * draw.lognormvariate(0, 0.05)}}}\n'
+                            for size, cores in runs))
+
+
+def write_sacct(path: Path, count: int) -> None:
+    """In columns of fixed width, on 100 hosts, where every tenth job suspends the one before."""
+    def row(*cells: object) -> str:
+        return " ".join(f"{cell:>19}" for cell in cells) + "\n"
+
+    def moment(seconds: int) -> str:
+        return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(MONITORING_START + seconds))
+
+    with path.open("w") as file:
+        file.write(row("JobID", "Start", "Elapsed", "Suspended", "NCPUS", "NodeList"))
+        file.write(row(*["-" * 19] * 6))
+        for job in range(count):
+            host = f"n{(job - (job % 10 == 9)) % 100}"
+            file.write(row(job, moment(60 * job), "00:20:00", f"00:{20 * (job % 10 == 8):02}:00", 8,
+                           host))
+
+
+def write_otf2(folder: Path, messages: int) -> None:
+    """A ring of 16 ranks."""
+    import otf2  # type: ignore[import]
+
+    with otf2.writer.open(str(folder), timer_resolution=10**6) as trace:
+        new, mpi = trace.definitions, otf2.Paradigm.MPI
+        node = new.system_tree_node("node")
+        ranks = [new.location("t", group=new.location_group(f"p{i}", system_tree_parent=node))
+                 for i in range(16)]
+        new.group("all", otf2.GroupType.COMM_LOCATIONS, mpi, members=ranks)
+        world = new.comm("world", new.group("world", otf2.GroupType.COMM_GROUP, mpi, members=ranks))
+        call = new.region("MPI_Sendrecv", paradigm=mpi)
+        for rank, location in enumerate(ranks):
+            out = trace.event_writer_from_location(location)
+            for now in range(0, 100 * messages // 16, 100):
+                out.enter(now, call)
+                out.mpi_send(now, (rank + 1) % 16, world, 0, 4096)
+                out.mpi_recv(now + 9, (rank - 1) % 16, world, 0, 4096)
+                out.leave(now + 9, call)
+
+
 def write_unlike_nodes(path: Path, count: int) -> None:
     """A machine that lists its nodes one by one, each with speeds of its own, 20 to a switch."""
     draw = random.Random(1)

@@ -158,6 +158,11 @@ class JobLogs(CommandTest):
             self.assertEqual((result["jobs"], result["mean_wait_s"], result["makespan_s"]),
                              (1, 600, 4200), log)
 
+    def test_fractions_of_seconds(self) -> None:
+        result = self.replay("starting_time,execution_time,finish_time,cores\n"
+                             "0.1,0.7,0.8,32\n0.8,1.6,2.4,32\n")
+        self.assertEqual((result["cores"], result["utilisation"]), (32, 1))
+
     def test_steps_without_their_ids(self) -> None:
         result = self.replay(f"JobName|Start|Elapsed|NCPUS\na|{T0}|1:00|2\nbatch|{T0}|1:00|2\n")
         self.assertEqual((result["jobs"], result["other_records"]), (1, 1))
@@ -173,6 +178,46 @@ class JobLogs(CommandTest):
             self.assertEqual(self.replay(log, zone)["mean_wait_s"], wait_s, log)
         result = self.result("jobs generic files/two-clusters.sacct")
         self.assertEqual([job["nodes"] for job in result["job_list"]], ["n1*8", "west/n1*8"])
+
+
+class SimGridTraces(CommandTest):
+    def run_lines(self, *lines: str) -> Any:
+        self.write("a.txt", "\n".join(lines))
+        return self.result("run files/cluster4.xml a.txt")
+
+    def test_case_47_in_place_and_synchronous(self) -> None:
+        for name in "gather-in-place.txt", "ssend.txt":  # 1 MB at 125 MB/s, and two links of 50 us
+            self.assert_close(self.result(f"run files/cluster4.xml files/{name}")["makespan_s"],
+                              0.0081, 1e-3)
+
+    def test_which_sends_wait_for_the_receiver(self) -> None:
+        for send, waits in (("Ssend 1 0 8", True), ("bsend 1 0 1e6", False),
+                            ("ISsend 1 0 8\n0 wait 0 1 0", True)):
+            result = self.run_lines(f"0 {send}", "0 sleep 1", "1 sleep 1", "1 recv 0 0 8")
+            self.assert_close(result["makespan_s"], 1 + waits, 0.01)
+
+    def test_waitany_takes_what_ends_first(self) -> None:
+        result = self.run_lines("0 irecv 1 0 8", "0 irecv 2 0 8", "0 waitAny 2", "0 sleep 2",
+                                "0 waitAny 2", "1 sleep 2", "1 send 0 0 8", "2 sleep 1",
+                                "2 send 0 0 8")
+        self.assert_close(result["makespan_s"], 3, 1e-3)
+
+    def test_a_collective_that_overlaps(self) -> None:
+        result = self.run_lines("0 ibarrier", "0 sleep 1", "0 wait -333 -333 -4446", "0 sleep 1",
+                                "1 sleep 2", "1 ibarrier", "1 wait 0 0 -4446")
+        self.assert_close(result["makespan_s"], 3, 1e-3)
+
+    def test_null_peers_persistent_requests_and_late_types(self) -> None:
+        result = self.run_lines(
+            "0 irecv -333 6 1 0", "0 isend 1 6 10 50", "0 waitall 2", "0 Start 1 8 800 0",
+            "0 wait 0 1 8", "1 irecv -333 6 10 50", "1 isend -333 6 1 0", "1 wait 1 -333 6",
+            "1 wait -333 1 6", "1 Start 1 8 800 0", "1 wait 0 1 8")
+        self.assertEqual((result["transfers"], result["transfer_bytes"]), (2, 320 + 800))
+
+    def test_a_block_that_is_written_as_zeros(self) -> None:
+        written = self.run_lines(*(f"{rank} reducescatter 0 0 0 0 0 1" for rank in (0, 1)))
+        meant = self.run_lines(*(f"{rank} reducescatter 5 5 0 1" for rank in (0, 1)))
+        self.assertEqual(written["transfer_bytes"], meant["transfer_bytes"])
 
 
 class Machines(CommandTest):

@@ -1,6 +1,9 @@
 #include "tests/fuzz/targets.h"
 
+#include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "algo/kwave/report.h"
 #include "arch/probe/gpus.h"
@@ -21,6 +24,7 @@
 
 #define DATA "../shared/data/"
 #define USERS "tests/cli/inputs/files/"
+#define PING_PONG DATA "otf2/ping-pong/"
 #define SEEDS "tests/fuzz/seeds/"
 #define SMALL_MACHINE SOURCE_DIR "/examples/tutorial/lab.xml"
 #define SMALL_ALGORITHM SOURCE_DIR "/" SEEDS "exchange.xml"
@@ -169,6 +173,33 @@ static void fuzz_calibration(const fuzz_input *input)
     archsim_calibration_destroy(calibration);
 }
 
+/* An archive is several files. All are a real one's, but for the one that is named. */
+static void fuzz_archive(const fuzz_input *input, const char *replaced)
+{
+    static const char *const files[] = {"traces.otf2",  "traces.def",   "traces/0.def",
+                                        "traces/0.evt", "traces/1.def", "traces/1.evt"};
+    char own[PATH_MAX], real[PATH_MAX];
+    mkdir("traces", 0700);
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        snprintf(real, sizeof real, SOURCE_DIR "/" PING_PONG "%s", files[i]);
+        unlink(files[i]);
+        bool is_input = strcmp(files[i], replaced) == 0;
+        if ((is_input && !realpath(input->path, own)) || symlink(is_input ? own : real, files[i]))
+            abort();
+    }
+    run("generic", files[0], (archsim_run_options){0});
+}
+
+static void fuzz_otf2_events(const fuzz_input *input)
+{
+    fuzz_archive(input, "traces/0.evt");
+}
+
+static void fuzz_otf2_definitions(const fuzz_input *input)
+{
+    fuzz_archive(input, "traces.def");
+}
+
 static void fuzz_timings(const fuzz_input *input)
 {
     archsim_runs *runs = NULL;
@@ -267,6 +298,8 @@ const fuzz_target fuzz_targets[] = {
     {"algorithm", fuzz_algorithm,
      "algo/algorithms/*.xml tests/algo/*.xml examples/tutorial/heat.xml " SEEDS "idle.xml"},
     {"trace", fuzz_schedule, "examples/imports/*.txt " SEEDS "*.trace " DATA "simgrid/ti/*.txt"},
+    {"otf2-events", fuzz_otf2_events, PING_PONG "traces/*.evt " DATA "otf2/s*/traces/0.evt"},
+    {"otf2-definitions", fuzz_otf2_definitions, PING_PONG "traces.def"},
     {"goal", fuzz_schedule, "examples/imports/*.goal " DATA "loggops/*/*.goal"},
     {"mesh", fuzz_algorithm, SEEDS "*.graph " SEEDS "*.msh " DATA "meshes/gmsh/*.msh"},
     {"graph", fuzz_algorithm, SEEDS "graph.xml"},

@@ -175,7 +175,8 @@ archsim_status archsim_message_send(archsim_engine *engine, const archsim_reques
     message->message.bytes = bytes;
     message->message.type = type;
     message->message.departed = message->message.arrived = to_itself;
-    message->message.holds_sender = !to_itself && bytes >= rules->timing->buffered_bytes;
+    message->message.holds_sender =
+        !to_itself && (request->synchronous || bytes >= rules->timing->buffered_bytes);
     rules->lanes[request->lane].open_sends += !to_itself;
     if (!message->message.holds_sender)
         ARCHSIM_TRY(archsim_request_end(engine, request));
@@ -183,7 +184,8 @@ archsim_status archsim_message_send(archsim_engine *engine, const archsim_reques
     ARCHSIM_TRY(archsim_match_message(engine, message, &receive));
     if (receive)
         return pair_up(rules, message, receive);
-    return !to_itself && bytes < rules->timing->eager_bytes ? depart(rules, message) : ARCHSIM_OK;
+    bool eager = !to_itself && !request->synchronous && bytes < rules->timing->eager_bytes;
+    return eager ? depart(rules, message) : ARCHSIM_OK;
 }
 
 archsim_status archsim_message_receive(archsim_engine *engine, const archsim_request *request,
