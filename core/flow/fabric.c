@@ -536,6 +536,31 @@ void archsim_fabric_visit(const archsim_fabric *fabric, archsim_event_visitor *v
     }
 }
 
+static void book_rest(const archsim_fabric *fabric, const bundle *flowing, double sign)
+{
+    double left = archsim_fabric_left(fabric, flowing) * flowing->flow.size;
+    for (const archsim_use *use = flowing->uses; use < flowing->uses + flowing->flow.use_count;
+         use++) {
+        if (use->resource == flowing->limit)
+            continue;
+        archsim_channel *channel = ARCHSIM_HOLDER(use->resource, archsim_channel, resource);
+        channel->busy_s += sign * left * use->weight;
+        if (channel->link && channel->link->bandwidth_bytes_s < INFINITY)
+            channel->bytes +=
+                sign * left * use->weight / channel->slowdown * channel->link->bandwidth_bytes_s;
+    }
+}
+
+void archsim_fabric_book_rests(archsim_fabric *fabric, double sign)
+{
+    const archsim_heap *due = &fabric->sharing.due;
+    for (size_t i = 0; i < due->count; i++) {
+        const archsim_heap *owned = &ARCHSIM_HOLDER(due->items[i].node, archsim_resource, due)->owned;
+        for (size_t j = 0; j < owned->count; j++)
+            book_rest(fabric, ARCHSIM_HOLDER(owned->items[j].node, bundle, flow.node), sign);
+    }
+}
+
 void archsim_fabric_release(archsim_fabric *fabric)
 {
     for (size_t i = 0; i < fabric->channels.count; i++) {

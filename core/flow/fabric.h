@@ -147,6 +147,12 @@ bool archsim_fabric_advance(archsim_fabric *fabric);
 void archsim_fabric_visit(const archsim_fabric *fabric, archsim_event_visitor *visit,
                           void *context);
 
+/**
+ * A flow is booked to its channels whole when it starts. After a solve, take from their totals
+ * what has yet to flow, with a sign of -1, or give it back.
+ */
+void archsim_fabric_book_rests(archsim_fabric *fabric, double sign);
+
 void archsim_fabric_release(archsim_fabric *fabric);
 
 #endif

@@ -173,11 +173,17 @@ static archsim_status describe(archsim_engine *engine, void *state, archsim_snap
 static void visit_totals(archsim_engine *engine, void *state, archsim_total_visitor *visit,
                          void *context)
 {
-    const archsim_link_sharing *rules = state;
+    archsim_link_sharing *rules = state;
     bool all = archsim_run_of(engine)->options->detail >= ARCHSIM_TOTALS;
-    for (size_t i = 0; all && i < rules->fabric.channels.count; i++) {
-        visit(&rules->fabric.channels.items[i]->busy_s, context);
-        visit(&rules->fabric.channels.items[i]->bytes, context);
+    /* A flow that has just begun would count as one iteration more in a short sample. The next
+     * solve reports a failure of this one. */
+    if (all && archsim_fabric_solve(&rules->fabric, NULL) == ARCHSIM_OK) {
+        archsim_fabric_book_rests(&rules->fabric, -1);
+        for (size_t i = 0; i < rules->fabric.channels.count; i++) {
+            visit(&rules->fabric.channels.items[i]->busy_s, context);
+            visit(&rules->fabric.channels.items[i]->bytes, context);
+        }
+        archsim_fabric_book_rests(&rules->fabric, 1);
     }
     for (size_t i = 0; !all && i < rules->core_count; i++) {
         if (rules->cores[i].before_work && rules->channels[i].arithmetic)
