@@ -136,10 +136,15 @@ def networks(ranks: int) -> dict[str, str]:
 
 
 def write_for_simgrid(programs: Programs, folder: Path) -> None:
-    ranks = range(len(programs))
+    write_traces([["init", *(line for phase in program for line in actions(phase)), "finalize"]
+                  for program in programs], folder)
+
+
+def write_traces(traces: list[list[str]], folder: Path) -> None:
+    """A file of actions for each rank, and the platforms to replay them on."""
+    ranks = range(len(traces))
     (folder / "ranks").mkdir(exist_ok=True)
-    for rank, program in enumerate(programs):
-        lines = ["init", *(line for phase in program for line in actions(phase)), "finalize"]
+    for rank, lines in enumerate(traces):
         (folder / f"ranks/{rank}.txt").write_text("".join(f"{rank} {line}\n" for line in lines))
     (folder / "traces.txt").write_text("".join(f"ranks/{rank}.txt\n" for rank in ranks))
     (folder / "hosts.txt").write_text("".join(f"h{rank}\n" for rank in ranks))

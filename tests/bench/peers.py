@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Callable, NamedTuple
 
 import peer_workloads as workloads
+from peer_recordings import read_actions
 
 ROOT = Path(__file__).resolve().parents[2]
 RANKS = (64, 512, 4096)
@@ -59,6 +60,8 @@ def measure(folder: Path, command: list[str], makespan: str = "", unit_s: float 
 
 
 def trace_messages(case: Case) -> int:
+    if case.workload not in TRACE_MESSAGES:  # a recording
+        return 0
     return SLOW_CASES.get(case, TRACE_MESSAGES[case.workload][RANKS.index(case.ranks)])
 
 
@@ -105,6 +108,19 @@ def prepare(peer: Peer, case: Case, options: argparse.Namespace) -> tuple[Path, 
         peer.write(programs, folder)
         count.write_text(f"{workloads.count_messages(programs)}\n")
     return folder, int(count.read_text())
+
+
+def prepare_recording(path: Path, options: argparse.Namespace) -> list[Case]:
+    """Writes its files where `prepare` will find them."""
+    traces = read_actions(path)
+    if len(traces) not in RANKS:
+        sys.exit(f"{path}: the networks are for {RANKS} ranks, not {len(traces)}")
+    folder = options.cache / f"simgrid-{path.stem}-{len(traces)}-0"
+    folder.mkdir(parents=True, exist_ok=True)
+    workloads.write_traces(traces, folder)
+    sends = sum(line.startswith(("send ", "isend ")) for trace in traces for line in trace)
+    (folder / "messages.txt").write_text(f"{sends}\n")
+    return [Case(path.stem, len(traces), network) for network in options.networks]
 
 
 def best_of(run: Callable[[], Run], repeats: int) -> Run:
@@ -155,10 +171,16 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3, help="the fastest counts (default 3)")
     parser.add_argument("--cache", type=Path,
                         help="keep the files and the peers' results here, and reuse them")
+    parser.add_argument("--recorded", nargs="+", type=Path, default=[], metavar="TRACE",
+                        help="replay these recordings of real programs in SimGrid instead")
     parser.add_argument("--archsim", type=Path, default=ROOT / "build/bin/archsim")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         options.cache = options.cache or Path(scratch)
+        if options.recorded:
+            report(PEERS["simgrid"], [case for path in options.recorded
+                                      for case in prepare_recording(path, options)], options)
+            return
         for peer in (PEERS[name] for name in options.peers):
             if not all(map(shutil.which, peer.programs)):
                 print(f"\n{peer.name} is left out: it needs {' and '.join(peer.programs)}")
