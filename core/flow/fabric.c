@@ -555,7 +555,8 @@ void archsim_fabric_book_rests(archsim_fabric *fabric, double sign)
 {
     const archsim_heap *due = &fabric->sharing.due;
     for (size_t i = 0; i < due->count; i++) {
-        const archsim_heap *owned = &ARCHSIM_HOLDER(due->items[i].node, archsim_resource, due)->owned;
+        const archsim_heap *owned =
+            &ARCHSIM_HOLDER(due->items[i].node, archsim_resource, due)->owned;
         for (size_t j = 0; j < owned->count; j++)
             book_rest(fabric, ARCHSIM_HOLDER(owned->items[j].node, bundle, flow.node), sign);
     }
