@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Iterable, NamedTuple
 
-from accuracy import ROOT, archsim, read_rows
+from accuracy import ROOT, archsim, library, read_rows
 from inputs import write_rows
 
 Row = dict[str, str]
@@ -27,10 +27,13 @@ def defines(row: Row, names: Iterable[str]) -> list[str]:
     return [f"-D{name}={row[name]}" for name in names]
 
 
-def plan_run(pair: list[str], row: Row, *options: object) -> Planned:
+def plan_run(pair: list[str], row: Row, *options: object) -> Planned | None:
+    """None where `plan` asks for a benchmark."""
     stretched = row | {"nt": str(int(row["nt"]) * STRETCH)}
     choice = archsim("plan", *pair, *defines(stretched, PARAMETERS), "-n", row["cores"],
                      "--queue", "unlimited", *options)["choice"]
+    if choice is None:
+        return None
     return Planned(float(row["seconds"]) * STRETCH, choice["makespan_s"],
                    choice["walltime_s"] - choice["startup_s"])
 
@@ -64,8 +67,8 @@ def unseen_grids(folder: Path) -> None:
                        "The store alone": ("none", store)}
             for way, (calibration, used) in options.items():
                 ways.setdefault(way, []).extend(
-                    plan_run(pair, row, "--calibration", calibration, "--store", used)
-                    for row in rows if row not in others)
+                    filter(None, (plan_run(pair, row, "--calibration", calibration, "--store", used)
+                                  for row in rows if row not in others)))
     for way, runs in ways.items():
         report(way, runs)
 
@@ -80,6 +83,7 @@ def stored_configurations(folder: Path) -> None:
             median_s = statistics.median(float(other["seconds"]) for other in rows
                                          if defines(other, names) == defines(row, names))
             planned = plan_run(pair, row, "--store", folder / "all.db")
+            assert planned
             errors.append(abs(planned.predicted_s / STRETCH / median_s - 1))
     print(f"Against the median of stored runs: at worst {max(errors):.2%} in {len(errors)} runs")
 
@@ -101,7 +105,8 @@ def tail(folder: Path) -> None:
     ratios = []
     for table in folder.glob("manual-*-*.csv"):
         _, machine, solver = table.stem.split("-")
-        runs = archsim("validate", machine, f"kwave-{solver}", table, "--cross")["runs"]
+        runs = archsim("validate", machine, f"kwave-{solver}", table, "--cross",
+                       *library(solver))["runs"]
         ratios += [run["measured_s"] / run["predicted_s"] for run in runs]
     print(f"The slowest of the manual's {len(ratios)} runs took {max(ratios):.2f} times its "
           "left-out prediction")
