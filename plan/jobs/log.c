@@ -274,6 +274,7 @@ static archsim_status read_stream(archsim_log_reader *reader, const archsim_log_
     reader->cluster = NULL;
     if (format->headers) {
         archsim_table_destroy(reader->table);
+        reader->table = NULL;
         return status;
     }
     archsim_lines_release(&reader->lines);

@@ -67,6 +67,7 @@ typedef struct {
     const archsim_job_log_options *options;
     archsim_zone *zone;
     archsim_stamp_counts counts; /* of the current file */
+    uint64_t last_job;           /* a hash of the id in the row before, without its step */
     const char *first_cluster;
     const char *cluster; /* of the current row, if it is another; else NULL */
     archsim_lines lines;

@@ -308,6 +308,11 @@ static void add_job(const row *s, const double numbers[ROLES])
 static bool is_step(const row *s)
 {
     const char *id = field(s, ID), *point = strchr(id, '.');
+    /* A data frame writes job 12 as 12.0, and then no row of job 12 comes before it. */
+    uint64_t job = archsim_hash_bytes(0, id, strcspn(id, ".")), last_job = s->reader->last_job;
+    s->reader->last_job = job;
+    if (point && s->reader->table && strcmp(point, ".0") == 0)
+        return job == last_job;
     if (point) /* and not PBS's 12.server */
         return !archsim_is_letter(point[1]) || is_cut_short(id) ||
                archsim_words_find("batch extern interactive", point + 1) >= 0;

@@ -153,6 +153,7 @@ class JobLogs(CommandTest):
         other = self.read("files/jobs-other-names.csv")
         for log, options in ((self.read("files/fixed-width.sacct"), ""), (other, ""),
                              (other.replace("run_time", "run_time (h)").replace("3600.0", "1"), ""),
+                             (other.replace("\n1,", "\n1.0,"), ""),
                              (other.replace("processors_req", "Kerne"), "--column ncpus=Kerne")):
             result = self.replay(log, options)
             self.assertEqual((result["jobs"], result["mean_wait_s"], result["makespan_s"]),
