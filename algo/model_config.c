@@ -162,6 +162,15 @@ static archsim_status read_config(config *c, archsim_algorithm **out)
         return archsim_bad_input(c->err, c->location,
                                  "the model has an encoder and a decoder, and the built-in "
                                  "transformer has a decoder alone");
+    const char *key;
+    if (find(c->root,
+             "mamba_d_state ssm_state_size state_size linear_num_value_heads intermediate_size_mlp",
+             &key) ||
+        find(json_object_get(c->root, "ffn_config"), "moe_num_experts", &key))
+        return archsim_bad_input(c->err, c->location,
+                                 "\"%s\" belongs to a kind of layer that is not read; give the "
+                                 "built-in transformer the nearest sizes with -D",
+                                 key);
     ARCHSIM_TRY(archsim_algorithm_load("transformer", out, c->err));
     ARCHSIM_TRY(archsim_input_record(*out, &c->location, c->err));
     ARCHSIM_TRY(adopt_sizes(c, *out));

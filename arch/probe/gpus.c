@@ -10,10 +10,11 @@
 #include "core/base/file.h"
 #include "core/collective/nccl.h"
 
-#define NVLINK_BYTES_S 25e9   /* each way, from the V100 to the H200 */
-#define INNER_EFFICIENCY 0.75 /* gpu-cluster's nvlink_efficiency */
-#define OUTER_EFFICIENCY 0.9  /* and its net_efficiency */
-#define USUAL_MISS 0.1        /* of ln(time); a row that is further off counts less */
+#define NVLINK_BYTES_S 25e9     /* each way, from the V100 to the H200 */
+#define INNER_EFFICIENCY 0.75   /* gpu-cluster's nvlink_efficiency */
+#define OUTER_EFFICIENCY 0.9    /* and its net_efficiency */
+#define USUAL_MISS 0.1          /* of ln(time); a row that is further off counts less */
+#define MOST_LL_EFFICIENCY 1.17 /* at which LL128 has its whole payload, 120 bytes of 128 */
 
 enum {
     USUAL_GPUS = 8
@@ -84,6 +85,8 @@ static double miss_of(const archsim_gpu_probe *found, const double *figures,
 static double loss_at(const problem *p, const point *at)
 {
     double figures[ARCHSIM_GPU_FIGURES], loss = 0;
+    if (at->x[ARCHSIM_GPU_LL_EFFICIENCY] > log(MOST_LL_EFFICIENCY))
+        return INFINITY;
     for (int i = 0; i < ARCHSIM_GPU_FIGURES; i++) {
         figures[i] = exp(at->x[i]);
         loss += hypot(1, (at->x[i] - p->mean.x[i]) / p->deviation.x[i]);

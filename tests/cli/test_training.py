@@ -91,6 +91,7 @@ class Config(CommandTest):
         for text, message in (('{"hidden_size": 8,\n}', "c.json:2: this is not JSON"),
                               ('{"do_sample": true}', 'gives no "num_hidden_layers"'),
                               (json.dumps(LLAMA | {"vocab_size": "many"}), '"vocab_size" must be'),
+                              (json.dumps(LLAMA | {"mamba_d_state": 16}), "is not read"),
                               (json.dumps(LLAMA | {"is_encoder_decoder": True}), "an encoder")):
             self.write("c.json", text)
             self.assert_refused("run dgx-h100 c.json", 1, message)
@@ -135,6 +136,9 @@ class Probe(CommandTest):
         output = self.shared("data/nccl/abci-a100-2nodes-allreduce.txt")
         self.assertIn("nodes of 8 A100", self.printed(f"probe {output} -o abci.xml"))
         self.assertIn('"gpu_memory" default="40GiB"', self.read("abci.xml"))
+        self.write("sum.xml", self.SUM)
+        self.assert_close(self.result("run abci.xml sum.xml -n 32 -D size=32MiB")["makespan_s"],
+                          2075e-6, 0.15)  # as measured on four nodes
 
     def test_the_matrix_gives_the_cards_and_links(self) -> None:
         self.write("topo.txt", "\t\x1b[4mGPU0\tGPU1\tGPU2\tNIC0\tNIC1\tCPU Affinity\x1b[0m\n"
