@@ -31,10 +31,14 @@ def report_errors(name: str, errors: list[float]) -> None:
           f"| {statistics.mean(errors):.1%} | {max(errors):.0%} | | |", flush=True)
 
 
-def products(data: Path, _: Path) -> None:
+def products(data: Path, folder: Path) -> None:
     for gpu in "a100", "h100":
+        table = folder / "products.csv"
+        table.write_text("m,n,k,cores,seconds\n" + "".join(
+            f"{row['m']},{row['n']},{row['k']},1,{row['time_ms']}ms\n"
+            for row in rows_of(data / f"training/gemm-{gpu}.csv")))
         report(f"Matrix products, {gpu.upper()}",
-               validate(f"dgx-{gpu}", "matmul", data / f"training/gemm-{gpu}.csv", "--cross"))
+               validate(f"dgx-{gpu}", "matmul", table, "--cross"))
 
 
 def fit_and_predict(folder: Path, model: list[str], seen: list[Row],
