@@ -4,7 +4,8 @@
 
   <!-- A product of m x k by k x n, as the flop that would take as long at the peak rate. The last
        wave of tiles leaves some multiprocessors idle, as if there were 300,000 more outputs, and
-       each tile's start and end take as long as 150 steps of its sum. -->
-  <function name="product_flop" args="m n k" value="2.0 * (1.0 * m * n + 3e5) * (k + 150) / matmul_efficiency"/>
+       each tile's start and end take as long as 150 steps of its sum. With few outputs, the sums
+       are split among the multiprocessors, so less is lost. -->
+  <function name="product_flop" args="m n k" value="2.0 * (1.0 * m * n + min(3e5, 3.0 * m * n)) * (k + 150) / matmul_efficiency"/>
   <function name="product_items" args="m n k" value="1.0 * m * k + 1.0 * k * n + 1.0 * m * n"/>
 </algorithm>
