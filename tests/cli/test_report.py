@@ -224,7 +224,7 @@ class Report(CommandTest):
             self.assertEqual([colour for _, colour in sorted(pair)], ["#2f6fb5", "#9dbfe3"])
 
     def test_links_cross_no_label(self) -> None:
-        for machine in ("karolina", "anselm", "dgx-a100"):
+        for machine in ("karolina", "barbora", "dgx-a100"):
             self.printed(f"show {machine} -o machine.svg")
             self.browser.open(self.folder / "machine.svg")
             self.assertEqual(self.browser.value(CROSSED), [True], machine)

@@ -212,7 +212,8 @@ static int draw_stage(chart *out, const archsim_stage *stage, const char *note, 
     for (;; stage = stage->body) {
         if (!stage->body && !stage->otherwise)
             return draw_operation(out, stage, note, from);
-        note = archsim_joined(out->document, note, ", ", own_note(out, stage));
+        bool nested = loops && stage->step->kind == ARCHSIM_STEP_REPEAT;
+        note = archsim_joined(out->document, note, nested ? ", each " : ", ", own_note(out, stage));
         title = title ? title : title_of(stage);
         loops |= stage->step->kind == ARCHSIM_STEP_REPEAT || stage->step->pool;
         if (stage->otherwise || stage->body->next)
@@ -270,9 +271,10 @@ archsim_status archsim_algorithm_write_dot(const archsim_algorithm *algorithm,
           file);
     archsim_write_dot_label(
         file, "", algorithm->name,
-        run ? archsim_phrase(&document,
-                             "%s in all. Each operation has its time on the critical path.",
-                             archsim_duration_text(run->makespan_s).text)
+        run ? archsim_phrase(
+                  &document,
+                  "%s in all. Each operation has the time of all its calls on the critical path.",
+                  archsim_duration_text(run->makespan_s).text)
             : archsim_joined(&document, algorithm->about, "\n",
                              ranks > 1 ? archsim_phrase(&document, "On %zu ranks", ranks) : ""));
     fputs("];\n"

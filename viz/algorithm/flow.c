@@ -42,11 +42,12 @@ static spread spread_of(const tracer *t, const archsim_expr *expr)
 {
     const spread unknown = {NAN, NAN, 0, 0};
     spread found = unknown;
+    archsim_value value = {0};
     for (size_t rank = 0, end = is_known(t, expr) ? t->ranks : 0; rank < end; rank++) {
-        archsim_value value;
         if (t->skips[rank])
             continue;
-        if (!evaluate(t, expr, rank, &value))
+        bool may_differ = found.ranks == 0 || archsim_expr_locals(expr);
+        if (may_differ && !evaluate(t, expr, rank, &value))
             return unknown;
         double real = archsim_value_real(value);
         found = (spread){fmin(found.least, real), fmax(found.most, real), found.ranks + 1,

@@ -147,7 +147,7 @@
       const y = lane.y + laneHeight / 2, colour = lane.idlest ? RED : INK;
       let element = lane.element;
       while (pen.measureText(element).width > room) element = element.slice(0, element.lastIndexOf("/"));
-      text(lane.ranks, 0, y, colour, "left");
+      text(lane.label, 0, y, colour, "left");
       text(element, left - 8, y, lane.ranks ? MUTED : colour, "right");
     }
   }
@@ -194,7 +194,8 @@
     pen.scale(ratio, ratio);
     Object.assign(pen, {font: "11px Helvetica, Arial, sans-serif", textBaseline: "middle"});
     const widest = name => Math.max(0, ...lanes.map(lane => pen.measureText(name(lane)).width));
-    const ranks = widest(lane => lane.ranks), nodes = widest(lane => lane.element.split("/")[0]);
+    for (const lane of lanes) lane.label = whole < 600 ? lane.ranks.replace(/^ranks? | more$/g, "").replace(" and ", " +") : lane.ranks;
+    const ranks = widest(lane => lane.label), nodes = widest(lane => lane.element.split("/")[0]);
     const room = Math.min(widest(lane => lane.element), Math.max(whole * 0.28 - ranks, Math.min(nodes, whole / 4)));
     left = Math.ceil(ranks + room + 16);
     width = whole - left;

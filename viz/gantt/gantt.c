@@ -136,9 +136,9 @@ static void draw_bar(const chart *c, const archsim_log_row *row, double top, dou
     archsim_font font = {.size = 11, .colour = paint->dark ? "#fff" : NULL};
     keep_clear_of_folds(c, &left, &width);
     if (height >= 12 && row->kind != ARCHSIM_WAIT &&
-        width >= fmin(archsim_text_width(name, font), 70) + 10) {
-        font.width = width - 10;
-        archsim_draw_text(c->out, left + 5, top + height / 2 + 4, name, font);
+        width >= fmin(archsim_text_width(name, font), 70) + 6) {
+        font.width = width - 6;
+        archsim_draw_text(c->out, left + 4, top + height / 2 + 4, name, font);
     }
     archsim_tip_end(c->out);
 }

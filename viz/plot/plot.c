@@ -313,7 +313,7 @@ static void draw_bars(frame *f, const archsim_plot *plot)
         reach = fmax(reach, bar->high);
     }
     f->left += labels + 8;
-    f->right -= notes;
+    f->right = fmax(f->right - notes, f->left + 40);
     f->x = archsim_scale_over(plot->x.unit, false, 0, fmin(fmax(reach, longest), 2 * longest), 5);
     draw_x_axis(f, plot->x.label);
     for (size_t i = 0; i < plot->bar_count; i++) {

@@ -26,6 +26,8 @@ static archsim_status write_picture(archsim_document *document, int width, FILE 
         document->draw(&canvas, document);
     if (document->run)
         archsim_draw_gantt(&canvas, document);
+    if (document->run && alone && document->figure.plot_count)
+        canvas.y += 14;
     if (!document->run || (alone && document->figure.plot_count))
         archsim_draw_figure(&canvas, &document->figure);
     for (size_t i = 0; alone && i < document->subject->note_count; i++)
