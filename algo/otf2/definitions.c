@@ -153,7 +153,8 @@ static archsim_status find_ranks(definitions *d)
         return archsim_no_memory(archive->err);
     for (; (uint32_t)archive->rank_count < d->world.size; archive->rank_count++)
         archive->ranks[archive->rank_count].location = d->world.members[archive->rank_count];
-    for (const thread *t = d->threads.items; t < d->threads.items + d->threads.count; t++) {
+    for (size_t i = 0; i < d->threads.count; i++) {
+        const thread *t = &d->threads.items[i];
         int64_t earlier = archsim_map_find(&d->processes, t->process) + 1;
         if (!archsim_map_put(&d->processes, t->process, earlier))
             return archsim_no_memory(archive->err);
