@@ -210,14 +210,7 @@ static archsim_status read_row(reader *r, char *const *words, size_t count)
 /* A job's log may hold other text around the tables, and warnings within them. */
 static archsim_status read_line(reader *r, char *line)
 {
-    /* Text that was pasted from a web page has no-break spaces. */
-    char *to = line;
-    for (const char *from = line; *from; from++) {
-        bool no_break = after(from, "\xc2\xa0");
-        *to++ = (char)(no_break ? ' ' : *from);
-        from += no_break;
-    }
-    *to = '\0';
+    line = archsim_line_undecorate(line);
     line += strspn(line, BLANKS);
     for (size_t length = strlen(line); length > 0 && strchr(BLANKS, line[length - 1]); length--)
         line[length - 1] = '\0';

@@ -45,14 +45,9 @@ bool archsim_gpu_output_recognises(const char *text)
     return strstr(text, "busbw") || (strstr(text, "GPU0") && strstr(text, "Affinity"));
 }
 
-/* Without a terminal's escapes, and without the label that srun or mpirun puts before a line. */
 static void split_line(reader *r, char *line)
 {
-    for (char *escape; (escape = strchr(line, '\033'));)
-        memset(escape, ' ', 1 + strspn(escape + 1, "[;0123456789m"));
-    char *label = strstr(line, "<stdout>:");
-    size_t digits = strspn(line, " 0123456789");
-    line = label ? label + strlen("<stdout>:") : line[digits] == ':' ? line + digits + 1 : line;
+    line = archsim_line_undecorate(line);
     r->word_count = 0;
     for (char *rest, *word = strtok_r(line, " \t#", &rest); word && r->word_count < MOST_WORDS;
          word = strtok_r(NULL, " \t#", &rest))
@@ -71,8 +66,10 @@ static int find_word(const reader *r, const char *words)
 /* NaN if it is none. */
 static double number_at(const reader *r, int column)
 {
+    if (column < 0 || column >= r->word_count)
+        return NAN;
     char *end;
-    double number = column >= 0 && column < r->word_count ? strtod(r->words[column], &end) : NAN;
+    double number = strtod(r->words[column], &end);
     return isfinite(number) && !*end ? number : NAN;
 }
 

@@ -23,6 +23,27 @@ char *archsim_line_take(char **rest, int *line)
     return start;
 }
 
+char *archsim_line_undecorate(char *line)
+{
+    char *to = line;
+    for (const char *from = line; *from;) {
+        if (from[0] == '\033' && from[1] == '[') {
+            from += 2 + strspn(from + 2, "0123456789;?");
+            from += archsim_is_letter(*from);
+        } else if (from[0] == '\xc2' && from[1] == '\xa0') {
+            *to++ = ' ';
+            from += 2;
+        } else {
+            *to++ = *from++;
+        }
+    }
+    *to = '\0';
+    char *tag = strstr(line, "<stdout>:"), *colon = line + strspn(line, " 0123456789");
+    if (tag)
+        return tag + strlen("<stdout>:");
+    return *colon == ':' && (unsigned char)colon[1] <= ' ' ? colon + 1 : line;
+}
+
 archsim_quantity_text archsim_quote_word(const char *at)
 {
     archsim_quantity_text quoted = {"the end of the line"};

@@ -43,6 +43,12 @@ static inline size_t archsim_line_end_length(const char *at)
 /** Cut the next line off *rest and count it in *line, which starts at 0. NULL after the last. */
 char *archsim_line_take(char **rest, int *line);
 
+/**
+ * A line as its program printed it: without a terminal's colours, the label that srun or mpirun
+ * put before it, or a web page's no-break spaces. Edits the line, and returns its new start.
+ */
+char *archsim_line_undecorate(char *line);
+
 /** For messages: the word that starts here, shortened, or "the end of the line". */
 archsim_quantity_text archsim_quote_word(const char *at);
 

@@ -101,6 +101,13 @@ class Probe(CommandTest):
             self.assert_time("send.xml -n 1001 -D size=1MB", 101.5)
             self.assert_time("all.xml -n 2000 -D size=1MB", 8e7)
 
+    def test_colours_and_a_launchers_labels_hide_no_table(self) -> None:
+        load = OSU.format(title="All-to-All Personalized Exchange Latency", more="", figure=8e7)
+        for form in ["\033[1;32m{}\033[0m\033[K\n", "  0: {}\n", "[1,0]<stdout>:{}\n"]:
+            self.write("job.out", "".join(map(form.format, OSU_LATENCY.splitlines())) + load)
+            self.printed("probe -o m.xml --nodes 2 --osu job.out --per-node 1000")
+            self.assert_time("send.xml -n 1001 -D size=1MB", 101.5)
+
     def test_each_size_of_machine_keeps_its_own_all_to_all(self) -> None:
         self.write("a_2nodes.out", ALL_TO_ALL.format(ranks=2000, t_avg=1000 * 1000 * 100))
         self.write("a_4nodes.out", ALL_TO_ALL.format(ranks=4000, t_avg=1000 * 3000 * 900))
