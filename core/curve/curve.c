@@ -231,11 +231,6 @@ archsim_curve_spread archsim_curve_spread_at(const archsim_curve *curve, const d
     return spread;
 }
 
-double archsim_curve_misfit(const archsim_curve *curve)
-{
-    return curve->misfit;
-}
-
 const char *archsim_curve_method(const archsim_curve *curve)
 {
     return curve->method;

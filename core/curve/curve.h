@@ -48,9 +48,6 @@ archsim_curve_spread archsim_curve_spread_at(const archsim_curve *curve, const d
 
 double archsim_curve_stretch(const archsim_curve *curve, const double *x);
 
-/** The typical relative distance of the means from the curve; 0 for an interpolation. */
-double archsim_curve_misfit(const archsim_curve *curve);
-
 /** The method that was used, and for people what it gave: "4 + 96 / cores". */
 const char *archsim_curve_method(const archsim_curve *curve);
 const char *archsim_curve_formula(const archsim_curve *curve);

@@ -284,7 +284,6 @@ static bool build(archsim_curve *curve, archsim_law (*choose)(fitter *))
     if (!isfinite(curve->law.squares))
         curve->law = constant_law(&fit);
     curve->method = curve->law.name;
-    curve->misfit = law_misfit(&fit, &curve->law);
     free(fit.squares.matrix);
     return true;
 }

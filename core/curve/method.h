@@ -41,7 +41,6 @@ struct archsim_curve {
     double least_y;
     bool hold_ends;
     const char *method, *formula;
-    double misfit;
 
     archsim_curve_piece *pieces; /* count - 1 of them; NULL for a law */
     double power_below, power_above;

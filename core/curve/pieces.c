@@ -148,10 +148,8 @@ static void smooth(archsim_curve *curve, gsl_bspline_workspace *spline, archsim_
         gsl_bspline_eval(spline_position(curve, i), &row.vector, spline);
         squares->target[i] = log(curve->points[i].y);
     }
-    double residue = archsim_squares_solve(squares);
-    if (!isfinite(residue))
+    if (!isfinite(archsim_squares_solve(squares)))
         return;
-    curve->misfit = sqrt(residue / (double)(curve->count - columns));
     gsl_vector_view basis = gsl_vector_view_array(squares->matrix, columns);
     for (size_t i = 0; i < curve->count; i++) {
         double logarithm = 0;

@@ -155,7 +155,6 @@ static void spline_regression_smooths_noise(void **state)
     }
     const archsim_curve *curve = through("spline", x, y, 40);
     assert_close(at(curve, x[20]), amdahl(x[20]), 0.01);
-    assert_close(archsim_curve_misfit(curve), log(1.1), 0.2);
 }
 
 static void repeats_are_averaged_and_keep_their_spread(void **state)
