@@ -11,6 +11,7 @@
 #include "archsim/calibration.h"
 #include "archsim/estimate.h"
 #include "archsim/jobs.h"
+#include "archsim/learn.h"
 #include "archsim/machine.h"
 #include "archsim/mesh.h"
 #include "archsim/output.h"
@@ -25,6 +26,7 @@
 #define DATA "../shared/data/"
 #define USERS "tests/cli/inputs/files/"
 #define PING_PONG DATA "otf2/ping-pong/"
+#define RELEASED "tests/cli/release-0.1.0/"
 #define SEEDS "tests/fuzz/seeds/"
 #define SMALL_MACHINE SOURCE_DIR "/examples/tutorial/lab.xml"
 #define SMALL_ALGORITHM SOURCE_DIR "/" SEEDS "exchange.xml"
@@ -146,6 +148,21 @@ static void fuzz_schedule(const fuzz_input *input)
     run(input->size % 2 ? "loggops" : SMALL_MACHINE, input->path, (archsim_run_options){0});
 }
 
+static void fuzz_learning(const fuzz_input *input)
+{
+    archsim_machine *machine = NULL;
+    archsim_algorithm *trace = NULL;
+    archsim_learning *learning = NULL;
+    if (archsim_algorithm_load(input->path, &trace, &err) == ARCHSIM_OK &&
+        archsim_machine_load(SMALL_MACHINE, &machine, &err) == ARCHSIM_OK &&
+        archsim_learn(&(const archsim_algorithm *){trace}, 1,
+                      &(archsim_learn_options){.machine = machine}, &learning, &err) == ARCHSIM_OK)
+        archsim_learning_write(learning, ARCHSIM_LEARNING_TEXT, nowhere(), &err);
+    archsim_learning_destroy(learning);
+    archsim_machine_destroy(machine);
+    archsim_algorithm_destroy(trace);
+}
+
 static void fuzz_rankfile(const fuzz_input *input)
 {
     run(SMALL_MACHINE, SMALL_ALGORITHM, (archsim_run_options){.cores = 4, .mapping = input->path});
@@ -260,6 +277,16 @@ static void fuzz_monitoring(const fuzz_input *input)
     archsim_power_fit_destroy(fit);
 }
 
+static void estimate_wait(const archsim_job_log *log)
+{
+    archsim_wait_model *model = NULL;
+    archsim_queued_job job = {.cores = 128, .walltime_s = 3600};
+    archsim_queue_wait wait;
+    if (archsim_wait_model_create(log, &model, &err) == ARCHSIM_OK)
+        archsim_wait_estimate(model, &job, &wait, &err);
+    archsim_wait_model_destroy(model);
+}
+
 static void fuzz_job_log(const fuzz_input *input)
 {
     archsim_job_log *log = NULL;
@@ -273,6 +300,8 @@ static void fuzz_job_log(const fuzz_input *input)
         archsim_machine_load("generic", &machine, &err) == ARCHSIM_OK &&
         archsim_jobs_replay(machine, log, &options, &replay, &err) == ARCHSIM_OK)
         write_report((archsim_report){.kind = ARCHSIM_REPORT_JOBS, .replay = replay});
+    if (log)
+        estimate_wait(log);
     archsim_replay_destroy(replay);
     archsim_machine_destroy(machine);
     archsim_job_log_destroy(log);
@@ -292,7 +321,7 @@ const fuzz_target fuzz_targets[] = {
     {"expression", fuzz_expression, SEEDS "*.expr"},
     {"list", fuzz_list, SEEDS "*.list"},
     {"table", fuzz_table, "examples/*/*.csv tests/cli/inputs/*.csv " SEEDS "*.csv"},
-    {"machine", fuzz_machine, "arch/machines/*.xml tests/arch/*.xml"},
+    {"machine", fuzz_machine, "arch/machines/*.xml tests/arch/*.xml " SEEDS "site.xml"},
     {"hwloc", fuzz_machine, DATA "hwloc/v*/*Haswell*.xml " DATA "hwloc/v1/*.xml"},
     {"platform", fuzz_machine, DATA "simgrid/platforms/*.xml " DATA "fair-sharing/*-[0-9]*/*.xml"},
     {"algorithm", fuzz_algorithm,
@@ -300,6 +329,7 @@ const fuzz_target fuzz_targets[] = {
     {"trace", fuzz_schedule, "examples/imports/*.txt " SEEDS "*.trace " DATA "simgrid/ti/*.txt"},
     {"otf2-events", fuzz_otf2_events, PING_PONG "traces/*.evt " DATA "otf2/s*/traces/0.evt"},
     {"otf2-definitions", fuzz_otf2_definitions, PING_PONG "traces.def"},
+    {"learn", fuzz_learning, SEEDS "*.trace " RELEASED "*.trace"},
     {"goal", fuzz_schedule, "examples/imports/*.goal " DATA "loggops/*/*.goal"},
     {"mesh", fuzz_algorithm, SEEDS "*.graph " SEEDS "*.msh " DATA "meshes/gmsh/*.msh"},
     {"graph", fuzz_algorithm, SEEDS "graph.xml"},
@@ -309,7 +339,7 @@ const fuzz_target fuzz_targets[] = {
     {"mapping", fuzz_mapping, SEEDS "*.map"},
     {"parts", fuzz_parts, SEEDS "*.part"},
     {"rankfile", fuzz_rankfile, SEEDS "*.ranks"},
-    {"calibration", fuzz_calibration, "algo/calibrations/*.xml"},
+    {"calibration", fuzz_calibration, "algo/calibrations/*.xml " RELEASED "calibration.xml"},
     {"timings", fuzz_timings,
      "examples/estimate/* " USERS "*.csv " USERS "*.sacct " USERS "b*.txt " DATA "weak-scaling/*"},
     {"extrap-json", fuzz_timings, SEEDS "*.extrap " USERS "*.jsonl"},
