@@ -54,5 +54,19 @@ class FirstRelease(CommandTest):
         self.assert_close(run["makespan_s"], 0.09242834218615271)
         self.assertEqual([run["transfers"], run["transfer_bytes"]], [138880, 146657280])
 
+    def test_new_columns_follow_those_of_that_release(self) -> None:
+        time = "makespan_s,interval_low_s,interval_high_s,basis"
+        for arguments, header in {
+                "sweep duo.xml amdahl.xml -n 1,2":
+                f"cores,{time},speedup,efficiency,core_hours,energy_j,nodes,processes,compute_s,"
+                "memory_s,transfer_s,wait_s,load_balance,problem",
+                "choose amdahl.xml duo.xml probed.xml -n 2":
+                f"machine,verdict,cores,nodes,{time},core_hours,cost,energy_j,too_close,remark",
+                "plan salomon kwave-omp -D nx=64 -D ny=64 -D nz=64":
+                "solver,nodes,cores,processes,threads,per_node,walltime_s,queue,memory_bytes,"
+                f"{time},core_hours,charge,efficiency,bound_s,startup_s,io_s,jobs,checkpoint_s,"
+                "repeats,cheapest,fastest,best_product,cheapest_in_time,chosen"}.items():
+            self.assertRegex(self.printed(f"{arguments} --format csv"), f"^{header},")
+
     def test_the_probed_machine_keeps_its_network(self) -> None:
         self.assert_makespan("probed.xml send.xml -n 2 --per-node 1", 1.35e-6 + 1e8 / 9.99e9)

@@ -94,14 +94,14 @@ static void a_sweep_lists_every_point(void **state)
     assert_string_equal(
         written(&report, ARCHSIM_FORMAT_CSV),
         "parameter.nodes,cores,makespan_s,interval_low_s,interval_high_s,basis,speedup,efficiency,"
-        "core_hours,cost,cost_unit,speedup_low,speedup_high,efficiency_low,efficiency_high,"
-        "energy_j,nodes,processes,compute_s,memory_s,transfer_s,wait_s,io_s,idle_s,imbalance_s,"
-        "overhead_s,dependency_s,idle_processes,load_balance,picks,problem\n"
-        "2,1,100,90,110,calibrated,1,1,0.25,,core-hours,1,1,1,1,7,1,1,100,0,0,0,0,0,0,0,0,0,1,,\n"
-        "2,4,40,32,50,extrapolated,2.5,0.625,0.5,1,EUR,2,3,0.5,0.75,0,1,4,25,0,10,5,0,2,1,2,0,1,1,"
-        ",\n"
-        "4,1,,,,,,,,,,,,,,,,,,,,,,,,,,,,,ram is too small\n"
-        "4,4,80,70,90,calibrated,1,1,0,,,,,,,0,1,4,60,0,10,10,0,0,0,0,0,0,1,,\n");
+        "core_hours,energy_j,nodes,processes,compute_s,memory_s,transfer_s,wait_s,load_balance,"
+        "problem,cost,cost_unit,speedup_low,speedup_high,efficiency_low,efficiency_high,io_s,"
+        "idle_s,imbalance_s,overhead_s,dependency_s,idle_processes,picks\n"
+        "2,1,100,90,110,calibrated,1,1,0.25,7,1,1,100,0,0,0,1,,,core-hours,1,1,1,1,0,0,0,0,0,0,\n"
+        "2,4,40,32,50,extrapolated,2.5,0.625,0.5,0,1,4,25,0,10,5,1,,1,EUR,2,3,0.5,0.75,0,2,1,2,0,"
+        "1,\n"
+        "4,1,,,,,,,,,,,,,,,,ram is too small,,,,,,,,,,,,,\n"
+        "4,4,80,70,90,calibrated,1,1,0,0,1,4,60,0,10,10,1,,,,,,,,0,0,0,0,0,0,\n");
     const char *text = written(&report, ARCHSIM_FORMAT_TEXT);
     assert_contains(text, "nodes=2: The wire is full.");
     assert_contains(text, "ram is too small");

@@ -213,6 +213,7 @@ void archsim_describe_choice(archsim_document *document)
     archsim_section *table =
         archsim_add_table(document, "ranking", title, choice->rank_count, choice->rank_count);
     document->main_table = table;
+    document->last_keys = "algorithm cost_unit picks behind behind_low behind_high";
     bool of_several = false;
     for (size_t i = 0; i < choice->rank_count; i++)
         of_several |= choice->ranking[i].algorithm &&

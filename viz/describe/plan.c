@@ -435,6 +435,7 @@ void archsim_describe_plan(archsim_document *document)
     archsim_section *table = archsim_add_table(document, "options", "Choices that fit",
                                                plan->option_count, plan->option_count);
     document->main_table = table;
+    document->last_keys = "cost cost_unit wait_s wait_bound_s";
     for (const archsim_plan_option *option = plan->options; archsim_add_row(table); option++)
         put_option(document, table, option);
     if (plan->benchmark)

@@ -289,6 +289,11 @@ static void add_points(archsim_document *document, const archsim_scaling *scalin
     archsim_section *table = archsim_add_table(document, "points", "Points", scaling->point_count,
                                                ranked ? 0 : GLANCE_POINTS);
     document->main_table = ranked ? document->main_table : table;
+    document->last_keys = ranked ? NULL
+                                 : "cost cost_unit speedup_low speedup_high "
+                                   "efficiency_low efficiency_high io_s idle_s "
+                                   "imbalance_s overhead_s dependency_s "
+                                   "idle_processes picks";
     bool with_basis = bases_differ(scaling);
     const archsim_series *series = scaling->series;
     for (const archsim_point *point = scaling->points; archsim_add_row(table); point++) {

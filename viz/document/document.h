@@ -88,6 +88,9 @@ typedef struct archsim_document {
     int64_t cores; /* the most that were used, to which a machine may have grown */
     archsim_section *first, *last;
     const archsim_section *main_table; /* what a CSV file holds */
+    /* The keys of it that a CSV file puts last, in this order. Add a new key at the end, since
+     * users' scripts count columns. */
+    const char *last_keys;
     archsim_plot_grid figure;
     /* Draws above the figure; may be NULL. */
     void (*draw)(archsim_canvas *canvas, struct archsim_document *document);
