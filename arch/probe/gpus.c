@@ -24,15 +24,15 @@ enum {
 static const struct archsim_gpu_model {
     const char *name;
     int nvlinks;
-    double memory_gib, nvlink_bytes_s;
     bool switch_reduces;
+    double memory_gib, nvlink_bytes_s;
     const char *tensor_flops, *fp8_flops, *gpu_bandwidth; /* NULL for gpu-cluster's */
 } models[] = {
-    {"A100", 12, 80, 300e9, false, NULL, NULL, NULL},
-    {"V100", 6, 16, 150e9, false, "125Tflop/s", NULL, "900GB/s"},
-    {"H100", 18, 79.6, 450e9, true, "989Tflop/s", "1979Tflop/s", "3350GB/s"},
-    {"H200", 18, 140, 450e9, true, "989Tflop/s", "1979Tflop/s", "4800GB/s"},
-    {"B200", 18, 179, 900e9, true, "2250Tflop/s", "4500Tflop/s", "8000GB/s"},
+    {"A100", 12, false, 80, 300e9, NULL, NULL, NULL},
+    {"V100", 6, false, 16, 150e9, "125Tflop/s", NULL, "900GB/s"},
+    {"H100", 18, true, 79.6, 450e9, "989Tflop/s", "1979Tflop/s", "3350GB/s"},
+    {"H200", 18, true, 140, 450e9, "989Tflop/s", "1979Tflop/s", "4800GB/s"},
+    {"B200", 18, true, 179, 900e9, "2250Tflop/s", "4500Tflop/s", "8000GB/s"},
 };
 
 static const struct {
