@@ -224,6 +224,7 @@ archsim_status archsim_result_fill(archsim_engine *engine)
     archsim_result *result = engine->result;
     result->process_count = engine->run->placement.process_count;
     result->nodes = engine->run->placement.nodes;
+    result->simulated_operations = (double)engine->serial;
     result->simulated_processes = result->process_count / (size_t)archsim_copies(engine->run);
     result->folded_s = engine->folded_s;
     result->energy = (archsim_energy){NAN, NAN, NAN, NAN, NAN};

@@ -149,7 +149,8 @@ archsim_outcome archsim_outcome_of(const archsim_result *result)
                                .transfers = result->transfers,
                                .transfer_bytes = result->transfer_bytes,
                                .io_bytes = result->io_bytes,
-                               .work_kinds = result->work_kinds};
+                               .work_kinds = result->work_kinds,
+                               .simulated_operations = result->simulated_operations};
     for (size_t i = 0; i < result->operation_count; i++)
         outcome.calls += result->operations[i].calls;
     return outcome;

@@ -42,6 +42,7 @@ typedef struct {
     double sampling_error_s;
     double transfers, transfer_bytes, io_bytes;
     unsigned work_kinds;
+    double simulated_operations;
     char problem[600]; /* why it does not fit; "" if it does */
 } archsim_outcome;
 

@@ -243,6 +243,7 @@ typedef struct {
     archsim_waiting waiting;
     size_t simulated_processes; /* fewer than process_count where the others are like them */
     unsigned work_kinds;
+    double simulated_operations; /* without those that folding and sampling skipped */
 } archsim_result;
 
 /** Reruns one algorithm on one machine, and keeps what it can between runs. For one thread. */

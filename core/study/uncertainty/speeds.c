@@ -17,6 +17,7 @@
 
 /* An open speed is worth a rerun if it may reach this share of the other terms' width. */
 #define WORTH_A_RERUN 0.7
+#define MOST_OPERATIONS_RERUN 1e6 /* a longer simulation goes by its split alone */
 
 /* The same prior for all speeds, by which the measured share of a time is told. */
 #define EVEN_DEVIATION 0.5
@@ -101,6 +102,8 @@ static double seen_deviation(const archsim_evidence *evidence, const matrix *cov
 static unsigned worth_rerunning(const archsim_case *simulated, const double priors[KINDS],
                                 const matrix *covariance)
 {
+    if (simulated->outcome.simulated_operations > MOST_OPERATIONS_RERUN)
+        return 0;
     const double *shares = simulated->shares;
     double work = shares[ARCHSIM_SPEED_COMPUTE] + shares[ARCHSIM_SPEED_MEMORY];
     double known = archsim_account_spread(&simulated->account, 1).width;
