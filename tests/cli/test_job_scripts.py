@@ -74,6 +74,8 @@ class Scripts(CommandTest):
                           "--cpu-bind=cores", "--distribution=block:block,Pack", *solver])
         self.assertEqual([(run["algorithm"], run["cores"]) for run in self.stored()],
                          [("kwave-mpi", 64)])
+
+    def test_nodes_that_are_filled_in_part(self) -> None:
         self.plan("salomon in.h5 -n 64 --per-node 16")
         self.assertIn("--distribution=block:block", self.submit("slurm")[0])
 
