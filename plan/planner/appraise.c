@@ -176,13 +176,17 @@ bool archsim_solver_is_measured(const archsim_solver *solver)
     return false;
 }
 
-/* Of what a benchmark can narrow, which the algorithm's own chance is not. */
-static bool is_too_wide(const archsim_case *assessed)
+/* Of what a benchmark can narrow: not the algorithm's own chance, nor the scatter of stored runs.
+ */
+static bool is_too_wide(const archsim_solver *solver, const archsim_case *assessed)
 {
+    bool has_stored_runs = assessed->evidence != solver->evidence;
     double width = 0;
     for (size_t i = 0; i < assessed->account.count; i++) {
         const archsim_term *term = &assessed->account.items[i];
-        width = hypot(width, term->kind == ARCHSIM_DOUBT_DRAWS ? 0 : term->above);
+        if (term->kind != ARCHSIM_DOUBT_DRAWS &&
+            !(term->kind == ARCHSIM_DOUBT_MODEL && has_stored_runs))
+            width = hypot(width, term->above);
     }
     return width > log(WIDEST_USABLE);
 }
@@ -212,7 +216,7 @@ static archsim_plan_option appraise(archsim_solver *solver, const archsim_case *
     option.time.seconds *= factor;
     option.time.low_s *= factor;
     option.time.high_s *= factor;
-    if (option.repeats == 0 && is_too_wide(assessed)) {
+    if (option.repeats == 0 && is_too_wide(solver, assessed)) {
         solver->too_wide = solver->too_wide.seconds > 0 ? solver->too_wide : option.time;
         option.time = (archsim_forecast){.seconds = option.time.seconds};
     }

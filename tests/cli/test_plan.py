@@ -131,9 +131,9 @@ class Choices(CommandTest):
         self.assert_close(choice["makespan_s"], 230)
         self.assertEqual(choice["repeats"], 3)
         self.assert_close(self.plan("-n 8 -D steps=300")["choice"]["makespan_s"], 690)
-        other = self.plan("-n 8 -D work=16e9")["choice"]
+        other = self.plan("-n 8 -D work=80e9")["choice"]
         self.assertEqual(other["repeats"], 0)
-        self.assertTrue(300 < other["makespan_s"] < 300 * 1.15)
+        self.assertTrue(1100 < other["makespan_s"] < 1100 * 1.15)
 
     def test_a_slower_machine_shows_in_other_configurations(self) -> None:
         rows = [f"{cores},{work}e9,{2 * (1 + work / cores)}\n"
