@@ -42,7 +42,7 @@ static int compare(double a, double b)
 static int latest_first(const void *a, const void *b)
 {
     const archsim_logged_job *first = ((const sample *)a)->job, *second = ((const sample *)b)->job;
-    int order = compare(second->submit_s, first->submit_s);
+    int order = compare(second->eligible_s, first->eligible_s);
     return order ? order : (second > first) - (second < first);
 }
 
@@ -65,7 +65,7 @@ static void count_ahead(sample *alike, size_t count, double *starts_s)
         starts_s[i] = alike[i].job->start_s;
     gsl_sort(starts_s, 1, count);
     for (size_t i = 0, started = 0; i < count; i++) {
-        while (started < i && starts_s[started] <= alike[i].job->submit_s)
+        while (started < i && starts_s[started] <= alike[i].job->eligible_s)
             started++;
         alike[i].ahead = (double)(i - started);
     }
@@ -81,7 +81,7 @@ static archsim_status learn(archsim_wait_model *model, archsim_error *err)
     sample *samples = model->samples;
     qsort(samples, model->count, sizeof *samples, latest_first);
     model->count = model->count < RECENT_JOBS ? model->count : RECENT_JOBS;
-    double last_s = samples->job->submit_s, *starts_s = calloc(model->count, sizeof *starts_s);
+    double last_s = samples->job->eligible_s, *starts_s = calloc(model->count, sizeof *starts_s);
     if (!starts_s)
         return archsim_no_memory(err);
     qsort(samples, model->count, sizeof *samples, by_request);
@@ -95,7 +95,7 @@ static archsim_status learn(archsim_wait_model *model, archsim_error *err)
         one->log_cores = log2((double)one->job->cores);
         one->log_limit = log_limit(isnan(one->job->limit_s) ? one->job->run_s : one->job->limit_s);
         one->log_ahead = log2(1 + one->ahead);
-        one->log_age = log2(1 + (last_s - one->job->submit_s) / WEEK_S);
+        one->log_age = log2(1 + (last_s - one->job->eligible_s) / WEEK_S);
     }
     return ARCHSIM_OK;
 }
@@ -108,9 +108,9 @@ static archsim_status gather(archsim_wait_model *model, archsim_error *err)
     bool some_waited = false;
     for (size_t i = 0; i < log->jobs.count; i++) {
         const archsim_logged_job *job = &log->jobs.items[i];
-        if (!isnan(job->start_s))
+        if (!isnan(job->start_s) && !job->resumed)
             model->samples[model->count++].job = job;
-        some_waited |= job->start_s > job->submit_s;
+        some_waited |= job->start_s > job->eligible_s;
     }
     archsim_location location = {.file = log->name};
     if (!some_waited)
@@ -195,7 +195,7 @@ archsim_status archsim_wait_estimate(const archsim_wait_model *model, const arch
         wait->wider_than_logged &= isinf(distances[i]) || one->job->cores < job->cores;
         /* Behind more jobs than that one had, it waits longer in proportion. */
         if (distances[i] <= reach)
-            values[wait->job_count++] = (one->job->start_s - one->job->submit_s) *
+            values[wait->job_count++] = (one->job->start_s - one->job->eligible_s) *
                                         fmax((1 + (double)job->ahead) / (1 + one->ahead), 1);
     }
     gsl_sort(values, 1, wait->job_count);

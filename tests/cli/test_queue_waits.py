@@ -28,6 +28,12 @@ class Waits(CommandTest):
         self.assertEqual(options[4]["wait_bound_s"], 7)
         self.assertIsNone(self.result(JOB)["choice"]["wait_s"])
 
+    def test_a_job_that_was_held_waits_from_its_release(self) -> None:
+        self.write("log.txt", "JobID|Submit|Eligible|Start|End|NCPUS|Timelimit|State\n" + "".join(
+            f"{i}|{day}T01:00:00|{day}T09:00:00|{day}T09:01:00|{day}T10:00:00|24|01:00:00|CD\n"
+            for i in range(56) for day in [f"2024-{1 + i // 28:02}-{1 + i % 28:02}"]))
+        self.assertEqual(self.result(f"{JOB} --job-log log.txt -n 24")["choice"]["wait_s"], 60)
+
     def test_the_deadline_and_the_goal_count_the_wait(self) -> None:
         fastest = self.result(f"{JOB} --by time")["choice"]["nodes"]
         self.write_log((100000 * i, 80000 if nodes == fastest else 600, 24 * nodes)
