@@ -32,4 +32,6 @@ class Distribution(CommandTest):
         self.assert_close(result["distribution"]["waiting_share"], 0.2, 1e-4)
         self.assertEqual(result["memory"][-1]["end_s"], result["makespan_s"])
         for name in ("a.html", "a.svg"):
-            self.assertEqual(self.read(name).count("Memory of a process over time"), 1)
+            # A page has the plot a second time, for phones.
+            self.assertEqual(self.read(name).count("Memory of a process over time"),
+                             2 if name.endswith(".html") else 1)

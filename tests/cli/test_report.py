@@ -14,14 +14,18 @@ STAIRS = """<algorithm name="stairs"><process>
 SWEEP = "sweep duo.xml measured.xml -n 1..8"
 # The texts of a Graphviz picture through which one of its lines runs.
 CROSSED = """{
-    const boxes = [...document.querySelectorAll('text')].map(text => [text, text.getBBox()]);
+    const boxes = [...document.querySelectorAll('text')].map(text => {
+        const words = text.textContent, {x, y, height} = text.getExtentOfChar(words.search(/\\S/));
+        const right = text.getEndPositionOfChar(words.trimEnd().length - 1).x;
+        return {words, left: x, right, top: y, bottom: y + height};
+    });
     const crossed = new Set();
     for (const line of document.querySelectorAll('.edge path'))
-        for (let along = 0, end = line.getTotalLength(); along < end; along += 4) {
+        for (let along = 0, end = line.getTotalLength(); along < end; along += 2) {
             const {x, y} = line.getPointAtLength(along);
-            for (const [text, box] of boxes)
-                if (x > box.x + 2 && x < box.x + box.width - 2 && y > box.y + 2 &&
-                    y < box.y + box.height - 2) crossed.add(text.textContent);
+            for (const box of boxes)
+                if (x > box.left && x < box.right && y > box.top && y < box.bottom)
+                    crossed.add(box.words);
         }
     [boxes.length > 10, ...crossed] }"""
 
@@ -224,7 +228,7 @@ class Report(CommandTest):
             self.assertEqual([colour for _, colour in sorted(pair)], ["#2f6fb5", "#9dbfe3"])
 
     def test_links_cross_no_label(self) -> None:
-        for machine in ("karolina", "barbora", "dgx-a100"):
+        for machine in ("karolina", "barbora", "anselm"):
             self.printed(f"show {machine} -o machine.svg")
             self.browser.open(self.folder / "machine.svg")
             self.assertEqual(self.browser.value(CROSSED), [True], machine)

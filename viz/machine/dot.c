@@ -24,8 +24,7 @@ static const char *line_label(const archsim_sketch *sketch, const archsim_sketch
     if (sketch->lines.count > MOST_LABELLED_LINES)
         return "";
     const char *peers =
-        line->peers ? archsim_phrase(sketch->document, "\u00a0 to another %s \u00a0", line->peers)
-                    : "";
+        line->peers ? archsim_phrase(sketch->document, "to another %s", line->peers) : "";
     return archsim_joined(sketch->document, peers, "\n", line->label);
 }
 
@@ -46,17 +45,12 @@ static const archsim_sketch_box *home_of(const archsim_sketch_line *line)
 }
 
 /* Graphviz draws lines across edges' labels but around nodes, so a label is a node on its line. */
-static bool has_label_node(const archsim_sketch *sketch, const archsim_sketch_line *line)
-{
-    return line->from != line->to && *line_label(sketch, line);
-}
-
 static void write_label_nodes(const archsim_sketch *sketch, const archsim_sketch_box *box,
                               FILE *file)
 {
     for (size_t i = 0; i < sketch->lines.count; i++) {
         const archsim_sketch_line *line = &sketch->lines.items[i];
-        if (!has_label_node(sketch, line) || home_of(line) != box)
+        if (!*line_label(sketch, line) || home_of(line) != box)
             continue;
         fprintf(file,
                 "l%zu [shape=plaintext, style=\"\", fontsize=10, height=0, width=0, "
@@ -102,17 +96,13 @@ static void write_line(const archsim_sketch *sketch, size_t index, FILE *file)
         lower = (upward ? line->from : line->to)->number;
     const char *up = line->directed && upward ? "back" : "none";
     const char *down = line->directed && !upward ? "forward" : "none";
-    if (has_label_node(sketch, line)) {
+    if (upper == lower && *line_label(sketch, line)) /* its label says where it leads */
+        fprintf(file, "n%d -> l%zu [dir=%s];\n", upper, index, down);
+    else if (*line_label(sketch, line))
         fprintf(file, "n%d -> l%zu [dir=%s];\nl%zu -> n%d [dir=%s];\n", upper, index, up, index,
                 lower, down);
-        return;
-    }
-    fprintf(file, "n%d -> n%d [dir=%s", upper, lower, upward ? up : down);
-    if (*line_label(sketch, line)) {
-        fputs(", ", file);
-        archsim_write_dot_label(file, "", line_label(sketch, line), NULL);
-    }
-    fputs("];\n", file);
+    else
+        fprintf(file, "n%d -> n%d [dir=%s];\n", upper, lower, upward ? up : down);
 }
 
 static void write_sketch(const archsim_sketch *sketch, FILE *file)
