@@ -462,6 +462,19 @@ static archsim_status start(archsim_engine *engine, void *state)
     return ARCHSIM_OK;
 }
 
+/* By the blocks that some of the ranks have left behind, since it is asked often. */
+static double progress(const void *state)
+{
+    const replay *r = state;
+    int64_t done = 0, all = 0;
+    for (int32_t rank = 0; rank < r->trace->rank_count; rank += 1 + r->trace->rank_count / 64) {
+        const archsim_cursor *cursor = &r->processes[rank].cursor;
+        done += cursor->blocks_read - (cursor->blocks_read > 0);
+        all += cursor->stream->full_blocks + 1;
+    }
+    return (double)done / (double)all;
+}
+
 static void finish(void *state)
 {
     replay *r = state;
@@ -469,5 +482,8 @@ static void finish(void *state)
         free(r->processes[rank].cursor.buffer);
 }
 
-const archsim_source_kind archsim_trace_source = {
-    .prepare = prepare, .start = start, .finish = finish, .stays_on_lane = true};
+const archsim_source_kind archsim_trace_source = {.prepare = prepare,
+                                                  .start = start,
+                                                  .progress = progress,
+                                                  .finish = finish,
+                                                  .stays_on_lane = true};
