@@ -174,7 +174,8 @@ archsim_status archsim_offer_libraries(archsim_machine *machine, archsim_error *
     }
     machine->libraries = libraries;
     machine->library_slot = machine->params.list.count;
-    archsim_param param = {.name = "collectives",
+    bool taken = archsim_scope_find(machine->params.scope, "collectives") != NULL;
+    archsim_param param = {.name = taken ? "collective_rules" : "collectives",
                            .about = "Whose rules choose the collectives' algorithms",
                            .location = machine->root->location,
                            .whole = true,

@@ -68,5 +68,10 @@ class FirstRelease(CommandTest):
                 "repeats,cheapest,fastest,best_product,cheapest_in_time,chosen"}.items():
             self.assertRegex(self.printed(f"{arguments} --format csv"), f"^{header},")
 
+    def test_a_machine_may_have_named_a_parameter_collectives(self) -> None:
+        self.write("own.xml", self.read("duo.xml").replace('"wire"', '"collectives"'))
+        self.assert_makespan("own.xml send.xml -n 2 --per-node 1 -D collectives=2GB/s "
+                             "-D collective_rules=textbook", 0.05)
+
     def test_the_probed_machine_keeps_its_network(self) -> None:
         self.assert_makespan("probed.xml send.xml -n 2 --per-node 1", 1.35e-6 + 1e8 / 9.99e9)
