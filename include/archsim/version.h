@@ -2,6 +2,6 @@
 #ifndef ARCHSIM_VERSION_H
 #define ARCHSIM_VERSION_H
 
-#define ARCHSIM_VERSION "0.1.0"
+#define ARCHSIM_VERSION "0.2.0"
 
 #endif
