@@ -37,11 +37,11 @@ typedef struct {
     double calls; /* of all operations; only at ARCHSIM_TOTALS */
     double block_stretch, block_repeats;
     archsim_distribution distribution;
+    unsigned work_kinds;
     bool sampled, io_untimed;
     bool refused; /* its problem is one of the trial's refusals */
     double sampling_error_s;
     double transfers, transfer_bytes, io_bytes;
-    unsigned work_kinds;
     double simulated_operations;
     char problem[600]; /* why it does not fit; "" if it does */
 } archsim_outcome;

@@ -91,19 +91,21 @@ typedef struct {
     bool assumed_speeds, assumed_power;
 } archsim_subject;
 
+typedef enum {
+    ARCHSIM_DOUBT_BLOCK,
+    ARCHSIM_DOUBT_PARAMETER,
+    ARCHSIM_DOUBT_MODEL,
+    ARCHSIM_DOUBT_EXTRAPOLATION,
+    ARCHSIM_DOUBT_JITTER,
+    ARCHSIM_DOUBT_SPEED, /* of the machine, where measurements leave it open */
+    ARCHSIM_DOUBT_DRAWS,
+    ARCHSIM_DOUBT_SAMPLING,
+    ARCHSIM_DOUBT_UNEXPLAINED
+} archsim_doubt_kind;
+
 /** One source of a prediction's uncertainty. */
 typedef struct {
-    enum {
-        ARCHSIM_DOUBT_BLOCK,
-        ARCHSIM_DOUBT_PARAMETER,
-        ARCHSIM_DOUBT_MODEL,
-        ARCHSIM_DOUBT_EXTRAPOLATION,
-        ARCHSIM_DOUBT_JITTER,
-        ARCHSIM_DOUBT_SPEED, /* of the machine, where measurements leave it open */
-        ARCHSIM_DOUBT_DRAWS,
-        ARCHSIM_DOUBT_SAMPLING,
-        ARCHSIM_DOUBT_UNEXPLAINED
-    } kind;
+    archsim_doubt_kind kind;
     const char *name; /* for people: "block relax" */
     double share;     /* of the variance; the shares add up to 1 */
 } archsim_doubt;

@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct {
-    int kind; /* as in archsim_doubt */
+    archsim_doubt_kind kind;
     char name[64];
     uint64_t key; /* equal in two accounts if both times move with one and the same error */
     /* Of ln(time), with the source at the top of its own 90% interval. It has a sign. */
