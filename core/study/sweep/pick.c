@@ -13,7 +13,7 @@ enum {
     RANKED = 10,
     SHORTLISTED = 3,
     CORES_FOR_BRIEF_TRIALS = 1 << 14, /* from there on, one settled iteration ranks the choices */
-    MOST_PROCESSES_IN_FULL = 50000
+    MOST_PROCESSES_IN_FULL = 16000
 };
 
 typedef struct {
