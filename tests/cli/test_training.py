@@ -67,6 +67,7 @@ class Transformer(CommandTest):
         self.assert_refused(f"run {SMALL} -n 8 -D tp=3", 1, "tp times pp must divide -n")
         self.assert_refused("run dgx-a100 transformer -n 2 -D layers=400", 1, "none of the",
                             "does not fit")
+        self.assertNotIn("-n", self.shell("archsim run lumi-c transformer", 1).stderr)
 
 
 class Config(CommandTest):

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/study/sweep/combinations.h"
 
@@ -33,6 +34,7 @@ typedef struct {
     entry *entries;    /* once they have run, the fastest first */
     size_t fitting;
     const char *problem; /* of the last one that did not fit */
+    bool same_problem;   /* the first had it too, so the settings are not its cause */
 } contest;
 
 static archsim_trial trial_of(const contest *c, size_t combination, archsim_workspace *space)
@@ -69,6 +71,7 @@ static void take_outcomes(contest *c, const archsim_outcome *outcomes, size_t co
     }
     if (*outcomes[count - 1].problem)
         c->problem = archsim_workspace_text(&c->study->scratch, outcomes[count - 1].problem);
+    c->same_problem = count > 1 && strcmp(outcomes->problem, outcomes[count - 1].problem) == 0;
     qsort(c->entries, c->list.count, sizeof *c->entries, compare_entries);
 }
 
@@ -207,6 +210,8 @@ static archsim_status conclude(const contest *c, archsim_case *one, archsim_rank
             note_choices(c);
     } else if (c->fitting > 0) {
         rank(c, ranking);
+    } else if (c->same_problem) {
+        return archsim_fail(err, ARCHSIM_ERR_CAPACITY, "%s", c->problem);
     } else if (c->list.count > 1) {
         return archsim_fail(err, ARCHSIM_ERR_CAPACITY,
                             "none of the %zu settings that were tried fits, so ask for more with "
