@@ -36,7 +36,7 @@ typedef struct {
     archsim_plan_goal goal;
     double deadline_s;     /* for the waits and walltimes of all of an option's jobs */
     double risk;           /* of being killed, in (0, 0.5]; 0 for 0.01 */
-    double io_bytes_per_s; /* 0 for 200 MB/s */
+    double io_bytes_per_s; /* 0 for 200 MB/s, or what the storage allows */
     bool benchmark;        /* plan one even where runs have been measured */
     /* The program's own arguments. k-Wave's output flags among them set its parameters. */
     const char *const *arguments;

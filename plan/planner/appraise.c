@@ -18,6 +18,9 @@
 /* A measured loading time depends on who else was using the file system. */
 #define OVERHEAD_MARGIN 2.0
 
+#define LEAST_IO_BYTES_PER_S 200e6
+#define STORAGE_SHARE 0.25 /* of a file system's stated bandwidth, which other jobs use too */
+
 /*
  * Now and then an FFT library or a transpose meets a size at which it is far slower. One
  * calibration has too few runs to show that tail, but those of all solvers together do: the chance
@@ -78,6 +81,17 @@ static bool simulates_io(const archsim_study_context *study)
     return false;
 }
 
+/* k-Wave keeps one file, so more nodes do not speed it up. */
+static double io_rate(const archsim_solver *solver, int64_t nodes)
+{
+    if (solver->options->io_bytes_per_s > 0)
+        return solver->options->io_bytes_per_s;
+    double peak = fmin(solver->site.storage_bytes_per_s,
+                       (double)nodes * solver->site.node_storage_bytes_per_s);
+    return solver->is_kwave || isinf(peak) ? LEAST_IO_BYTES_PER_S
+                                           : fmax(STORAGE_SHARE * peak, LEAST_IO_BYTES_PER_S);
+}
+
 double archsim_solver_overheads(const archsim_solver *solver, int64_t steps,
                                 archsim_plan_option *option)
 {
@@ -97,9 +111,10 @@ double archsim_solver_overheads(const archsim_solver *solver, int64_t steps,
         preparing_s = PLANNING_STEPS * option->time.seconds / (double)steps;
     }
     option->startup_s = LAUNCH_S + preparing_s;
-    option->io_s = fmax(moved_bytes / solver->options->io_bytes_per_s,
+    double rate = io_rate(solver, option->request.nodes);
+    option->io_s = fmax(moved_bytes / rate,
                         OVERHEAD_MARGIN * longest_overhead(&solver->history) - preparing_s);
-    return state_bytes / solver->options->io_bytes_per_s;
+    return state_bytes / rate;
 }
 
 /* A case's own evidence, and what goes with it. */

@@ -10,7 +10,6 @@
 #include "viz/text/number.h"
 
 #define DEFAULT_RISK 0.01
-#define DEFAULT_IO_BYTES_PER_S 200e6
 #define SURPRISING_RATIO 1.5
 
 /* Of each memory, for the kernel, the file system's client, MPI's buffers or a GPU's driver. */
@@ -285,9 +284,10 @@ static void note_limits(const planning *job, const archsim_solver *leader,
                         const archsim_case *chosen)
 {
     const archsim_plan_option *choice = job->plan->choice;
-    for (size_t i = 0; choice && i < job->solver_count; i++) {
+    for (size_t i = 0; i < job->solver_count; i++) {
         const archsim_solver *solver = &job->solvers[i];
-        if (solver->found.count > 0 && !archsim_solver_is_measured(solver) &&
+        bool is_missed = choice || (solver != leader && solver->site.accelerator);
+        if (is_missed && solver->found.count > 0 && !archsim_solver_is_measured(solver) &&
             !is_outdone(job, solver, &solver->found.items[solver->found.count - 1]))
             archsim_workspace_note(
                 job->space,
@@ -423,8 +423,6 @@ static archsim_status make_plan(planning *job, const archsim_algorithm *algorith
         return archsim_fail(job->err, ARCHSIM_ERR_USAGE,
                             "%s is the algorithm already; --solver goes with a k-Wave input file",
                             algorithm->name);
-    if (!(options->io_bytes_per_s > 0))
-        options->io_bytes_per_s = DEFAULT_IO_BYTES_PER_S;
     job->plan->risk = options->risk;
     job->plan->deadline_s = options->deadline_s;
     job->plan->goal = options->goal             ? options->goal

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/machine/storage.h"
 #include "core/study/tariff.h"
 
 #define MINUTE_S 60.0
@@ -95,6 +96,11 @@ static archsim_status read_hardware(archsim_study_context *study, archsim_hardwa
         .spread = study->algorithm->spread,
         .most_nodes = INT32_MAX,
         .limiter = "the machine"};
+    const archsim_storage *storage = archsim_hardware_storage(hardware);
+    if (storage) {
+        site->storage_bytes_per_s = storage->servers.bandwidth_bytes_s;
+        site->node_storage_bytes_per_s = storage->client.bandwidth_bytes_s;
+    }
     ARCHSIM_TRY(list_queues(study, batch, options->queue, site, err));
     limit_nodes(site, fmax((double)node.count, 1), "the machine");
     if (options->run.cores == 0)

@@ -14,7 +14,9 @@ typedef struct {
     size_t queue_count;
     const char *accelerator; /* the kind that the algorithm needs, or NULL */
     int64_t node_cores;
-    int64_t node_slots; /* cores, or accelerators; 0 if the machine has none */
+    int64_t node_slots;         /* cores, or accelerators; 0 if the machine has none */
+    double storage_bytes_per_s; /* of all nodes together; 0 without storage */
+    double node_storage_bytes_per_s;
     int64_t most_nodes;
     const char *limiter; /* of most_nodes, for people: "--max-nodes" */
 } archsim_plan_site;

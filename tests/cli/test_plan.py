@@ -102,6 +102,19 @@ class Choices(CommandTest):
         self.assertEqual([plan["choice"][key] for key in ["nodes", "per_node", "io_s"]], [2, 2, 24])
         self.assertEqual(plan["memory_bytes"], 12e9)
 
+    def test_data_loads_at_a_quarter_of_what_the_storage_allows(self) -> None:
+        self.write("amdahl.xml", self.read("amdahl.xml").replace(
+            "<process>", '<process><data name="a" size="1GB"/>'))
+        self.assertEqual(self.plan("-n 4")["choice"]["io_s"], 2 * 4 / 0.2)
+        self.write("batch.xml", self.read("batch.xml").replace(
+            "<batch", '<storage bandwidth="12GB/s" node_bandwidth="4GB/s"/><batch'))
+        self.assertEqual([self.plan(f"-n {cores}")["choice"]["io_s"] for cores in (4, 16)],
+                         [2 * 4 / 1, 2 * 16 / 3])
+
+    def test_a_benchmark_names_the_gpu_solver_that_it_leaves_out(self) -> None:
+        notes = self.result(f"plan lumi-g kwave {CUBE} --max-nodes 1")["notes"]
+        self.assertIn("--solver cuda", " ".join(notes))
+
     def test_refusals(self) -> None:
         self.write("closed.xml", self.read("batch.xml").replace('h"/>', 'h" restricted="true"/>')
                    .replace('"3"/>', '"3" restricted="true"/>'))
