@@ -21,6 +21,9 @@
  */
 #define UNCOVERED_SHARE 0.05
 
+/* How far the marked parameters can move a time, in deviations of their joint prior. */
+#define REACH 2.5
+
 enum {
     MOST_STEPS = 20,
     MOST_HALVINGS = 3
@@ -73,6 +76,23 @@ static bool is_free(const archsim_measured *measured, archsim_param_ref ref)
            !archsim_measured_column(measured, ref);
 }
 
+/* As when a program uses its hardware far worse than those that the priors came from. */
+static bool all_runs_beyond_reach(const archsim_fit_problem *problem,
+                                  const archsim_surrogate *at_priors)
+{
+    const archsim_measured *measured = problem->measured;
+    for (size_t run = 0; run < measured->run_count; run++) {
+        size_t i = measured->case_of[run];
+        double reach = 0;
+        for (size_t j = 0; j < problem->count; j++)
+            reach = hypot(reach, REACH * at_priors->slopes[i * problem->count + j] *
+                                     problem->unknowns[j].deviation);
+        if (log(measured->runs[run].seconds) - at_priors->log_times[i] <= reach)
+            return false;
+    }
+    return true;
+}
+
 /* The case that a speed decides most of, unless marked parameters can stand for that speed. */
 static archsim_status find_uncovered(const archsim_fit_problem *problem,
                                      const archsim_surrogate *at_priors, archsim_speed_kind kind,
@@ -88,6 +108,7 @@ static archsim_status find_uncovered(const archsim_fit_problem *problem,
             return ARCHSIM_OK;
     }
     double largest = UNCOVERED_SHARE;
+    bool unreached = kind == ARCHSIM_SPEED_COMPUTE && all_runs_beyond_reach(problem, at_priors);
     for (size_t i = 0; i < measured->case_count; i++) {
         double share = measured->cases[i].shares[kind], moved = 0, split[ARCHSIM_SPEED_KINDS];
         /* Real code is often so far from the peak that arithmetic is not hidden after all. */
@@ -99,7 +120,7 @@ static archsim_status find_uncovered(const archsim_fit_problem *problem,
          * Of times that it states, it marks those that are in doubt. */
         bool is_stated = kind == ARCHSIM_SPEED_COMPUTE && moved > 0 &&
                          measured->cases[i].outcome.work_kinds == ARCHSIM_WORK_STATED;
-        if (share > largest && moved < share / 2 && !is_stated) {
+        if (share > largest && (moved < share / 2 || unreached) && !is_stated) {
             largest = share;
             *most_exposed = &measured->cases[i];
         }
