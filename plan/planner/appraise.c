@@ -6,6 +6,7 @@
 
 #include "algo/kwave/problem.h"
 #include "core/machine/machine.h"
+#include "core/study/sweep/pick.h"
 #include "plan/planner/correction.h"
 #include "plan/planner/solver.h"
 
@@ -250,10 +251,19 @@ static archsim_plan_option appraise(archsim_solver *solver, const archsim_case *
         *problem = archsim_workspace_printf(
             scratch,
             "it may take %s, and %s to start, load and write; no queue holds that in %d jobs",
-            archsim_quantity_format(option.bound_s, ARCHSIM_TIME).text,
+            archsim_duration_text(option.bound_s).text,
             archsim_quantity_format(option.startup_s + option.io_s, ARCHSIM_TIME).text,
             ARCHSIM_MAX_CHAIN_JOBS);
     return option;
+}
+
+/* Other algorithms keep their defaults, since a job script cannot change how a program is built. */
+archsim_status archsim_solver_pick(archsim_solver *solver, archsim_case *cases, size_t count,
+                                   archsim_error *err)
+{
+    return solver->study.algorithm->sample
+               ? archsim_cases_pick(&solver->study, cases, count, false, err)
+               : ARCHSIM_OK;
 }
 
 archsim_status archsim_solver_try(archsim_solver *solver, const archsim_trial *trials, size_t count,
@@ -266,6 +276,7 @@ archsim_status archsim_solver_try(archsim_solver *solver, const archsim_trial *t
         return archsim_no_memory(err);
     for (size_t i = 0; i < count; i++)
         cases[i] = (archsim_case){.trial = trials[i], .evidence = solver->evidence};
+    ARCHSIM_TRY(archsim_solver_pick(solver, cases, count, err));
     ARCHSIM_TRY(archsim_cases_simulate(study, solver->name, cases, count, err));
     for (size_t i = 0; i < count; i++) {
         if (!*cases[i].outcome.problem)

@@ -11,6 +11,8 @@
 #define MEASURED_MARGIN 4.0
 #define LEAST_BOUND_S 300.0
 
+#define LONG_RUN_S 3600.0
+
 enum {
     GRIDS = 3,
     COUNTS = 3,
@@ -137,6 +139,11 @@ archsim_status archsim_solver_benchmark(archsim_solver *solver, const archsim_pl
     if (!all || !benchmark)
         return archsim_no_memory(err);
     lay_out(solver, intended, all);
+    for (size_t i = 0; i < all->count; i++) {
+        archsim_case one = {.trial = all->trials[i]};
+        ARCHSIM_TRY(archsim_solver_pick(solver, &one, 1, err));
+        all->trials[i] = one.trial;
+    }
     ARCHSIM_TRY(archsim_study_run(&solver->study, "benchmark", all->trials, all->count, 1,
                                   all->outcomes, err));
     archsim_plan_option job = {0};
@@ -145,6 +152,9 @@ archsim_status archsim_solver_benchmark(archsim_solver *solver, const archsim_pl
         return archsim_fail(err, ARCHSIM_ERR_CAPACITY,
                             "no benchmark of %s fits in one job on %s; shorten it with -D",
                             solver->name, archsim_machine_name(solver->study.machine));
+    if (job.time.seconds > LONG_RUN_S)
+        archsim_workspace_note(space, "A run of this benchmark may take %s; shorten it with -D.",
+                               archsim_duration_text(job.time.seconds).text);
     *benchmark = (archsim_plan_benchmark){solver->name, job.request, all->runs, all->count};
     *out = benchmark;
     return ARCHSIM_OK;

@@ -6,6 +6,7 @@
 
 #include "algo/kwave/problem.h"
 #include "archsim/machine.h"
+#include "core/study/sweep/pick.h"
 #include "plan/planner/solver.h"
 #include "viz/text/number.h"
 
@@ -280,8 +281,7 @@ static archsim_solver *leading_solver(planning *job)
     return solver;
 }
 
-static void note_limits(const planning *job, const archsim_solver *leader,
-                        const archsim_case *chosen)
+static void note_limits(const planning *job, archsim_solver *leader, const archsim_case *chosen)
 {
     const archsim_plan_option *choice = job->plan->choice;
     for (size_t i = 0; i < job->solver_count; i++) {
@@ -295,6 +295,9 @@ static void note_limits(const planning *job, const archsim_solver *leader,
                 "writes a benchmark for it.",
                 solver->name, strchr(solver->name, '-') + 1);
     }
+    if (choice && chosen->picked)
+        archsim_workspace_note(job->space, "The time holds for %s: run the program so.",
+                               archsim_case_picks(&leader->study, chosen));
     if (choice && chosen->furthest)
         archsim_workspace_note(job->space, "Extrapolated, so the walltime is longer: %s.",
                                chosen->furthest);
@@ -324,9 +327,8 @@ static void note_surprise(const planning *job, const archsim_solver *leader)
             job->space, "%s: a run of %s may take anything from %s to %s.",
             job->plan->choice ? "Layouts that the measurements say too little about are left out"
                               : "The measurements say too little about this job to book it",
-            archsim_quantity_format(wide->seconds, ARCHSIM_TIME).text,
-            archsim_quantity_format(wide->low_s, ARCHSIM_TIME).text,
-            archsim_quantity_format(wide->high_s, ARCHSIM_TIME).text);
+            archsim_duration_text(wide->seconds).text, archsim_duration_text(wide->low_s).text,
+            archsim_duration_text(wide->high_s).text);
     if (leader->history.slip_ratio > 0)
         archsim_workspace_note(
             job->space,

@@ -49,6 +49,10 @@ void archsim_solver_regrid(archsim_solver *solver, archsim_trial *trial, const i
 double archsim_solver_overheads(const archsim_solver *solver, int64_t steps,
                                 archsim_plan_option *option);
 
+/** Give cases the fastest layout, where the algorithm has a search for one. */
+archsim_status archsim_solver_pick(archsim_solver *solver, archsim_case *cases, size_t count,
+                                   archsim_error *err);
+
 /** Simulate layouts, and add those that fit to `found`. */
 archsim_status archsim_solver_try(archsim_solver *solver, const archsim_trial *trials, size_t count,
                                   archsim_error *err);

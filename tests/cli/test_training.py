@@ -63,6 +63,24 @@ class Transformer(CommandTest):
         self.assert_close(figures["days"], seconds / 86400)
         self.assert_close(figures["total_cost"], 2 * 10 * seconds / 3600)
 
+    def test_plan_takes_the_layout_that_run_finds(self) -> None:
+        job = "dgx-a100 transformer -n 8 -D layers=64 -D global_batch=32"
+        plan = self.result(f"plan {job}")
+        self.assert_close(plan["choice"]["makespan_s"], self.result(f"run {job}")["makespan_s"])
+        self.assertIn("The time holds for tp=", " ".join(plan["notes"]))
+
+    def test_a_long_benchmark_says_so(self) -> None:
+        self.assertIn("shorten it with -D", " ".join(self.result("plan p5 cnn -n 8")["notes"]))
+
+    def test_fit_reaches_runs_far_slower_than_its_priors_allow(self) -> None:
+        job = "p5 transformer -D tp=1 -D pp=1 -D micro_batch=1 -D zero=1 -D recompute=none"
+        times = {n: 1.7 * self.result(f"run {job} -n {n} --calibration none")["makespan_s"]
+                 for n in (8, 16, 32)}
+        self.write("runs.csv", "gpus,seconds\n" + "".join(f"{n},{t}\n" for n, t in times.items()))
+        self.printed(f"fit {job} runs.csv -o slow.xml")
+        self.assert_close(self.result(f"run {job} -n 16 --calibration slow.xml")["makespan_s"],
+                          times[16], 0.05)
+
     def test_layouts_that_cannot_run_say_why(self) -> None:
         self.assert_refused(f"run {SMALL} -n 8 -D tp=3", 1, "tp times pp must divide -n")
         self.assert_refused("run dgx-a100 transformer -n 2 -D layers=400", 1, "none of the",

@@ -243,7 +243,8 @@ static void add_benchmark(archsim_document *document, const archsim_plan_benchma
             archsim_put(table, axes[axis], axes[axis], ARCHSIM_CELL_COUNT,
                         run->grid[axis] ? (double)run->grid[axis] : NAN);
         archsim_put(table, "nodes", "Nodes", ARCHSIM_CELL_COUNT, (double)run->nodes);
-        archsim_put(table, "cores", "Cores", ARCHSIM_CELL_COUNT, (double)run->cores);
+        archsim_put(table, "cores", benchmark->request.accelerator ? "GPUs" : "Cores",
+                    ARCHSIM_CELL_COUNT, (double)run->cores);
     }
 }
 
