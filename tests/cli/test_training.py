@@ -69,6 +69,9 @@ class Transformer(CommandTest):
         self.assert_close(plan["choice"]["makespan_s"], self.result(f"run {job}")["makespan_s"])
         self.assertIn("The time holds for tp=", " ".join(plan["notes"]))
 
+    def test_idle_gpus_are_noted(self) -> None:
+        self.assertIn("uses only 1 of 8", " ".join(self.result("run p5 matmul -n 8")["notes"]))
+
     def test_a_long_benchmark_says_so(self) -> None:
         self.assertIn("shorten it with -D", " ".join(self.result("plan p5 cnn -n 8")["notes"]))
 

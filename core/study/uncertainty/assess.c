@@ -254,7 +254,7 @@ archsim_status archsim_cases_assess(archsim_study_context *study, archsim_case *
 
 void archsim_cases_note_idle(archsim_study_context *study, const archsim_case *cases, size_t count)
 {
-    if (!study->algorithm->procs || study->algorithm->needs)
+    if (!study->algorithm->procs)
         return;
     for (const archsim_case *one = cases; one < cases + count; one++) {
         int64_t used = one->outcome.processes * one->outcome.threads;
@@ -262,8 +262,12 @@ void archsim_cases_note_idle(archsim_study_context *study, const archsim_case *c
             archsim_workspace_note(
                 study->space,
                 "The algorithm fixes its number of processes, so it uses only %" PRId64
-                " core%s of %" PRId64 "; the others stay idle.",
-                used, used == 1 ? "" : "s", one->outcome.cores);
+                "%s of %" PRId64 "; the others stay idle.",
+                used,
+                study->algorithm->needs ? ""
+                : used == 1             ? " core"
+                                        : " cores",
+                one->outcome.cores);
             return;
         }
     }
