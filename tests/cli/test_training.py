@@ -66,8 +66,12 @@ class Transformer(CommandTest):
     def test_plan_takes_the_layout_that_run_finds(self) -> None:
         job = "dgx-a100 transformer -n 8 -D layers=64 -D global_batch=32"
         plan = self.result(f"plan {job}")
-        self.assert_close(plan["choice"]["makespan_s"], self.result(f"run {job}")["makespan_s"])
-        self.assertIn("The time holds for tp=", " ".join(plan["notes"]))
+        planned_s = plan["choice"]["makespan_s"]
+        note = next(note for note in plan["notes"] if note.startswith("The time holds for"))
+        layout = " ".join(f"-D {word.strip(':')}" for word in note.split() if "=" in word)
+        self.assert_close(planned_s, self.result(f"run {job} {layout}")["makespan_s"])
+        # It may pass over a faster layout that leaves the system no memory.
+        self.assert_close(planned_s, self.result(f"run {job}")["makespan_s"], 0.1)
 
     def test_idle_gpus_are_noted(self) -> None:
         self.assertIn("uses only 1 of 8", " ".join(self.result("run p5 matmul -n 8")["notes"]))
