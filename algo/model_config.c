@@ -103,6 +103,12 @@ static archsim_status adopt_layer(const config *c, archsim_algorithm *model)
     const char *family = text_under(c, "model_type");
     const char *activation = text_under(c, "hidden_act activation_function activation");
     bool is_gemma = strstr(family, "gemma");
+    /* These families' default, which a file may leave out. */
+    if (!*activation &&
+        archsim_words_find(
+            "llama mistral mixtral qwen2 qwen2_moe qwen3 qwen3_moe phi3 deepseek_v2 deepseek_v3",
+            family) >= 0)
+        activation = "silu";
     ARCHSIM_TRY(adopt(c, model, "gated",
                       is_gemma || strstr(family, "glm") || strstr(activation, "glu") ||
                           archsim_words_find("silu swish", activation) >= 0));

@@ -73,6 +73,14 @@ class Transformer(CommandTest):
         # It may pass over a faster layout that leaves the system no memory.
         self.assert_close(planned_s, self.result(f"run {job}")["makespan_s"], 0.1)
 
+    def test_a_llama_is_gated_without_saying_so(self) -> None:
+        self.write("full.json", json.dumps(LLAMA))
+        self.write("short.json", json.dumps({"model_type": "llama"} | {
+            key: value for key, value in LLAMA.items() if key != "hidden_act"}))
+        full, short = (self.result(f"run dgx-a100 {name}.json -n 8 -D tp=8 -D micro_batch=1")
+                       for name in ("full", "short"))
+        self.assertEqual(short["makespan_s"], full["makespan_s"])
+
     def test_idle_gpus_are_noted(self) -> None:
         self.assertIn("uses only 1 of 8", " ".join(self.result("run p5 matmul -n 8")["notes"]))
 
