@@ -164,7 +164,7 @@ static archsim_status run(cli_call *call, archsim_error *err)
 static const cli_option own_options[] = {
     {"by", "time|cost|energy", "What to rank by; time by default", .kind = CLI_CHOICE},
     {"deadline", "TIME", "The longest that the run may take: 2h, 1:30:00", .kind = CLI_TIME},
-    {"budget", "AMOUNT", "The most that it may cost, in the machines' currency",
+    {"budget", "AMOUNT", "The most that it may cost, in what the machines bill",
      .kind = CLI_AMOUNT},
     {"cores", "LIST", "Core counts to try; by default from one node up, until\nmore stop helping",
      .letter = 'n'},
