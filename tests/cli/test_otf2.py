@@ -37,7 +37,9 @@ class Archives(CommandTest):
     def setUp(self) -> None:
         super().setUp()
         self.write("probe.otf2", "\3BOTF2\0\3")
-        if not otf2 or "built without" in self.shell("archsim show probe.otf2", 1).stderr:
+        # The OTF2 library leaks its archive when it cannot open one.
+        refusal = self.shell("ASAN_OPTIONS=detect_leaks=0 archsim show probe.otf2", 1).stderr
+        if not otf2 or "built without" in refusal:
             self.skipTest("OTF2 is not installed")
 
     def archive(self, name: str, size: int, program: Callable[[Rank], None],
