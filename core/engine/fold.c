@@ -53,8 +53,8 @@ archsim_watch *archsim_watch_create(archsim_engine *engine, archsim_location loc
     archsim_watch *watch = archsim_arena_alloc(arena, 1, sizeof *watch);
     if (!engine->folding || !watch)
         return NULL;
-    traits.is_whole |=
-        engine->run->forbids_short_cuts || (traits.reads_index && !traits.classifier);
+    traits.is_whole |= engine->run->short_cuts == ARCHSIM_NO_SHORT_CUTS ||
+                       (traits.reads_index && !traits.classifier);
     *watch =
         (archsim_watch){.next = engine->folding->watches, .location = location, .traits = traits};
     engine->folding->watches = watch;

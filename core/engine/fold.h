@@ -27,6 +27,8 @@ typedef struct archsim_classifier {
     archsim_status (*begin)(struct archsim_classifier *, int64_t iterations, bool *allowed);
     /* Iterations with equal signatures do about the same work. */
     archsim_status (*signature)(struct archsim_classifier *, int64_t index, uint64_t *signature);
+    bool
+        synchronises; /* all processes meet in each iteration, so none leaves a trace in the next */
 } archsim_classifier;
 
 /** What a source knows of a loop beforehand. Zeroed, its iterations differ by chance alone. */

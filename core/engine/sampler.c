@@ -294,6 +294,21 @@ static archsim_status scale_window(archsim_engine *engine, archsim_sampler *s, i
     return status;
 }
 
+/*
+ * A rare iteration may leave processes that never meet out of step for long. If the usual ones have
+ * not settled within the gap between two rare ones, their order matters.
+ */
+static bool depends_on_order(const archsim_sampler *s)
+{
+    if (s->strata.list.count < 2 || s->watch->traits.classifier->synchronises)
+        return false;
+    int64_t own = s->strata.list.items[s->stratum].blocks, others = -own;
+    for (size_t i = 0; i < s->strata.list.count; i++)
+        others += s->strata.list.items[i].blocks;
+    int64_t done = ((int64_t)s->lagging - s->first_turn) / s->strata.block_length;
+    return others < own && done * (others + 1) >= own && done > FEWEST_BLOCKS;
+}
+
 static archsim_status skip_if_known(archsim_engine *engine, archsim_sampler *s)
 {
     int64_t length = s->strata.block_length, window = (int64_t)(s->lagging - s->marks[0].turn);
@@ -306,8 +321,12 @@ static archsim_status skip_if_known(archsim_engine *engine, archsim_sampler *s)
     double error_s = hypot(e.error_s, hypot(e.trend_s, e.drift_s));
     bool is_known = window >= FEWEST_BLOCKS * length && error_s <= TOLERANCE * e.mean_s &&
                     (double)(engine->serial - s->first_serial) >= FEWEST_OPERATIONS;
-    if (!is_known && !engine->run->options->sample_iterations)
-        return ARCHSIM_OK;
+    if (!is_known && !engine->run->options->sample_iterations) {
+        if (error_s <= TOLERANCE * e.mean_s || !depends_on_order(s))
+            return ARCHSIM_OK;
+        engine->run->short_cuts = ARCHSIM_SHORT_CUTS_IN_ORDER;
+        return archsim_fail(engine->err, ARCHSIM_ERR_INPUT, "the iterations' order matters");
+    }
 
     ARCHSIM_TRY(scale_window(engine, s, skipped, e.mean_turns));
     s->offset += skipped;

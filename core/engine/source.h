@@ -21,6 +21,12 @@ enum {
 typedef struct archsim_engine archsim_engine;
 typedef struct archsim_snapshot archsim_snapshot;
 
+typedef enum {
+    ARCHSIM_ALL_SHORT_CUTS,
+    ARCHSIM_SHORT_CUTS_IN_ORDER, /* a sampled loop's iterations keep their order */
+    ARCHSIM_NO_SHORT_CUTS
+} archsim_short_cuts;
+
 /** The run that a source is part of. Every failure is described in err. */
 typedef struct {
     const archsim_algorithm *algorithm;
@@ -33,9 +39,10 @@ typedef struct {
     const archsim_mapping_result *mapped;  /* the mapping, if archsim searched for it; else NULL */
     struct archsim_exchange_cache *solved; /* what earlier runs of the model have solved */
     bool by_pairs;                         /* an all-to-all is plain messages, each in the log */
-    bool sampled, forbids_short_cuts;
-    bool overflows;            /* preparing failed because the data does not fit */
-    archsim_symmetry symmetry; /* with copies, only the ranks of its first block have lanes */
+    bool sampled;
+    archsim_short_cuts short_cuts; /* a run that finds one unsound takes it away, and fails */
+    bool overflows;                /* preparing failed because the data does not fit */
+    archsim_symmetry symmetry;     /* with copies, only the ranks of its first block have lanes */
     void *source_state;
 } archsim_run_context;
 

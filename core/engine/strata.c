@@ -1,6 +1,7 @@
 #include "core/engine/strata.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/engine/accounting.h"
 
@@ -68,6 +69,17 @@ static archsim_status choose_length(sorting *s, int64_t *best)
     return ARCHSIM_OK;
 }
 
+/* 0 if the early iterations do not show one at least twice. */
+static int64_t period_of(const sorting *s)
+{
+    const uint64_t *early = s->early.items;
+    for (size_t period = 1; 2 * period <= s->early.count; period++) {
+        if (memcmp(early, early + period, (s->early.count - period) * sizeof *early) == 0)
+            return (int64_t)period;
+    }
+    return 0;
+}
+
 static bool add_block(archsim_stratum *stratum, int64_t start)
 {
     if (stratum->starts.count == MOST_STARTS) {
@@ -87,11 +99,18 @@ static archsim_status sort_blocks(sorting *s, int64_t end, archsim_strata *strat
         if (!archsim_array_push(&s->early, signature))
             return archsim_no_memory(s->engine->err);
     }
-    ARCHSIM_TRY(choose_length(s, &strata->block_length));
+    /* Whole periods are all alike, so to pick among them changes no order. */
+    bool in_order =
+        s->engine->run->short_cuts == ARCHSIM_SHORT_CUTS_IN_ORDER && !s->classifier->synchronises;
+    size_t most_strata = in_order ? 1 : MOST_STRATA;
+    if (in_order)
+        strata->block_length = period_of(s);
+    else
+        ARCHSIM_TRY(choose_length(s, &strata->block_length));
     int64_t length = strata->block_length;
     /* The last iteration stays last, since a program may treat it apart. */
     for (strata->tail = s->first;
-         length > 0 && strata->tail + length < end && strata->list.count <= MOST_STRATA;
+         length > 0 && strata->tail + length < end && strata->list.count <= most_strata;
          strata->tail += length) {
         int64_t number;
         ARCHSIM_TRY(number_block(s, strata->tail, length, &number));
@@ -101,7 +120,7 @@ static archsim_status sort_blocks(sorting *s, int64_t end, archsim_strata *strat
             return archsim_no_memory(s->engine->err);
     }
     /* Small strata would each be simulated whole, and so only change the order. */
-    if (strata->list.count > MOST_STRATA ||
+    if (strata->list.count > most_strata ||
         (int64_t)strata->list.count * BLOCKS_FOR_GAIN * length > end - s->first)
         archsim_strata_clear(strata);
     return ARCHSIM_OK;

@@ -109,6 +109,9 @@ archsim_status archsim_mapping_try(const archsim_mapping_result *candidate,
                                .globals = run->globals,
                                .hardware = run->hardware,
                                .err = run->err,
+                               .short_cuts = how & ARCHSIM_TRY_BRIEFLY
+                                                 ? ARCHSIM_ALL_SHORT_CUTS
+                                                 : ARCHSIM_SHORT_CUTS_IN_ORDER,
                                .by_pairs = how & ARCHSIM_TRY_PAIRS};
     *out = NULL;
     archsim_status status = archsim_mapping_adopt(candidate, &own);

@@ -321,13 +321,12 @@ static archsim_status find_mapping(archsim_simulator *simulator, simulation *r)
 }
 
 static archsim_status prepare(archsim_simulator *simulator, const archsim_run_options *options,
-                              bool forbids_short_cuts, int64_t cores, simulation *r,
+                              archsim_short_cuts short_cuts, int64_t cores, simulation *r,
                               archsim_error *err)
 {
     const archsim_algorithm *algorithm = simulator->algorithm;
     *r = (simulation){.run = {algorithm, options, simulator->globals, .err = err,
-                              .forbids_short_cuts = forbids_short_cuts,
-                              .solved = &simulator->solved},
+                              .short_cuts = short_cuts, .solved = &simulator->solved},
                       .cores = cores};
     ARCHSIM_TRY(count_processes(simulator, r));
     if (r->request.processes * r->request.threads > ARCHSIM_MAX_THREADS)
@@ -370,7 +369,8 @@ static trial try_cores(archsim_simulator *simulator, const archsim_run_options *
     archsim_run_options quick = *options;
     if (archsim_needs_schedule(simulator->algorithm) || asks_for_search(options))
         quick.mapping = archsim_needs_schedule(simulator->algorithm) ? "heft" : NULL;
-    bool ready = prepare(simulator, &quick, false, cores, &r, &ignored) == ARCHSIM_OK;
+    bool ready =
+        prepare(simulator, &quick, ARCHSIM_ALL_SHORT_CUTS, cores, &r, &ignored) == ARCHSIM_OK;
     trial outcome = ready ? FITS : r.run.overflows ? OVERFLOWS : CANNOT_RUN;
     release(&r);
     return outcome;
@@ -419,12 +419,12 @@ static int64_t cores_of_graph(const simulation *r)
 }
 
 static archsim_status simulate(archsim_simulator *simulator, const archsim_run_options *options,
-                               bool forbids_short_cuts, archsim_result **out, archsim_error *err)
+                               archsim_short_cuts short_cuts, archsim_result **out,
+                               archsim_error *err)
 {
     simulation r;
     *out = NULL;
-    archsim_status status =
-        prepare(simulator, options, forbids_short_cuts, options->cores, &r, err);
+    archsim_status status = prepare(simulator, options, short_cuts, options->cores, &r, err);
     archsim_result *tried = simulator->mapped.result;
     simulator->mapped.result = NULL;
     if (tried && status != ARCHSIM_OK) {
@@ -452,9 +452,11 @@ static archsim_status simulate(archsim_simulator *simulator, const archsim_run_o
     /* A fault may be the short cut's own, as where a sample parts messages from their receives. */
     bool retries = (r.run.sampled || r.run.symmetry.copies) &&
                    (status == ARCHSIM_ERR_DEADLOCK || status == ARCHSIM_ERR_INPUT);
+    archsim_short_cuts left =
+        r.run.short_cuts != short_cuts ? r.run.short_cuts : ARCHSIM_NO_SHORT_CUTS;
     release(&r);
     if (retries)
-        return simulate(simulator, options, true, out, err);
+        return simulate(simulator, options, left, out, err);
     if (overflows && err && !options->screening)
         advise_cores(simulator, options, err);
     return status;
@@ -462,5 +464,5 @@ static archsim_status simulate(archsim_simulator *simulator, const archsim_run_o
 archsim_status archsim_simulate(archsim_simulator *simulator, const archsim_run_options *options,
                                 archsim_result **out, archsim_error *err)
 {
-    return simulate(simulator, options, false, out, err);
+    return simulate(simulator, options, ARCHSIM_ALL_SHORT_CUTS, out, err);
 }

@@ -122,6 +122,22 @@ static void ranks_in_different_loops_are_sampled_together(void **state)
     assert_close(run->makespan_s, 3e8, 0.01);
 }
 
+static void a_stall_that_leaves_ranks_out_of_step_keeps_its_place(void **state)
+{
+    (void)state;
+    const char *program =
+        "<process><repeat times='926' index='i'><compute time='39us * (1 + rank % 5 / 20)'/>"
+        "<if test='i % 333 == 1'><gather size='6897B'/>"
+        "<if test='rank == 0'><compute time='33300us'/></if></if><parallel>"
+        "<send to='(rank + 7) % procs' size='3059B'/><receive from='(rank - 7) % procs'/>"
+        "<send to='(rank + 7) % procs' size='62430B'/><receive from='(rank - 7) % procs'/>"
+        "</parallel></repeat></process>";
+    archsim_run_options options = {.cores = 108, .mapping = "cyclic"};
+    double sampled_s = simulated("barbora", program, options)->makespan_s;
+    options.no_fold = true;
+    assert_close(sampled_s, simulated("barbora", program, options)->makespan_s, 0.01);
+}
+
 static void keep_share(void *latest, double share)
 {
     assert_that(share >= *(double *)latest && share <= 1);
@@ -149,6 +165,7 @@ int main(void)
         cmocka_unit_test(stalls_of_ranks_that_never_meet_are_all_simulated),
         cmocka_unit_test(messages_that_pair_across_iterations_keep_their_order),
         cmocka_unit_test(ranks_in_different_loops_are_sampled_together),
+        cmocka_unit_test(a_stall_that_leaves_ranks_out_of_step_keeps_its_place),
         cmocka_unit_test(a_whole_loop_tells_its_progress),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

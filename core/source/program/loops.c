@@ -30,8 +30,7 @@ typedef struct archsim_loop_survey {
     archsim_program *program;
     const archsim_instruction *enter;
     int32_t body, end;
-    bool draws;        /* a draw may pick an iteration */
-    bool synchronises; /* all processes meet in each iteration */
+    bool draws; /* a draw may pick an iteration */
     ARCHSIM_ARRAY(feature) features;
     int32_t *first_feature; /* for each instruction of the body, and one past the last */
     uint64_t *shared; /* for each: the locals that follow from the index, alike on all ranks */
@@ -168,7 +167,7 @@ static archsim_status begin(archsim_classifier *classifier, int64_t iterations, 
                (double)iterations * ranks * (double)s->features.count <= MOST_EVALUATIONS;
     /* Where processes only meet their neighbours, delays on different ranks may overlap, and how
      * far they do depends on the order of the iterations. */
-    if (!*allowed || s->synchronises || uniform || s->strands.count == 1)
+    if (!*allowed || classifier->synchronises || uniform || s->strands.count == 1)
         return ARCHSIM_OK;
     *allowed = false;
     return s->draws ? ARCHSIM_OK
@@ -256,13 +255,12 @@ static bool make_survey(archsim_program *program, int32_t entry, archsim_loop_tr
     survey *s = archsim_arena_alloc(arena, 1, sizeof *s);
     if (!s)
         return false;
-    *s = (survey){{begin, signature_of},
+    *s = (survey){{begin, signature_of, synchronises(enter->step->body)},
                   .next = program->surveys,
                   program,
                   enter,
                   entry + 2,
                   enter[1].target - 1,
-                  .synchronises = synchronises(enter->step->body),
                   .first_feature = archsim_arena_alloc(arena, length + 1, sizeof(int32_t)),
                   .shared = archsim_arena_alloc(arena, length + 1, sizeof(uint64_t)),
                   .copy = archsim_arena_alloc(arena, 1, program->strand_bytes)};

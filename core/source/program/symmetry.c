@@ -164,7 +164,7 @@ archsim_status archsim_program_find_symmetry(archsim_program *program)
     const archsim_run_options *options = run->options;
     if (program->process_count < FEWEST_RANKS || options->no_fold || options->no_merge ||
         options->detail == ARCHSIM_LOG || (options->jitter && run->algorithm->blocks.count) ||
-        run->algorithm->program.loads || run->forbids_short_cuts ||
+        run->algorithm->program.loads || run->short_cuts == ARCHSIM_NO_SHORT_CUTS ||
         !archsim_rules_of(program->engine)->merges_ranks)
         return ARCHSIM_OK;
     int32_t *wanted_before =
