@@ -175,7 +175,7 @@ static void write_part(archsim_model_writer *w)
 }
 
 static void write_correction(archsim_model_writer *w, const char *name,
-                             const archsim_correction *correction)
+                             const archsim_learnt_correction *correction)
 {
     if (correction->count == 0)
         return;

@@ -218,9 +218,9 @@ bool archsim_item_is_corrected(const archsim_item *item, unsigned side)
 
 /* Caches and whole cells make steps that no short formula has. With this the model meets each
  * recording, so one with the target's size for each rank settles its costs. */
-static archsim_correction find_correction(const archsim_learner *learner, bool of_time)
+static archsim_learnt_correction find_correction(const archsim_learner *learner, bool of_time)
 {
-    archsim_correction found = {0};
+    archsim_learnt_correction found = {0};
     bool matters = false;
     for (double floor = 0;; found.count++) {
         double least = INFINITY, sizes = 0, factors = 0, weights = 0;
@@ -241,7 +241,7 @@ static archsim_correction find_correction(const archsim_learner *learner, bool o
             factors += own * factor;
         }
         if (weights == 0)
-            return matters ? found : (archsim_correction){0};
+            return matters ? found : (archsim_learnt_correction){0};
         found.sizes[found.count] = sizes / weights;
         found.factors[found.count] = factors / weights;
         matters |= fabs(factors / weights - 1) > (of_time ? 0.02 : 0.005);

@@ -175,7 +175,7 @@ typedef struct {
 typedef struct {
     size_t count;
     double sizes[ARCHSIM_MOST_RECORDINGS], factors[ARCHSIM_MOST_RECORDINGS];
-} archsim_correction;
+} archsim_learnt_correction;
 
 typedef struct {
     archsim_arena *arena;
@@ -198,7 +198,7 @@ typedef struct {
     /* These are fitted again for each recording that is left out. */
     size_t left_out; /* run_count for none */
     archsim_formula steps, memory;
-    archsim_correction time_correction, size_correction;
+    archsim_learnt_correction time_correction, size_correction;
     double imbalance, skew, serial_share;
 } archsim_learner;
 

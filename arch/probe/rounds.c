@@ -10,7 +10,7 @@ enum {
 };
 
 /* In most methods each round is one hop of the longest path. These two trees are not so. */
-static double hops_of_round(const archsim_schedule *schedule)
+static double hops_of_round(const archsim_round_cursor *schedule)
 {
     if (strcmp(schedule->of_phase->name, "binary") == 0)
         return floor(log2(schedule->view.members)) / 2;
@@ -19,8 +19,8 @@ static double hops_of_round(const archsim_schedule *schedule)
                : 1;
 }
 
-static void count_peers(const archsim_schedule *schedule, int32_t first, int32_t count, bool sent,
-                        archsim_round_load *load)
+static void count_peers(const archsim_round_cursor *schedule, int32_t first, int32_t count,
+                        bool sent, archsim_round_load *load)
 {
     const archsim_members *members = schedule->group;
     if (load->together) {
@@ -29,19 +29,20 @@ static void count_peers(const archsim_schedule *schedule, int32_t first, int32_t
         return;
     }
     for (int32_t i = 0; i < count; i++)
-        load->messages[members->node_of[archsim_schedule_peer(schedule, first + i)] != 0][sent]++;
+        load->messages[members->node_of[archsim_round_cursor_peer(schedule, first + i)] != 0]
+                      [sent]++;
 }
 
-static archsim_status add_member(archsim_schedule *schedule, archsim_map *numbers,
+static archsim_status add_member(archsim_round_cursor *schedule, archsim_map *numbers,
                                  archsim_round_loads *loads, archsim_error *err)
 {
     for (;;) {
         archsim_round round;
         bool ended;
-        ARCHSIM_TRY(archsim_schedule_next(schedule, &round, &ended, err));
+        ARCHSIM_TRY(archsim_round_cursor_next(schedule, &round, &ended, err));
         if (ended)
             return ARCHSIM_OK;
-        uint64_t position = (uint64_t)archsim_schedule_position(schedule);
+        uint64_t position = (uint64_t)archsim_round_cursor_position(schedule);
         int64_t number = archsim_map_find(numbers, position);
         if (number < 0) {
             archsim_round_load first = {.times = (1 + round.alike) * hops_of_round(schedule),
@@ -72,8 +73,8 @@ archsim_status archsim_rounds_list(const archsim_members *members, archsim_colle
     archsim_map numbers = {0};
     archsim_status status = ARCHSIM_OK;
     for (int32_t member = 0; member < members->first[1] && status == ARCHSIM_OK; member++) {
-        archsim_schedule schedule;
-        archsim_schedule_begin(&schedule, members, method, member, 0, bytes);
+        archsim_round_cursor schedule;
+        archsim_round_cursor_begin(&schedule, members, method, member, 0, bytes);
         status = add_member(&schedule, &numbers, loads, err);
     }
     archsim_map_clear(&numbers);

@@ -94,26 +94,26 @@ static int32_t node_size(const archsim_members *group, int32_t node)
 }
 
 /* The root's node is turned round, so that the root has place 0. */
-static int32_t turn_of(const archsim_schedule *s, int32_t node)
+static int32_t turn_of(const archsim_round_cursor *s, int32_t node)
 {
     return s->group->node_of[s->root] == node ? s->group->index[s->root] - s->group->first[node]
                                               : 0;
 }
 
-static int32_t own_place(const archsim_schedule *s)
+static int32_t own_place(const archsim_round_cursor *s)
 {
     int32_t node = s->group->node_of[s->member], size = node_size(s->group, node);
     return wrapped(s->group->index[s->member] - s->group->first[node] - turn_of(s, node) + size,
                    size);
 }
 
-static int32_t member_at(const archsim_schedule *s, int32_t node, int32_t place)
+static int32_t member_at(const archsim_round_cursor *s, int32_t node, int32_t place)
 {
     return s->group->by_node[s->group->first[node] +
                              wrapped(place + turn_of(s, node), node_size(s->group, node))];
 }
 
-int32_t archsim_schedule_peer(const archsim_schedule *s, int32_t number)
+int32_t archsim_round_cursor_peer(const archsim_round_cursor *s, int32_t number)
 {
     const archsim_members *group = s->group;
     number = wrapped(number, s->view.members);
@@ -124,7 +124,7 @@ int32_t archsim_schedule_peer(const archsim_schedule *s, int32_t number)
     return member_at(s, wrapped(number + group->node_of[s->root], group->nodes), own_place(s));
 }
 
-static double phase_bytes(const archsim_schedule *s, const archsim_phase *phase, double bytes)
+static double phase_bytes(const archsim_round_cursor *s, const archsim_phase *phase, double bytes)
 {
     switch (phase->size) {
     case ARCHSIM_MEMBER_SHARE:
@@ -140,7 +140,7 @@ static double phase_bytes(const archsim_schedule *s, const archsim_phase *phase,
     }
 }
 
-archsim_status archsim_schedule_open_stage(archsim_schedule *s, archsim_error *err)
+archsim_status archsim_round_cursor_open_stage(archsim_round_cursor *s, archsim_error *err)
 {
     const archsim_members *group = s->group;
     s->phase = 0;
@@ -173,7 +173,7 @@ archsim_status archsim_schedule_open_stage(archsim_schedule *s, archsim_error *e
 }
 
 /* Or close the stage, after its last phase. */
-static void open_phase(archsim_schedule *s)
+static void open_phase(archsim_round_cursor *s)
 {
     const archsim_collective_method *method = s->of_stage;
     if (s->phase >= (method->phases ? method->phase_count : 1)) {
@@ -187,8 +187,8 @@ static void open_phase(archsim_schedule *s)
     s->round = 0;
 }
 
-archsim_status archsim_schedule_next(archsim_schedule *s, archsim_round *round, bool *ended,
-                                     archsim_error *err)
+archsim_status archsim_round_cursor_next(archsim_round_cursor *s, archsim_round *round, bool *ended,
+                                         archsim_error *err)
 {
     for (*ended = false; !*ended;) {
         if (s->of_phase) {
@@ -200,7 +200,7 @@ archsim_status archsim_schedule_next(archsim_schedule *s, archsim_round *round, 
         } else if (s->of_stage) {
             open_phase(s);
         } else if (s->stage < (archsim_works_by_node(s->method) ? s->method->phase_count : 1)) {
-            ARCHSIM_TRY(archsim_schedule_open_stage(s, err));
+            ARCHSIM_TRY(archsim_round_cursor_open_stage(s, err));
         } else {
             *ended = true;
         }

@@ -42,27 +42,28 @@ typedef struct {
     const archsim_collective_method *of_stage, *of_phase; /* NULL between two */
     double stage_bytes;
     archsim_collective_view view; /* of the phase */
-} archsim_schedule;
+} archsim_round_cursor;
 
-static inline void archsim_schedule_begin(archsim_schedule *schedule, const archsim_members *group,
-                                          const archsim_collective_method *method, int32_t member,
-                                          int32_t root, double bytes)
+static inline void archsim_round_cursor_begin(archsim_round_cursor *schedule,
+                                              const archsim_members *group,
+                                              const archsim_collective_method *method,
+                                              int32_t member, int32_t root, double bytes)
 {
-    *schedule = (archsim_schedule){group, method, member, root, .bytes = bytes};
+    *schedule = (archsim_round_cursor){group, method, member, root, .bytes = bytes};
 }
 
 /** Go on to the next stage, and set of_stage unless the member has no part in it. */
-archsim_status archsim_schedule_open_stage(archsim_schedule *schedule, archsim_error *err);
+archsim_status archsim_round_cursor_open_stage(archsim_round_cursor *schedule, archsim_error *err);
 
 /** The next round in which the member sends or receives. Adding to `round` skips some. */
-archsim_status archsim_schedule_next(archsim_schedule *schedule, archsim_round *round, bool *ended,
-                                     archsim_error *err);
+archsim_status archsim_round_cursor_next(archsim_round_cursor *schedule, archsim_round *round,
+                                         bool *ended, archsim_error *err);
 
 /** The group's member that has this number in the latest round; numbers wrap round once. */
-int32_t archsim_schedule_peer(const archsim_schedule *schedule, int32_t number);
+int32_t archsim_round_cursor_peer(const archsim_round_cursor *schedule, int32_t number);
 
 /** Differs for each round of a call. */
-static inline int64_t archsim_schedule_position(const archsim_schedule *schedule)
+static inline int64_t archsim_round_cursor_position(const archsim_round_cursor *schedule)
 {
     return ((int64_t)schedule->round * 4 + schedule->phase) * 4 + schedule->stage;
 }

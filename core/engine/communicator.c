@@ -106,13 +106,13 @@ static archsim_status issue_round(archsim_engine *engine, archsim_activity *memb
 
     member->parts = round->send_count + round->receive_count;
     for (int32_t i = 0; i < round->receive_count; i++) {
-        envelope.peer =
-            archsim_comm_lane(comm, archsim_schedule_peer(&participant->schedule, round->from + i));
+        envelope.peer = archsim_comm_lane(
+            comm, archsim_round_cursor_peer(&participant->schedule, round->from + i));
         ARCHSIM_TRY(engine->rules->receive(engine, &request,
                                            archsim_envelope_in_block(engine, envelope, false)));
     }
     for (int32_t i = 0; i < round->send_count; i++) {
-        int32_t peer = archsim_schedule_peer(&participant->schedule, round->to + i);
+        int32_t peer = archsim_round_cursor_peer(&participant->schedule, round->to + i);
         double bytes = round->bytes;
         if (collective->pairs.bytes)
             ARCHSIM_TRY(archsim_pair_bytes(collective, peer, &bytes));
@@ -158,7 +158,7 @@ static archsim_status enter_like_rounds(archsim_engine *engine, archsim_activity
 static archsim_status find_round(archsim_engine *engine, archsim_activity *member,
                                  archsim_round *round, bool *ended)
 {
-    archsim_schedule *schedule = &member->member.participant->schedule;
+    archsim_round_cursor *schedule = &member->member.participant->schedule;
     archsim_loop *loop = &member->member.participant->like_rounds;
     if (loop->watch && loop->left == 0) {
         archsim_loop_leave(engine, loop);
@@ -167,7 +167,7 @@ static archsim_status find_round(archsim_engine *engine, archsim_activity *membe
     } else if (loop->watch) {
         schedule->round--;
     }
-    ARCHSIM_TRY(archsim_schedule_next(schedule, round, ended, engine->err));
+    ARCHSIM_TRY(archsim_round_cursor_next(schedule, round, ended, engine->err));
     if (!*ended && !loop->watch && round->alike >= FEWEST_LIKE_ROUNDS &&
         !member->member.participant->collective.pairs.bytes)
         ARCHSIM_TRY(enter_like_rounds(engine, member, round->alike + 1));
@@ -312,13 +312,13 @@ static archsim_status close_call(archsim_engine *engine, archsim_comm *comm,
     return ARCHSIM_OK;
 }
 
-static archsim_status rehearse_round(const archsim_comm *comm, const archsim_schedule *schedule,
+static archsim_status rehearse_round(const archsim_comm *comm, const archsim_round_cursor *schedule,
                                      archsim_round round, archsim_rehearsal *rehearsal)
 {
     for (int32_t i = 0; i < round.receive_count + round.send_count; i++) {
         bool sends = i >= round.receive_count;
-        int32_t peer = archsim_schedule_peer(schedule, sends ? round.to + i - round.receive_count
-                                                             : round.from + i);
+        int32_t peer = archsim_round_cursor_peer(
+            schedule, sends ? round.to + i - round.receive_count : round.from + i);
         ARCHSIM_TRY(
             rehearsal->message(rehearsal, sends, archsim_comm_lane(comm, peer), round.bytes));
     }
@@ -339,13 +339,13 @@ archsim_status archsim_rehearse_collective(archsim_engine *engine, const archsim
     int32_t last = archsim_comm_lane(comm, comm->size - 1);
     if (archsim_moves_together(engine, &collective) && last > rehearsal->reach)
         rehearsal->reach = last;
-    archsim_schedule schedule;
-    archsim_schedule_begin(&schedule, &comm->group, collective.method, collective.member,
-                           collective.root, collective.bytes);
+    archsim_round_cursor schedule;
+    archsim_round_cursor_begin(&schedule, &comm->group, collective.method, collective.member,
+                               collective.root, collective.bytes);
     for (;;) {
         archsim_round round;
         bool ended;
-        ARCHSIM_TRY(archsim_schedule_next(&schedule, &round, &ended, engine->err));
+        ARCHSIM_TRY(archsim_round_cursor_next(&schedule, &round, &ended, engine->err));
         if (ended)
             return ARCHSIM_OK;
         ARCHSIM_TRY(rehearse_round(comm, &schedule, round, rehearsal));
@@ -364,8 +364,8 @@ archsim_status archsim_issue_collective(archsim_engine *engine, const archsim_re
     *participant = (archsim_participant){.collective = *collective,
                                          .tag = comm->entered[collective->member]++};
     ARCHSIM_TRY(choose_method(engine, request, &participant->collective));
-    archsim_schedule_begin(&participant->schedule, &comm->group, participant->collective.method,
-                           collective->member, collective->root, collective->bytes);
+    archsim_round_cursor_begin(&participant->schedule, &comm->group, participant->collective.method,
+                               collective->member, collective->root, collective->bytes);
     engine->operations[request->operation].calls += archsim_times(request);
 
     size_t position = comm->first_open + (size_t)(participant->tag - comm->closed);

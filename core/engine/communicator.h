@@ -12,7 +12,7 @@
 typedef struct archsim_participant {
     archsim_collective collective;
     int64_t tag;
-    archsim_schedule schedule;
+    archsim_round_cursor schedule;
     archsim_loop like_rounds; /* without a watch unless it is in a long run of them */
     double own_s;             /* its own work, which follows the messages of this round */
 } archsim_participant;

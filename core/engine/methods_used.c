@@ -41,12 +41,12 @@ archsim_status archsim_method_note(archsim_engine *engine, int32_t operation,
     const archsim_collective_method *method = collective->method, *stages[MOST_STAGES];
     int32_t stage_count = archsim_works_by_node(method) ? method->phase_count : 0;
     /* The root has a part in every stage. */
-    archsim_schedule root;
-    archsim_schedule_begin(&root, group, method, 0, 0, collective->bytes);
+    archsim_round_cursor root;
+    archsim_round_cursor_begin(&root, group, method, 0, 0, collective->bytes);
     uint64_t key = archsim_hash((uint64_t)operation, (uintptr_t)method);
     key = archsim_hash(archsim_hash(key, (uintptr_t)plan->algorithm), (uintptr_t)plan->protocol);
     for (int32_t i = 0; i < stage_count; i++) {
-        ARCHSIM_TRY(archsim_schedule_open_stage(&root, engine->err));
+        ARCHSIM_TRY(archsim_round_cursor_open_stage(&root, engine->err));
         key = archsim_hash(key, (uintptr_t)(stages[i] = root.of_stage));
     }
     methods_used *used = archsim_extension_join(engine, &extension);

@@ -55,7 +55,7 @@ static uint64_t message_word(const archsim_engine *engine, const archsim_message
 static uint64_t member_word(const archsim_participant *participant)
 {
     return archsim_hash(
-        pair(2 * archsim_schedule_position(&participant->schedule) + (participant->own_s > 0),
+        pair(2 * archsim_round_cursor_position(&participant->schedule) + (participant->own_s > 0),
              participant->tag - participant->collective.comm->closed),
         pair(participant->collective.root, bits_of(participant->collective.bytes)));
 }

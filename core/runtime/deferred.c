@@ -279,7 +279,7 @@ archsim_status archsim_deferred_need(archsim_engine *engine, archsim_deferred *t
     archsim_pair *pair = archsim_pair_of(engine, transfer->request.lane, transfer->to);
     if (!pair)
         return archsim_no_memory(archsim_run_of(engine)->err);
-    pair->lag_s = archsim_learn(pair->lag_s, archsim_now_s(engine) - transfer->ready_s);
+    pair->lag_s = archsim_running_estimate(pair->lag_s, archsim_now_s(engine) - transfer->ready_s);
     return ask_if_wanted(engine, transfer);
 }
 

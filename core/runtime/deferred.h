@@ -85,7 +85,7 @@ typedef struct archsim_pair {
 archsim_pair *archsim_pair_of(archsim_engine *engine, int32_t from, int32_t to);
 
 /** The latest observation counts half. */
-static inline double archsim_learn(double known, double observed)
+static inline double archsim_running_estimate(double known, double observed)
 {
     return isfinite(known) ? (known + observed) / 2 : observed;
 }

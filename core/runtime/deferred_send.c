@@ -39,7 +39,7 @@ static archsim_status matched(archsim_engine *engine, archsim_waiter *waiter, in
     if (!pair)
         return archsim_no_memory(archsim_run_of(engine)->err);
     double work_s = archsim_lane_work_s(engine, transfer->to);
-    pair->work_s = archsim_learn(pair->work_s, work_s - pair->last_work_s);
+    pair->work_s = archsim_running_estimate(pair->work_s, work_s - pair->last_work_s);
     pair->last_work_s = work_s;
     pair->unreceived--;
     ARCHSIM_TRY(archsim_deferred_need(engine, transfer));

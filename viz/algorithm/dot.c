@@ -33,15 +33,15 @@ static void draw_edge(chart *out, int from, int to, bool arrow)
     out->edge_label = NULL;
 }
 
-static int draw_box(chart *out, const archsim_item *item, int from)
+static int draw_box(chart *out, const archsim_outline_item *item, int from)
 {
     static const char *const styles[] = {
-        [ARCHSIM_ITEM_NOTE] = "shape=note, fillcolor=white",
-        [ARCHSIM_ITEM_COMPUTE] = "fillcolor=\"#dce9f7\", color=\"" ARCHSIM_BLUE "\"",
-        [ARCHSIM_ITEM_TRANSFER] = "fillcolor=\"#fcead6\", color=\"" ARCHSIM_ORANGE "\"",
-        [ARCHSIM_ITEM_WAIT] = "fillcolor=\"" ARCHSIM_GRID "\"",
-        [ARCHSIM_ITEM_IF] = "shape=hexagon, style=filled, fillcolor=white, margin=0, width=0",
-        [ARCHSIM_ITEM_CALL] = "fillcolor=\"#dff2f0\", color=\"" ARCHSIM_TEAL "\""};
+        [ARCHSIM_OUTLINE_NOTE] = "shape=note, fillcolor=white",
+        [ARCHSIM_OUTLINE_COMPUTE] = "fillcolor=\"#dce9f7\", color=\"" ARCHSIM_BLUE "\"",
+        [ARCHSIM_OUTLINE_TRANSFER] = "fillcolor=\"#fcead6\", color=\"" ARCHSIM_ORANGE "\"",
+        [ARCHSIM_OUTLINE_WAIT] = "fillcolor=\"" ARCHSIM_GRID "\"",
+        [ARCHSIM_OUTLINE_IF] = "shape=hexagon, style=filled, fillcolor=white, margin=0, width=0",
+        [ARCHSIM_OUTLINE_CALL] = "fillcolor=\"#dff2f0\", color=\"" ARCHSIM_TEAL "\""};
     double share = item->timed && item->seconds > 0 ? item->seconds / out->run->makespan_s : 0;
     const char *detail = item->detail;
     if (share > 0)
@@ -93,12 +93,13 @@ static int draw_operation(chart *out, const archsim_stage *stage, const char *no
                                 archsim_phrase(document, "%s%s", before, stage->value));
     if (out->run && *detail && word && !*word)
         detail = archsim_phrase(document, "%s each", detail);
-    archsim_item item = {.kind = step->kind == ARCHSIM_STEP_COMPUTE ? ARCHSIM_ITEM_COMPUTE
-                                 : step->kind == ARCHSIM_STEP_SLEEP ? ARCHSIM_ITEM_WAIT
-                                                                    : ARCHSIM_ITEM_TRANSFER,
-                         .word = step->name,
-                         .detail = archsim_joined(document, detail, ", ", note),
-                         .ran = out->run};
+    archsim_outline_item item = {.kind =
+                                     step->kind == ARCHSIM_STEP_COMPUTE ? ARCHSIM_OUTLINE_COMPUTE
+                                     : step->kind == ARCHSIM_STEP_SLEEP ? ARCHSIM_OUTLINE_WAIT
+                                                                        : ARCHSIM_OUTLINE_TRANSFER,
+                                 .word = step->name,
+                                 .detail = archsim_joined(document, detail, ", ", note),
+                                 .ran = out->run};
     if (out->run && !out->timed[step->operation]) {
         item.timed = out->timed[step->operation] = true;
         item.seconds = out->run->operations[step->operation].critical_s;
@@ -111,8 +112,9 @@ static int draw_rest(chart *out, const archsim_stage *stage, int from)
     size_t count = 0;
     for (; stage; stage = stage->next)
         count += stage->operations;
-    return draw_box(out, &(archsim_item){.word = archsim_phrase(out->document, "%zu more", count)},
-                    from);
+    return draw_box(
+        out, &(archsim_outline_item){.word = archsim_phrase(out->document, "%zu more", count)},
+        from);
 }
 
 static int draw_sequence(chart *out, const archsim_stage *stage, const char *note, int from)
@@ -127,7 +129,8 @@ static int draw_sequence(chart *out, const archsim_stage *stage, const char *not
 
 static int draw_if(chart *out, const archsim_stage *stage, int from)
 {
-    archsim_item question = {.kind = ARCHSIM_ITEM_IF, .word = "if", .detail = stage->value};
+    archsim_outline_item question = {
+        .kind = ARCHSIM_OUTLINE_IF, .word = "if", .detail = stage->value};
     int test = draw_box(out, &question, from), join = draw_point(out);
     out->edge_label = " yes";
     draw_edge(out, draw_sequence(out, stage->body, "", test), join, false);
@@ -224,12 +227,12 @@ static int draw_stage(chart *out, const archsim_stage *stage, const char *note, 
         return draw_sequence(out, stage->body, note, from);
     title = small ? NULL : title;
     if (title && archsim_map_find(&out->drawn, stage->shape) >= 0)
-        return draw_box(
-            out,
-            &(archsim_item){.kind = ARCHSIM_ITEM_CALL,
+        return draw_box(out,
+                        &(archsim_outline_item){
+                            .kind = ARCHSIM_OUTLINE_CALL,
                             .word = title,
                             .detail = archsim_joined(out->document, "as above", ", ", note)},
-            from);
+                        from);
     if (title)
         out->document->failed |= !archsim_map_put(&out->drawn, stage->shape, 0);
     return title || *note ? draw_frame(out, stage, title, note, from)
@@ -241,12 +244,12 @@ static void draw_graph(chart *out, const archsim_algorithm *algorithm)
     archsim_outline outline;
     out->document->failed |=
         archsim_outline_build(algorithm, out->run, &outline, NULL) != ARCHSIM_OK;
-    const archsim_item *items = out->document->failed ? NULL : outline.root.children;
-    for (const archsim_item *item = items; item; item = item->next) {
-        if (item->kind == ARCHSIM_ITEM_NOTE && algorithm->kind == ARCHSIM_GRAPH)
+    const archsim_outline_item *items = out->document->failed ? NULL : outline.root.children;
+    for (const archsim_outline_item *item = items; item; item = item->next) {
+        if (item->kind == ARCHSIM_OUTLINE_NOTE && algorithm->kind == ARCHSIM_GRAPH)
             continue;
         draw_box(out, item, -1);
-        for (const archsim_item *other = items; other; other = other->next) {
+        for (const archsim_outline_item *other = items; other; other = other->next) {
             if (archsim_item_follows(item, other))
                 draw_edge(out, other->number, item->number, true);
         }

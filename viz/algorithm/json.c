@@ -57,12 +57,12 @@ static json_t *blocks_json(const archsim_algorithm *algorithm)
     return list;
 }
 
-static json_t *list_json(const archsim_item *first);
+static json_t *list_json(const archsim_outline_item *first);
 
-static json_t *item_json(const archsim_item *item, const archsim_item *siblings)
+static json_t *item_json(const archsim_outline_item *item, const archsim_outline_item *siblings)
 {
     json_t *after = json_array();
-    for (const archsim_item *other = siblings; item->after && other; other = other->next) {
+    for (const archsim_outline_item *other = siblings; item->after && other; other = other->next) {
         if (archsim_item_follows(item, other))
             after = with(after, json_string(other->name));
     }
@@ -70,10 +70,10 @@ static json_t *item_json(const archsim_item *item, const archsim_item *siblings)
                      item->detail, "after", after, "children", list_json(item->children));
 }
 
-static json_t *list_json(const archsim_item *first)
+static json_t *list_json(const archsim_outline_item *first)
 {
     json_t *list = json_array();
-    for (const archsim_item *item = first; item; item = item->next)
+    for (const archsim_outline_item *item = first; item; item = item->next)
         list = with(list, item_json(item, first));
     return list;
 }

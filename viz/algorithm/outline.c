@@ -14,26 +14,27 @@ typedef struct {
     archsim_arena *arena;
     bool *shown; /* for each operation */
     archsim_names procedures;
-    ARCHSIM_ARRAY(archsim_item *) procedure_items;
-    archsim_item **next_procedure;
-    archsim_item spare;
+    ARCHSIM_ARRAY(archsim_outline_item *) procedure_items;
+    archsim_outline_item **next_procedure;
+    archsim_outline_item spare;
     bool failed;
 } outliner;
 
-static archsim_item *add_item(outliner *o, archsim_item ***link, archsim_item_kind kind,
-                              const char *word, const char *name)
+static archsim_outline_item *add_item(outliner *o, archsim_outline_item ***link,
+                                      archsim_outline_item_kind kind, const char *word,
+                                      const char *name)
 {
-    archsim_item *item = archsim_arena_alloc(o->arena, 1, sizeof *item);
+    archsim_outline_item *item = archsim_arena_alloc(o->arena, 1, sizeof *item);
     o->failed |= !item;
     item = item ? item : &o->spare;
-    *item = (archsim_item){.kind = kind, .word = word, .name = name, .detail = ""};
+    *item = (archsim_outline_item){.kind = kind, .word = word, .name = name, .detail = ""};
     **link = item;
     *link = &item->next;
     return item;
 }
 
 /* Add one more phrase to an item's detail. */
-__attribute__((format(printf, 3, 4))) static void say(outliner *o, archsim_item *item,
+__attribute__((format(printf, 3, 4))) static void say(outliner *o, archsim_outline_item *item,
                                                       const char *format, ...)
 {
     va_list arguments;
@@ -55,19 +56,20 @@ __attribute__((format(printf, 3, 4))) static void say(outliner *o, archsim_item 
     item->detail = text;
 }
 
-static void say_expr(outliner *o, archsim_item *item, const char *before, const archsim_expr *expr)
+static void say_expr(outliner *o, archsim_outline_item *item, const char *before,
+                     const archsim_expr *expr)
 {
     if (expr)
         say(o, item, "%s%s", before, archsim_expr_text(expr));
 }
 
-static void say_text(outliner *o, archsim_item *item, const char *before, const char *text)
+static void say_text(outliner *o, archsim_outline_item *item, const char *before, const char *text)
 {
     if (text)
         say(o, item, "%s%s", before, text);
 }
 
-static void say_amount(outliner *o, archsim_item *item, archsim_amount amount)
+static void say_amount(outliner *o, archsim_outline_item *item, archsim_amount amount)
 {
     if (amount.count && amount.type != ARCHSIM_UNTYPED)
         say(o, item, "%s[%s]", archsim_type_name(amount.type), archsim_expr_text(amount.count));
@@ -75,7 +77,7 @@ static void say_amount(outliner *o, archsim_item *item, archsim_amount amount)
         say_expr(o, item, "", amount.count);
 }
 
-static void say_cost(outliner *o, archsim_item *item, const archsim_cost *cost)
+static void say_cost(outliner *o, archsim_outline_item *item, const archsim_cost *cost)
 {
     say_expr(o, item, "", cost->time);
     if (cost->block) {
@@ -97,7 +99,7 @@ static void say_cost(outliner *o, archsim_item *item, const archsim_cost *cost)
         say(o, item, "on one thread");
 }
 
-static void take_time(outliner *o, archsim_item *item, int32_t operation)
+static void take_time(outliner *o, archsim_outline_item *item, int32_t operation)
 {
     if (!o->result || operation < 0 || (size_t)operation >= o->result->operation_count ||
         (size_t)operation >= o->algorithm->operations.count)
@@ -112,7 +114,7 @@ static void take_time(outliner *o, archsim_item *item, int32_t operation)
 }
 
 /* Items and steps match one to one, so every call of a procedure adds to the same items. */
-static void take_times(outliner *o, archsim_item *item, const archsim_step *step)
+static void take_times(outliner *o, archsim_outline_item *item, const archsim_step *step)
 {
     for (; step && item; step = step->next, item = item->next) {
         take_time(o, item, step->operation);
@@ -131,36 +133,36 @@ static void take_times(outliner *o, archsim_item *item, const archsim_step *step
     }
 }
 
-static void add_steps(outliner *o, archsim_item ***link, const archsim_step *step);
+static void add_steps(outliner *o, archsim_outline_item ***link, const archsim_step *step);
 
-static void add_children(outliner *o, archsim_item *parent, const archsim_step *first)
+static void add_children(outliner *o, archsim_outline_item *parent, const archsim_step *first)
 {
-    archsim_item **link = &parent->children;
+    archsim_outline_item **link = &parent->children;
     add_steps(o, &link, first);
 }
 
-static void fill_call(outliner *o, archsim_item *item, const archsim_call *call)
+static void fill_call(outliner *o, archsim_outline_item *item, const archsim_call *call)
 {
-    item->kind = ARCHSIM_ITEM_CALL;
+    item->kind = ARCHSIM_OUTLINE_CALL;
     item->word = "call";
     say(o, item, "%s(%s)", call->procedure, call->arguments);
     if (archsim_names_find(&o->procedures, call->procedure) >= 0)
         return;
-    archsim_item *procedure =
-        add_item(o, &o->next_procedure, ARCHSIM_ITEM_PROCEDURE, "procedure", call->procedure);
+    archsim_outline_item *procedure =
+        add_item(o, &o->next_procedure, ARCHSIM_OUTLINE_PROCEDURE, "procedure", call->procedure);
     o->failed |= archsim_names_add(&o->procedures, call->procedure) < 0 ||
                  !archsim_array_push(&o->procedure_items, procedure);
     add_children(o, procedure, call->body);
 }
 
-static void say_defer(outliner *o, archsim_item *item, const archsim_defer *defer)
+static void say_defer(outliner *o, archsim_outline_item *item, const archsim_defer *defer)
 {
     say_text(o, item, defer->policy.param < 0 ? "deferred: " : "deferred by parameter ",
              defer->policy.text);
     say_expr(o, item, "delay ", defer->delay);
 }
 
-static void say_pool(outliner *o, archsim_item *item, const archsim_step *step)
+static void say_pool(outliner *o, archsim_outline_item *item, const archsim_step *step)
 {
     const archsim_pool_spec *pool = step->pool;
     say_expr(o, item, "tasks: ", step->value);
@@ -177,11 +179,11 @@ static void say_pool(outliner *o, archsim_item *item, const archsim_step *step)
         say_text(o, item, "in ", o->algorithm->program.groups.items[step->group].name);
 }
 
-static void add_intervals(outliner *o, archsim_item ***link, const char *word,
+static void add_intervals(outliner *o, archsim_outline_item ***link, const char *word,
                           const archsim_load_interval *interval)
 {
     for (; interval; interval = interval->next) {
-        archsim_item *item = add_item(o, link, ARCHSIM_ITEM_NOTE, word, NULL);
+        archsim_outline_item *item = add_item(o, link, ARCHSIM_OUTLINE_NOTE, word, NULL);
         say_expr(o, item, "jobs: ", interval->jobs);
         say_expr(o, item, "where ", interval->where);
         say_expr(o, item, "from ", interval->from);
@@ -190,7 +192,7 @@ static void add_intervals(outliner *o, archsim_item ***link, const char *word,
     }
 }
 
-static void say_message(outliner *o, archsim_item *item, const archsim_step *step)
+static void say_message(outliner *o, archsim_outline_item *item, const archsim_step *step)
 {
     say_amount(o, item, step->amount);
     say_expr(o, item,
@@ -212,12 +214,12 @@ static void say_message(outliner *o, archsim_item *item, const archsim_step *ste
                  o->algorithm->params.list.items[step->method_param].name);
 }
 
-static void say_step(outliner *o, archsim_item *item, const archsim_step *step)
+static void say_step(outliner *o, archsim_outline_item *item, const archsim_step *step)
 {
     if (step->kind == ARCHSIM_STEP_READ || step->kind == ARCHSIM_STEP_WRITE) {
         say_amount(o, item, step->amount);
         say_expr(o, item, "stripes: ", step->value);
-    } else if (item->kind == ARCHSIM_ITEM_TRANSFER || step->kind == ARCHSIM_STEP_STATE) {
+    } else if (item->kind == ARCHSIM_OUTLINE_TRANSFER || step->kind == ARCHSIM_STEP_STATE) {
         say_message(o, item, step);
     } else if (step->kind == ARCHSIM_STEP_COMPUTE) {
         say_cost(o, item, &step->cost);
@@ -235,64 +237,65 @@ static void say_step(outliner *o, archsim_item *item, const archsim_step *step)
     }
 }
 
-static void add_steps(outliner *o, archsim_item ***link, const archsim_step *step)
+static void add_steps(outliner *o, archsim_outline_item ***link, const archsim_step *step)
 {
     static const struct {
-        archsim_item_kind kind;
+        archsim_outline_item_kind kind;
         const char *word;
-    } forms[] = {[ARCHSIM_STEP_SEQUENCE] = {ARCHSIM_ITEM_SEQUENCE, "sequence"},
-                 [ARCHSIM_STEP_PARALLEL] = {ARCHSIM_ITEM_PARALLEL, "parallel"},
-                 [ARCHSIM_STEP_REPEAT] = {ARCHSIM_ITEM_REPEAT, "repeat"},
-                 [ARCHSIM_STEP_IF] = {ARCHSIM_ITEM_IF, "if"},
-                 [ARCHSIM_STEP_LET] = {ARCHSIM_ITEM_NOTE, "let"},
-                 [ARCHSIM_STEP_COMPUTE] = {ARCHSIM_ITEM_COMPUTE, "compute"},
-                 [ARCHSIM_STEP_SLEEP] = {ARCHSIM_ITEM_WAIT, "sleep"},
-                 [ARCHSIM_STEP_READ] = {ARCHSIM_ITEM_TRANSFER, "read"},
-                 [ARCHSIM_STEP_WRITE] = {ARCHSIM_ITEM_TRANSFER, "write"},
-                 [ARCHSIM_STEP_SEND] = {ARCHSIM_ITEM_TRANSFER, "send"},
-                 [ARCHSIM_STEP_RECEIVE] = {ARCHSIM_ITEM_TRANSFER, "receive"},
-                 [ARCHSIM_STEP_COLLECTIVE] = {ARCHSIM_ITEM_TRANSFER, NULL},
-                 [ARCHSIM_STEP_POOL] = {ARCHSIM_ITEM_REPEAT, "pool"},
-                 [ARCHSIM_STEP_INPUT] = {ARCHSIM_ITEM_TRANSFER, "input"},
-                 [ARCHSIM_STEP_RESULT] = {ARCHSIM_ITEM_TRANSFER, "result"},
-                 [ARCHSIM_STEP_STATE] = {ARCHSIM_ITEM_NOTE, "state"},
-                 [ARCHSIM_STEP_CONTROL] = {ARCHSIM_ITEM_NOTE, "control messages"}};
+    } forms[] = {[ARCHSIM_STEP_SEQUENCE] = {ARCHSIM_OUTLINE_SEQUENCE, "sequence"},
+                 [ARCHSIM_STEP_PARALLEL] = {ARCHSIM_OUTLINE_PARALLEL, "parallel"},
+                 [ARCHSIM_STEP_REPEAT] = {ARCHSIM_OUTLINE_REPEAT, "repeat"},
+                 [ARCHSIM_STEP_IF] = {ARCHSIM_OUTLINE_IF, "if"},
+                 [ARCHSIM_STEP_LET] = {ARCHSIM_OUTLINE_NOTE, "let"},
+                 [ARCHSIM_STEP_COMPUTE] = {ARCHSIM_OUTLINE_COMPUTE, "compute"},
+                 [ARCHSIM_STEP_SLEEP] = {ARCHSIM_OUTLINE_WAIT, "sleep"},
+                 [ARCHSIM_STEP_READ] = {ARCHSIM_OUTLINE_TRANSFER, "read"},
+                 [ARCHSIM_STEP_WRITE] = {ARCHSIM_OUTLINE_TRANSFER, "write"},
+                 [ARCHSIM_STEP_SEND] = {ARCHSIM_OUTLINE_TRANSFER, "send"},
+                 [ARCHSIM_STEP_RECEIVE] = {ARCHSIM_OUTLINE_TRANSFER, "receive"},
+                 [ARCHSIM_STEP_COLLECTIVE] = {ARCHSIM_OUTLINE_TRANSFER, NULL},
+                 [ARCHSIM_STEP_POOL] = {ARCHSIM_OUTLINE_REPEAT, "pool"},
+                 [ARCHSIM_STEP_INPUT] = {ARCHSIM_OUTLINE_TRANSFER, "input"},
+                 [ARCHSIM_STEP_RESULT] = {ARCHSIM_OUTLINE_TRANSFER, "result"},
+                 [ARCHSIM_STEP_STATE] = {ARCHSIM_OUTLINE_NOTE, "state"},
+                 [ARCHSIM_STEP_CONTROL] = {ARCHSIM_OUTLINE_NOTE, "control messages"}};
     for (; step; step = step->next) {
         const char *word = forms[step->kind].word;
         if (step->kind == ARCHSIM_STEP_LET && !step->value)
             word = "clock";
         word = word ? word : archsim_collective_name(step->collective);
-        archsim_item *item = add_item(o, link, forms[step->kind].kind, word,
-                                      step->kind == ARCHSIM_STEP_LET ? step->name : step->own_name);
+        archsim_outline_item *item =
+            add_item(o, link, forms[step->kind].kind, word,
+                     step->kind == ARCHSIM_STEP_LET ? step->name : step->own_name);
         if (step->call) {
             fill_call(o, item, step->call);
             continue;
         }
         say_step(o, item, step);
-        archsim_item **inner = &item->children;
+        archsim_outline_item **inner = &item->children;
         add_steps(o, &inner, step->body);
         add_intervals(o, &inner, "reclaim", step->pool ? step->pool->reclaims : NULL);
         if (step->otherwise)
-            add_children(o, add_item(o, link, ARCHSIM_ITEM_ELSE, "else", NULL), step->otherwise);
+            add_children(o, add_item(o, link, ARCHSIM_OUTLINE_ELSE, "else", NULL), step->otherwise);
     }
 }
 
-static void add_data(outliner *o, archsim_item ***link)
+static void add_data(outliner *o, archsim_outline_item ***link)
 {
     size_t count = o->algorithm->data.count;
     for (size_t i = 0; i < count && i < ARCHSIM_OUTLINE_TASKS; i++) {
         const archsim_data *data = &o->algorithm->data.items[i];
-        archsim_item *item = add_item(o, link, ARCHSIM_ITEM_NOTE, "data",
-                                      strcmp(data->name, "data") != 0 ? data->name : NULL);
+        archsim_outline_item *item = add_item(o, link, ARCHSIM_OUTLINE_NOTE, "data",
+                                              strcmp(data->name, "data") != 0 ? data->name : NULL);
         say_amount(o, item, data->amount);
         say_text(o, item, "on ", data->on);
     }
     if (count > ARCHSIM_OUTLINE_TASKS)
-        say(o, add_item(o, link, ARCHSIM_ITEM_NOTE, "data", NULL), "%zu more",
+        say(o, add_item(o, link, ARCHSIM_OUTLINE_NOTE, "data", NULL), "%zu more",
             count - ARCHSIM_OUTLINE_TASKS);
 }
 
-static void outline_program(outliner *o, archsim_item *root)
+static void outline_program(outliner *o, archsim_outline_item *root)
 {
     const archsim_algorithm *algorithm = o->algorithm;
     root->word = "process";
@@ -300,17 +303,17 @@ static void outline_program(outliner *o, archsim_item *root)
     if (algorithm->all_threads)
         say(o, root, "one, with all cores as threads");
     say_text(o, root, "on a ", algorithm->needs);
-    archsim_item **link = &root->children;
+    archsim_outline_item **link = &root->children;
     for (size_t i = 0; i < algorithm->program.groups.count; i++) {
         const archsim_group *group = &algorithm->program.groups.items[i];
-        archsim_item *item = add_item(o, &link, ARCHSIM_ITEM_NOTE, "group", group->name);
+        archsim_outline_item *item = add_item(o, &link, ARCHSIM_OUTLINE_NOTE, "group", group->name);
         say_expr(o, item, "where ", group->where);
         say_expr(o, item, "split by ", group->color);
     }
     add_steps(o, &link, algorithm->program.setup);
     add_data(o, &link);
     add_intervals(o, &link, "load", algorithm->program.loads);
-    archsim_item *const *first = link;
+    archsim_outline_item *const *first = link;
     o->next_procedure = &root->next;
     add_steps(o, &link, algorithm->program.steps);
     if (o->result && !o->failed)
@@ -360,7 +363,7 @@ static bool gather(outliner *o, gathering way, archsim_names *names, int *number
     return true;
 }
 
-static void say_task(outliner *o, archsim_item *item, const archsim_task *task)
+static void say_task(outliner *o, archsim_outline_item *item, const archsim_task *task)
 {
     say_cost(o, item, &task->cost);
     say_amount(o, item, task->amount);
@@ -373,7 +376,7 @@ static void say_task(outliner *o, archsim_item *item, const archsim_task *task)
     say_expr(o, item, "not before ", task->start);
 }
 
-static void fill_tasks(outliner *o, archsim_item *item, const int *numbers)
+static void fill_tasks(outliner *o, archsim_outline_item *item, const int *numbers)
 {
     const archsim_algorithm *algorithm = o->algorithm;
     size_t count = 0;
@@ -389,7 +392,7 @@ static void fill_tasks(outliner *o, archsim_item *item, const int *numbers)
         for (size_t k = 0; k < algorithm->graph.tasks.items[i].after_count; k++)
             item->after |= (uint64_t)1 << numbers[algorithm->graph.tasks.items[i].after[k]];
     }
-    item->kind = transfers == count ? ARCHSIM_ITEM_TRANSFER : ARCHSIM_ITEM_COMPUTE;
+    item->kind = transfers == count ? ARCHSIM_OUTLINE_TRANSFER : ARCHSIM_OUTLINE_COMPUTE;
     item->word = transfers == count ? "transfer" : transfers == 0 ? "compute" : "operations";
     if (count > 1) {
         say(o, item, "%zu of them", count);
@@ -399,12 +402,12 @@ static void fill_tasks(outliner *o, archsim_item *item, const int *numbers)
     say_task(o, item, &algorithm->graph.tasks.items[last]);
 }
 
-static void outline_graph(outliner *o, archsim_item *root)
+static void outline_graph(outliner *o, archsim_outline_item *root)
 {
     size_t count = o->algorithm->graph.tasks.count;
     root->word = "graph";
     say(o, root, "%zu operation%s", count, count == 1 ? "" : "s");
-    archsim_item **link = &root->children;
+    archsim_outline_item **link = &root->children;
     add_data(o, &link);
     int *numbers = archsim_arena_alloc(o->arena, count, sizeof *numbers);
     o->failed |= !numbers;
@@ -413,7 +416,8 @@ static void outline_graph(outliner *o, archsim_item *root)
         !gather(o, BY_PATTERN, &names, numbers))
         gather(o, BY_POSITION, &names, numbers);
     for (size_t i = 0; i < names.list.count && !o->failed; i++) {
-        archsim_item *item = add_item(o, &link, ARCHSIM_ITEM_COMPUTE, "", names.list.items[i]);
+        archsim_outline_item *item =
+            add_item(o, &link, ARCHSIM_OUTLINE_COMPUTE, "", names.list.items[i]);
         item->number = (int)i;
         fill_tasks(o, item, numbers);
     }
@@ -421,15 +425,15 @@ static void outline_graph(outliner *o, archsim_item *root)
 }
 
 /* A trace has no structure to show, only the kinds of operation in it. */
-static void outline_trace(outliner *o, archsim_item *root)
+static void outline_trace(outliner *o, archsim_outline_item *root)
 {
     root->word = archsim_mesh_of(o->algorithm) ? "mesh" : "trace";
     if (o->algorithm->procs)
         say_expr(o, root, "processes: ", o->algorithm->procs);
-    archsim_item **link = &root->children;
+    archsim_outline_item **link = &root->children;
     for (size_t i = 0; i < o->algorithm->operations.count && i < ARCHSIM_OUTLINE_TASKS; i++) {
         const archsim_operation *operation = &o->algorithm->operations.items[i];
-        take_time(o, add_item(o, &link, ARCHSIM_ITEM_NOTE, operation->name, NULL), (int32_t)i);
+        take_time(o, add_item(o, &link, ARCHSIM_OUTLINE_NOTE, operation->name, NULL), (int32_t)i);
     }
 }
 
@@ -437,7 +441,7 @@ archsim_status archsim_outline_build(const archsim_algorithm *algorithm,
                                      const archsim_result *result, archsim_outline *outline,
                                      archsim_error *err)
 {
-    *outline = (archsim_outline){.root = {.kind = ARCHSIM_ITEM_SEQUENCE, .detail = ""}};
+    *outline = (archsim_outline){.root = {.kind = ARCHSIM_OUTLINE_SEQUENCE, .detail = ""}};
     outliner o = {.algorithm = algorithm, .result = result, .arena = &outline->arena};
     o.shown = archsim_arena_alloc(o.arena, algorithm->operations.count, sizeof *o.shown);
     if (!o.shown)

@@ -11,41 +11,43 @@ enum {
 };
 
 typedef enum {
-    ARCHSIM_ITEM_NOTE, /* a let, a group or data */
-    ARCHSIM_ITEM_COMPUTE,
-    ARCHSIM_ITEM_TRANSFER,
-    ARCHSIM_ITEM_WAIT,
-    ARCHSIM_ITEM_SEQUENCE,
-    ARCHSIM_ITEM_PARALLEL,
-    ARCHSIM_ITEM_REPEAT,
-    ARCHSIM_ITEM_IF,
-    ARCHSIM_ITEM_ELSE, /* the sibling after its if */
-    ARCHSIM_ITEM_CALL,
-    ARCHSIM_ITEM_PROCEDURE
-} archsim_item_kind;
+    ARCHSIM_OUTLINE_NOTE, /* a let, a group or data */
+    ARCHSIM_OUTLINE_COMPUTE,
+    ARCHSIM_OUTLINE_TRANSFER,
+    ARCHSIM_OUTLINE_WAIT,
+    ARCHSIM_OUTLINE_SEQUENCE,
+    ARCHSIM_OUTLINE_PARALLEL,
+    ARCHSIM_OUTLINE_REPEAT,
+    ARCHSIM_OUTLINE_IF,
+    ARCHSIM_OUTLINE_ELSE, /* the sibling after its if */
+    ARCHSIM_OUTLINE_CALL,
+    ARCHSIM_OUTLINE_PROCEDURE
+} archsim_outline_item_kind;
 
-typedef struct archsim_item {
-    archsim_item_kind kind;
+typedef struct archsim_outline_item {
+    archsim_outline_item_kind kind;
     const char *word;   /* "compute", "repeat" */
     const char *name;   /* may be NULL */
     const char *detail; /* may be "" */
-    struct archsim_item *children, *next;
+    struct archsim_outline_item *children, *next;
     double seconds; /* on the critical path, of the operations that no earlier item has shown */
     bool timed;
     bool ran;       /* though an earlier item of the same name may hold its time */
     int number;     /* in a graph, its place among the tasks' items */
     uint64_t after; /* and the set of those that it waits for */
-} archsim_item;
+} archsim_outline_item;
 
 /** Whether an item of a graph waits for another. */
-static inline bool archsim_item_follows(const archsim_item *item, const archsim_item *other)
+static inline bool archsim_item_follows(const archsim_outline_item *item,
+                                        const archsim_outline_item *other)
 {
-    return other->kind != ARCHSIM_ITEM_NOTE && (item->after >> other->number & 1);
+    return other->kind != ARCHSIM_OUTLINE_NOTE && (item->after >> other->number & 1);
 }
 
 typedef struct {
     archsim_arena arena;
-    archsim_item root; /* its siblings are the procedures, in the order of their first calls */
+    archsim_outline_item
+        root; /* its siblings are the procedures, in the order of their first calls */
 } archsim_outline;
 
 /** result may be NULL. Whatever happens, release the outline by clearing its arena. */

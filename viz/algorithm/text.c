@@ -10,7 +10,7 @@
 
 typedef struct {
     FILE *file;
-    const archsim_item *root;
+    const archsim_outline_item *root;
     double makespan_s; /* 0 without times */
 } tree;
 
@@ -22,10 +22,10 @@ static void put(FILE *file, const char *before, const char *text)
     archsim_write_escaped(file, text, ARCHSIM_AS_PLAIN);
 }
 
-static void write_after(const tree *out, const archsim_item *item)
+static void write_after(const tree *out, const archsim_outline_item *item)
 {
     const char *before = "; after ";
-    for (const archsim_item *other = out->root->children; item->after && other;
+    for (const archsim_outline_item *other = out->root->children; item->after && other;
          other = other->next) {
         if (archsim_item_follows(item, other)) {
             put(out->file, before, other->name);
@@ -34,7 +34,7 @@ static void write_after(const tree *out, const archsim_item *item)
     }
 }
 
-static void write_item(const tree *out, const archsim_item *item, int depth)
+static void write_item(const tree *out, const archsim_outline_item *item, int depth)
 {
     FILE *file = out->file;
     if (out->makespan_s > 0 && item->timed)
@@ -52,7 +52,7 @@ static void write_item(const tree *out, const archsim_item *item, int depth)
         item->detail);
     write_after(out, item);
     fputc('\n', file);
-    for (const archsim_item *child = item->children; child; child = child->next)
+    for (const archsim_outline_item *child = item->children; child; child = child->next)
         write_item(out, child, depth + 1);
 }
 
@@ -64,7 +64,7 @@ archsim_status archsim_algorithm_write_tree(const archsim_algorithm *algorithm,
     archsim_status status = archsim_outline_build(algorithm, result, &outline, err);
     if (status == ARCHSIM_OK) {
         tree out = {file, &outline.root, result ? result->makespan_s : 0};
-        for (const archsim_item *item = &outline.root; item; item = item->next)
+        for (const archsim_outline_item *item = &outline.root; item; item = item->next)
             write_item(&out, item, 0);
     }
     archsim_arena_clear(&outline.arena);

@@ -232,7 +232,7 @@ archsim_status archsim_worker_done(archsim_engine *engine, archsim_waiter *waite
     ARCHSIM_TRY(
         archsim_worker_buffer(worker, result_bytes - record->input_bytes - worker->state_bytes));
     worker->mean_task_s =
-        archsim_learn(worker->mean_task_s, archsim_now_s(engine) - worker->started_s);
+        archsim_running_estimate(worker->mean_task_s, archsim_now_s(engine) - worker->started_s);
     end_run(worker, 0);
     record->left = record->saved = 0;
     worker->result_bytes += result_bytes;

@@ -19,19 +19,19 @@
 /* Of the variance of a model's error, the share that one problem has on any number of cores. */
 #define SHARED_ERROR 0.6
 
-uint64_t archsim_key(uint64_t whole, const char *part)
+uint64_t archsim_term_key(uint64_t whole, const char *part)
 {
     return archsim_hash_bytes(whole, part, strlen(part));
 }
 
 uint64_t archsim_machine_key(const archsim_study_context *study)
 {
-    return archsim_key(0, archsim_machine_name(study->machine));
+    return archsim_term_key(0, archsim_machine_name(study->machine));
 }
 
 uint64_t archsim_model_key(const archsim_study_context *study)
 {
-    return archsim_key(archsim_machine_key(study), study->algorithm->name);
+    return archsim_term_key(archsim_machine_key(study), study->algorithm->name);
 }
 
 void archsim_evidence_set_errors(archsim_evidence *evidence, double *errors, size_t count)
@@ -134,11 +134,11 @@ static void add_model_error(const archsim_study_context *study, archsim_case *si
                             archsim_spread error, const char *name)
 {
     archsim_term term = {.kind = ARCHSIM_DOUBT_MODEL,
-                         .key = archsim_key(archsim_model_key(study), name),
+                         .key = archsim_term_key(archsim_model_key(study), name),
                          .width = sqrt(SHARED_ERROR) * error.width,
                          .degrees_of_freedom = error.degrees_of_freedom};
     archsim_account_add(&simulated->account, term, "%s", name);
-    term.key = archsim_key(simulated->key, name);
+    term.key = archsim_term_key(simulated->key, name);
     term.width = sqrt(1 - SHARED_ERROR) * error.width;
     archsim_account_add(&simulated->account, term, "%s", name);
 }
@@ -157,7 +157,7 @@ static void add_stated_errors(const archsim_study_context *study, archsim_case *
     archsim_spread once =
         archsim_spread_of(SINGLE_TIMING_ERROR * share, archsim_block_freedom(&simulated->outcome));
     archsim_term term = {.kind = ARCHSIM_DOUBT_MODEL,
-                         .key = archsim_key(0, study->algorithm->name),
+                         .key = archsim_term_key(0, study->algorithm->name),
                          .width = once.width,
                          .degrees_of_freedom = once.degrees_of_freedom};
     archsim_account_add(&simulated->account, term, "code timed once");
@@ -213,7 +213,7 @@ static archsim_status assess(archsim_study_context *study, archsim_case *simulat
     if (measured)
         ARCHSIM_TRY(account_for_model(study, simulated, err));
     archsim_term sampling = {.kind = ARCHSIM_DOUBT_SAMPLING,
-                             .key = archsim_key(simulated->key, "sampling"),
+                             .key = archsim_term_key(simulated->key, "sampling"),
                              .width = ARCHSIM_WIDTH_PER_DEVIATION *
                                       simulated->outcome.sampling_error_s / seconds,
                              .degrees_of_freedom = ARCHSIM_MOST_FREEDOM};

@@ -41,7 +41,7 @@ typedef struct {
 } archsim_case;
 
 /** Keys of terms: for a part of something, for all that runs on the machine, and for the model. */
-uint64_t archsim_key(uint64_t whole, const char *part);
+uint64_t archsim_term_key(uint64_t whole, const char *part);
 uint64_t archsim_machine_key(const archsim_study_context *study);
 uint64_t archsim_model_key(const archsim_study_context *study);
 

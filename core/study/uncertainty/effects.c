@@ -56,7 +56,7 @@ archsim_status archsim_account_for_blocks(archsim_study_context *study, archsim_
         for (size_t i = 0; archsim_ran_blocks(&one->outcome) && i < blocks; i++) {
             const archsim_block *block = study->algorithm->blocks.items[i];
             archsim_term term = {.kind = ARCHSIM_DOUBT_BLOCK,
-                                 .key = archsim_key(block->timings_hash, block->name),
+                                 .key = archsim_term_key(block->timings_hash, block->name),
                                  .width = log(outcomes++->makespan_s / one->outcome.makespan_s),
                                  .degrees_of_freedom = archsim_block_freedom(&one->outcome)};
             archsim_account_add(&one->account, term, "block %s", block->name);
@@ -140,7 +140,7 @@ static archsim_status add_parameter(archsim_study_context *study, archsim_case *
         return ARCHSIM_OK;
     const char *name = archsim_param_full_name(study, ref, &study->scratch);
     archsim_term term = {.kind = ARCHSIM_DOUBT_PARAMETER,
-                         .key = archsim_key(archsim_model_key(study), name),
+                         .key = archsim_term_key(archsim_model_key(study), name),
                          .degrees_of_freedom = ARCHSIM_MOST_FREEDOM};
     ARCHSIM_TRY(
         archsim_parameter_effect(study, simulated, name, param->prior_factor, &term.width, err));
@@ -215,7 +215,7 @@ archsim_status archsim_account_for_rival(archsim_study_context *study, archsim_c
     double spanned = archsim_account_spread(&simulated->account, effect > 0 ? 1 : -1).width;
     double missing = sqrt(fmax(pow(RIVAL_REACH * effect, 2) - spanned * spanned, 0));
     archsim_term term = {.kind = ARCHSIM_DOUBT_UNEXPLAINED,
-                         .key = archsim_key(archsim_model_key(study), "rival"),
+                         .key = archsim_term_key(archsim_model_key(study), "rival"),
                          .width = copysign(missing, effect),
                          .degrees_of_freedom = ARCHSIM_MOST_FREEDOM,
                          .above = effect > 0 ? missing : 0,

@@ -156,7 +156,7 @@ static double widening(double doublings)
 static void add_term(archsim_case *simulated, uint64_t key, const char *what, double width)
 {
     archsim_term term = {.kind = ARCHSIM_DOUBT_EXTRAPOLATION,
-                         .key = archsim_key(key, what),
+                         .key = archsim_term_key(key, what),
                          .width = width,
                          .degrees_of_freedom = 4};
     archsim_account_add(&simulated->account, term, "extrapolation");

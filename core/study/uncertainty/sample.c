@@ -94,7 +94,7 @@ static double add_jitter(archsim_case *simulated, double *seconds, size_t count)
         blocks +=
             account->items[i].kind == ARCHSIM_DOUBT_BLOCK ? pow(account->items[i].width, 2) : 0;
     archsim_term term = {.kind = ARCHSIM_DOUBT_JITTER,
-                         .key = archsim_key(simulated->key, "jitter"),
+                         .key = archsim_term_key(simulated->key, "jitter"),
                          .degrees_of_freedom = ARCHSIM_MOST_FREEDOM};
     if (median_s > 0) {
         term.width = term.above = sqrt(fmax(pow(log(high_s / median_s), 2) - blocks, 0));
@@ -152,7 +152,7 @@ archsim_status archsim_account_for_draws(archsim_study_context *study, archsim_c
     archsim_spread spread = archsim_spread_of(
         sqrt(log1p(pow(deviation_s / *seconds, 2)) * (1 + 1 / (double)count)), (double)count - 1);
     archsim_term term = {.kind = ARCHSIM_DOUBT_DRAWS,
-                         .key = archsim_key(simulated->key, "draws"),
+                         .key = archsim_term_key(simulated->key, "draws"),
                          .width = spread.width,
                          .degrees_of_freedom =
                              fmin(spread.degrees_of_freedom, ARCHSIM_MOST_FREEDOM)};
