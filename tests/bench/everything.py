@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Time every command and format, through the command and the library, at three sizes.
 
-It prints the tables of docs/performance.md, and on standard error each figure as it is taken.
+It prints two tables, and on standard error each figure as it is taken.
 """
 
 import argparse
