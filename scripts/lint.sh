@@ -26,8 +26,8 @@ check() {
         on_files '*.py' /usr/bin/python3 -m flake8 &&
             on_files '*.py' /usr/bin/python3 -m mypy --strict --cache-dir build/mypy
         ;;
-    tidy)
-        on_files '*.c' -n 4 -P "$(nproc)" clang-tidy -p build --quiet 2>&1 |
+    tidy) # one file each, since the analyser misreads va_start after a process's first file
+        on_files '*.c' -n 1 -P "$(nproc)" clang-tidy -p build --quiet 2>&1 |
             sed '/^[0-9]* warnings\? generated\.$/d'
         ;;
     *)
