@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/base/arena.h"
 #include "core/base/file.h"
 #include "core/base/map.h"
 #include "core/placement/placement.h"
@@ -23,7 +24,10 @@ typedef struct {
     archsim_map slots_taken; /* by a node's first element */
     archsim_map sockets;     /* by kind of node and number: the first slot, above the count */
     ARCHSIM_ARRAY(host_line) hosts;
-    archsim_map listed; /* the hosts, by their first slot */
+    archsim_map listed;  /* the hosts, by their first slot */
+    archsim_names real;  /* names of real hosts, which stand for the machine's nodes in turn */
+    bool names_own_node; /* some line does */
+    archsim_arena arena;
 } reader;
 
 static char *skip_spaces(char *text)
@@ -65,7 +69,32 @@ static archsim_status each_line(reader *r, archsim_status (*read_line)(reader *,
     return status;
 }
 
-/* Take a node's path, or +nK for the machine's K-th node. */
+/* A machine's file seldom knows what a cluster calls its hosts. A SimGrid platform does. */
+static archsim_status find_host(reader *r, const char *name, archsim_slots *slots)
+{
+    const char *kind = r->request->kind;
+    bool may_be_real = *name && !strpbrk(name, "[/") && !r->request->hosts_singly;
+    if (r->real.list.count == 0 || !may_be_real) {
+        archsim_status status =
+            archsim_hardware_find_slots(r->hardware, name, kind, r->location, slots, r->err);
+        r->names_own_node |= status == ARCHSIM_OK;
+        if (status != ARCHSIM_ERR_INPUT || !may_be_real || r->names_own_node)
+            return status;
+    }
+    int64_t index = archsim_names_find(&r->real, name);
+    if (index < 0 && (name = archsim_arena_text(&r->arena, name)))
+        index = archsim_names_add(&r->real, name);
+    if (index < 0)
+        return archsim_no_memory(r->err);
+    if (index >= archsim_hardware_node_count(r->hardware, kind))
+        return archsim_bad_input(r->err, r->location,
+                                 "'%s' is the file's host number %" PRId64
+                                 ", and the machine has fewer nodes",
+                                 name, index + 1);
+    return archsim_hardware_node(r->hardware, kind, index, slots, r->err);
+}
+
+/* Take a host's name, a node's path, or +nK for the machine's K-th node. */
 static archsim_status take_host(reader *r, char **text, archsim_slots *slots)
 {
     int64_t index;
@@ -75,12 +104,12 @@ static archsim_status take_host(reader *r, char **text, archsim_slots *slots)
             return archsim_bad_input(r->err, r->location,
                                      "there is no node +n%" PRId64 "; the machine has %" PRId64,
                                      index, count);
+        r->names_own_node = true;
         return archsim_hardware_node(r->hardware, r->request->kind, index, slots, r->err);
     }
     char *end = *text + strcspn(*text, " \t:"), after = *end;
     *end = '\0';
-    archsim_status status = archsim_hardware_find_slots(r->hardware, *text, r->request->kind,
-                                                        r->location, slots, r->err);
+    archsim_status status = find_host(r, *text, slots);
     *end = after;
     *text = skip_spaces(end);
     return status;
@@ -305,10 +334,17 @@ static archsim_status fill_hosts(reader *r)
 static archsim_status run_reader(reader *r, archsim_status (*read)(reader *))
 {
     archsim_status status = read(r);
+    if (status == ARCHSIM_OK && r->names_own_node && r->real.list.count > 0)
+        status = archsim_bad_input(r->err, (archsim_location){.file = r->location.file},
+                                   "the machine has no node '%s'; name either its nodes or real "
+                                   "hosts, not both",
+                                   r->real.list.items[0]);
     r->placement->nodes = (int64_t)r->slots_taken.count;
     archsim_map_clear(&r->slots_taken);
     archsim_map_clear(&r->sockets);
     archsim_map_clear(&r->listed);
+    archsim_names_clear(&r->real);
+    archsim_arena_clear(&r->arena);
     free(r->hosts.items);
     return status;
 }

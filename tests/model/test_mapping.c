@@ -88,6 +88,17 @@ static void a_bare_name_is_a_full_node_or_one_process(void **state)
     assert_string_equal(on_hosts(platform, "h1:2\nh0\n"), "h1/core[0] h1/core[1] h0/core[0]");
 }
 
+static void real_hosts_stand_for_the_nodes_in_turn(void **state)
+{
+    (void)state;
+    assert_string_equal(on_hosts(simple_cluster(2), "cn17.example\n10.0.0.2\ncn17.example\n"),
+                        "node[0]/core[0] node[1]/core[0] node[0]/core[1]");
+    const char *file = scratch_file("ranks", "rank 1=b slot=1\nrank 0=a slot=0\nrank 2=b slot=0\n");
+    assert_string_equal(
+        elements(simple_cluster(2), (archsim_run_options){.cores = 3, .mapping = file}),
+        "node[1]/core[0] node[0]/core[1] node[0]/core[0]");
+}
+
 static void bad_files_name_their_line(void **state)
 {
     (void)state;
@@ -107,6 +118,8 @@ static void bad_files_name_their_line(void **state)
         {false, "rank 0=+n0 slot=0-1\nrank 0=+n0 slot=0-1", "f:2: rank 0 stands twice"},
         {false, "rank 0=+n0 slot=0-1", "f: rank 1 is missing"},
         {false, "# old\r\r\nrank 0=node[0]\r", "f:3: the slot is missing"},
+        {true, "node[0]\ncn17", "f:2: "},
+        {true, "cn17\nnode[0]", "f: the machine has no node 'cn17'"},
         {true, "# none", "f: it names no node"},
         {true, "node[0] slots=0", "f:1: cannot read the line"},
     };
@@ -156,6 +169,7 @@ int main(void)
         cmocka_unit_test(plain_nodes_come_first),
         cmocka_unit_test(a_rankfile_slots_each_rank),
         cmocka_unit_test(a_hostfile_is_filled_in_order),
+        cmocka_unit_test(real_hosts_stand_for_the_nodes_in_turn),
         cmocka_unit_test(a_bare_name_is_a_full_node_or_one_process),
         cmocka_unit_test(bad_files_name_their_line),
         cmocka_unit_test(impossible_requests_are_refused),
