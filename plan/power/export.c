@@ -27,9 +27,13 @@ typedef enum {
 static const char *const headers[ROLES] = {
     [TIME] = "time timestamp clock datetime date_time loadClock loadTime powerTimestamp date",
     [NODE] = "node host hostname host_name node_name server instance loadComp powerHostname",
-    [LOAD_PCT] = "load_pct load_% load% cpu_pct cpu_% cpu% cpu_util utilisation utilization",
+    [LOAD_PCT] = "load_pct load_% load% cpu_pct cpu_% cpu% cpu_util utilisation utilization "
+                 "cpu_utilisation cpu_utilization cpu_usage cpu_percent cpu_util_percent "
+                 "cpu_usage_percent %cpu",
     [LOAD] = "load load_avg loadavg load_average load1 cpu_load loadValue loadValueRound",
-    [WATTS] = "watts power power_w watt powerReading powerValue powerValueRound",
+    [WATTS] = "watts power power_w watt powerReading powerValue powerValueRound "
+              "power_watts power_consumption power_usage power_draw average_power avg_power "
+              "total_power node_power",
 };
 
 /* One --column. */
@@ -159,6 +163,8 @@ static archsim_status find_columns(reader *r, const char *path)
     ARCHSIM_TRY(map_columns(r, path));
     for (role i = 0; i < ROLES; i++) {
         int column = archsim_table_find(r->table, headers[i]);
+        if (column < 0 && i == WATTS && (column = archsim_table_find(r->table, "power_kw kw")) >= 0)
+            archsim_table_set_unit(r->table, column, "kW");
         if (columns[i] < 0 && !is_taken(r, column) && (i != LOAD_PCT || columns[LOAD] < 0))
             columns[i] = column;
     }

@@ -91,6 +91,11 @@ class Fits(CommandTest):
         fit = self.result("power t.csv --column load=busy --column 'watts=Input Power (kW)'")
         self.assertEqual((fit["load"], fit["gaps"]), ("percent", 1))
         self.assert_close(fit["full_w"], 300)
+        for header, unit in (("CPU_Utilization,powerWatts", 1), ("cpu_usage,power_kw", 1e-3),
+                             ("cpu_percent,Power Consumption (W)", 1)):
+            self.write("t.csv", f"{header}\n" + "".join(f"{x},{(100 + x) * unit:g}\n"
+                                                        for x in range(0, 101, 20)))
+            self.assert_close(self.result("power t.csv")["full_w"], 200)
         for name, base in (("a.csv", 0), ("b.csv", 100)):
             self.write(name, "clock,value\n" + "".join(f"{60 * x},{base + x}\n" for x in range(9)))
         fit = self.result("power a.csv b.csv --column a.csv:load=value --column b.csv:watts=value")
