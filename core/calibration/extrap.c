@@ -63,6 +63,50 @@ static archsim_status choose(const archsim_extrap *file, const archsim_names *na
     return ARCHSIM_ERR_INPUT;
 }
 
+/*
+ * Each line of JSON Lines names its region and metric, so a slip in one would drop that run unseen.
+ * It shows as a name that is close to the chosen one, where one of the two has a single point.
+ */
+static archsim_status check_spelling(const archsim_extrap *file, bool of_metrics, int64_t region,
+                                     int64_t metric, archsim_error *err)
+{
+    const archsim_names *names = of_metrics ? &file->metrics : &file->regions;
+    struct {
+        const archsim_extrap_value *first;
+        bool has_more;
+    } *seen = calloc(names->list.count, sizeof *seen);
+    if (!seen)
+        return archsim_no_memory(err);
+    size_t width = file->parameters.list.count;
+    for (size_t i = 0; i < file->values.count; i++) {
+        const archsim_extrap_value *value = &file->values.items[i];
+        int64_t name = of_metrics ? value->metric : value->region;
+        if (of_metrics ? value->region != region : value->metric != metric)
+            continue;
+        seen[name].first = seen[name].first ? seen[name].first : value;
+        for (size_t j = 0; j < width; j++)
+            seen[name].has_more |= file->coordinates.items[value->point * width + j] !=
+                                   file->coordinates.items[seen[name].first->point * width + j];
+    }
+    archsim_status status = ARCHSIM_OK;
+    size_t chosen = (size_t)(of_metrics ? metric : region);
+    for (size_t i = 0; seen[chosen].first && i < names->list.count && status == ARCHSIM_OK; i++) {
+        if (!seen[i].first || seen[i].has_more == seen[chosen].has_more)
+            continue;
+        size_t rare = seen[i].has_more ? chosen : i, usual = chosen + i - rare;
+        archsim_suggestion suggestion = {.wanted = names->list.items[rare]};
+        archsim_suggestion_offer(&suggestion, names->list.items[usual]);
+        const char *what = of_metrics ? "metric" : "region";
+        if (suggestion.nearest)
+            status = archsim_bad_input(
+                err, (archsim_location){file->location.file, seen[rare].first->line},
+                "only one point has the %s '%s'; write '%s', or choose one with --%s", what,
+                suggestion.wanted, suggestion.nearest, what);
+    }
+    free(seen);
+    return status;
+}
+
 static archsim_status add_run(const archsim_extrap *file, const archsim_run_layout *layout,
                               const archsim_extrap_value *value, archsim_runs *runs,
                               archsim_error *err)
@@ -109,6 +153,10 @@ static archsim_status add_runs(const archsim_extrap *file, const archsim_runs_op
     archsim_run_layout layout = {options, location, file->parameters.list.items,
                                  .count = (int)file->parameters.list.count};
     ARCHSIM_TRY(archsim_run_layout_find(&layout, true, runs, err));
+    if (!options->region)
+        ARCHSIM_TRY(check_spelling(file, false, of_region, of_metric, err));
+    if (!options->metric)
+        ARCHSIM_TRY(check_spelling(file, true, of_region, of_metric, err));
     size_t found = 0, instant = 0;
     for (size_t i = 0; i < file->values.count; i++) {
         const archsim_extrap_value *value = &file->values.items[i];
