@@ -87,6 +87,7 @@ typedef struct {
     const archsim_point *better; /* a clearly faster count that the list skipped, or NULL */
     archsim_ratio behind;        /* its fastest time over the fastest of all */
     bool too_close;              /* that ratio may be 1; set on the fastest series too */
+    bool weak_is_guess;          /* only its level times speak for weak scaling */
 } archsim_series;
 
 /** A measured run beside the prediction. */

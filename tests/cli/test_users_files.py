@@ -109,6 +109,29 @@ class Runs(CommandTest):
             self.write("runs", text)
             self.assert_refused("estimate runs", 1, message)
 
+    def test_a_misspelt_name_drops_no_run(self) -> None:
+        lines = table("", '{{"params":{{"p":{p}}},"callpath":"main","metric":"time","value":{t}}}')
+        for old, new, message in (('"time","value":28', '"tme","value":28', "runs:4: only one"),
+                                  ('"main"', '"mian"', "the region 'mian'; write 'main'")):
+            self.write("runs", lines.replace(old, new, 1))
+            self.assert_refused("estimate runs", 1, message)
+        self.assert_clean(lines + '{"params":{"p":1},"callpath":"main","metric":"bytes","value":7}')
+
+    def test_level_times_may_be_of_either_kind_of_scaling(self) -> None:
+        for name in "level.csv", "strong_scaling.csv":
+            self.write(name, table("cores,seconds", "{p},10"))
+        self.assertIn("gets no faster", self.result("estimate level.csv")["answer"])
+        self.assertIn("keeps 100% weak", self.result("estimate level.csv --weak")["answer"])
+        self.assertEqual(self.result("estimate strong_scaling.csv")["series"][0]["scaling"],
+                         "strong")
+        self.write("grown.csv", table("cores,cells,seconds", "{p},{p}000,10"))
+        self.assertIn("keeps 100% weak", self.result("estimate grown.csv")["answer"])
+
+    def test_weak_series_answer_at_their_end(self) -> None:
+        self.write("runs", table("cores,n,seconds", "{p},1,10\n{p},2,20"))
+        self.assertIn("efficiency on 16 cores with n=1: 10.0 s",
+                      self.result("estimate runs --weak")["answer"])
+
 
 class JobLogs(CommandTest):
     def replay(self, text: str, options: str = "") -> Any:

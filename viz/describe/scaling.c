@@ -54,15 +54,33 @@ static const archsim_point *last_that_fits(const archsim_series *series)
     return point;
 }
 
+/* Of the weak series that reach the most cores, the fastest there. */
+static const archsim_point *best_weak_end(const archsim_scaling *scaling, const archsim_point *best)
+{
+    for (size_t i = 0; i < scaling->series_count; i++) {
+        const archsim_series *series = &scaling->series[i];
+        const archsim_point *end = series->weak && series->fastest ? last_that_fits(series) : best;
+        if (end->cores > best->cores ||
+            (end->cores == best->cores && end->time.seconds < best->time.seconds))
+            best = end;
+    }
+    return best;
+}
+
 /* The fastest point of a weak series is merely its smallest problem, so it answers at its end. */
 static void add_answer(archsim_document *document, const archsim_scaling *scaling)
 {
     const archsim_point *point = scaling->fastest;
     const archsim_series *series = series_of(scaling, point);
     const char *form = " is fastest on";
-    if (scaling->series_count == 1 && series->weak && series->point_count > 1) {
-        point = last_that_fits(series);
-        form = archsim_phrase(document, " keeps %.0f%% weak-scaling efficiency on",
+    if (series->weak && series->point_count > 1) {
+        point = best_weak_end(scaling, last_that_fits(series));
+        series = series_of(scaling, point);
+        form = archsim_phrase(document,
+                              series->weak_is_guess
+                                  ? " gets no faster with more cores. If its problem grew with "
+                                    "them, it keeps %.0f%% weak-scaling efficiency on"
+                                  : " keeps %.0f%% weak-scaling efficiency on",
                               100 * point->efficiency);
     }
     const char *where = point_text(document, series, point);

@@ -27,7 +27,7 @@ typedef struct {
     size_t shown_count;
     archsim_curve_data data;
     archsim_scaling_law law;
-    bool weak;
+    bool weak, weak_is_guess;
     double *cores; /* to predict, rising */
     size_t core_count;
     size_t *kinds; /* a run for each combination of the inputs that -D does not name */
@@ -96,6 +96,25 @@ static archsim_scaling_kind stated_scaling(const estimator *work)
     return stated;
 }
 
+/* Times that do not fall are those of a problem that grows, or of a program that does not scale. */
+static void explain_level_times(estimator *work)
+{
+    const char *path = work->timings.location.file, *name = path ? basename(path) : "";
+    bool says_weak = strcasestr(name, "weak"), says_strong = strcasestr(name, "strong");
+    bool grows = false;
+    for (size_t i = 0; i < work->timings.column_count; i++) {
+        const archsim_timing_column *column = &work->timings.columns[i];
+        grows |= column->role == ARCHSIM_COLUMN_FOLLOWER && column->trend[1] > 0;
+    }
+    work->weak = says_weak || !says_strong;
+    work->weak_is_guess = says_weak == says_strong && !grows;
+    archsim_workspace_note(work->space, "%s",
+                           work->weak ? "Runs that get no quicker on more cores are taken for weak "
+                                        "scaling; give --strong if the problem did not grow."
+                                      : "The file's name says that the scaling is strong; give "
+                                        "--weak if the problem grew with the cores.");
+}
+
 static archsim_status fit_curve(estimator *work, archsim_error *err)
 {
     archsim_curve_data *data = &work->data;
@@ -112,12 +131,8 @@ static archsim_status fit_curve(estimator *work, archsim_error *err)
     archsim_scaling_kind stated = stated_scaling(work);
     work->weak = stated == ARCHSIM_SCALING_WEAK;
     ARCHSIM_TRY(archsim_scaling_law_fit(data, work->weak, work->arena, &work->law, err));
-    if (stated == ARCHSIM_SCALING_UNSTATED && !work->law.falls && work->law.count_count > 1) {
-        work->weak = true;
-        archsim_workspace_note(work->space,
-                               "Runs that get no quicker on more cores are taken for weak scaling; "
-                               "give --strong if the problem did not grow.");
-    }
+    if (stated == ARCHSIM_SCALING_UNSTATED && !work->law.falls && work->law.count_count > 1)
+        explain_level_times(work);
     return ARCHSIM_OK;
 }
 
@@ -241,6 +256,7 @@ static archsim_status make_series(estimator *work, archsim_error *err)
         for (size_t i = 0; i < work->core_count; i++)
             ARCHSIM_TRY(predict(work, work->cores[i], values, &points[i], err));
         series->weak = work->weak;
+        series->weak_is_guess = work->weak_is_guess;
         archsim_series_summarise(series, points, work->core_count);
         for (size_t i = 0; i < work->core_count; i++)
             points[i].speedup_interval = archsim_ratio_make(
