@@ -1,232 +1,19 @@
-/*
- * From the events of a rank's first thread to its steps. Time outside MPI is computation, and goes
- * to the innermost region. Time inside MPI is dropped, since the replay works it out.
- */
+/* The OTF2 library's callbacks for the events of each rank's first thread. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "algo/otf2/archive.h"
-#include "core/text/words.h"
+#include "algo/otf2/walker.h"
 
-#define SILENT_TRAFFIC                                                                             \
-    "put get accumulate get_accumulate rput rget raccumulate rget_accumulate fetch_and_op "        \
-    "compare_and_swap win_fence barrier bcast reduce allreduce scan exscan gather gatherv "        \
-    "scatter "                                                                                     \
-    "scatterv allgather allgatherv alltoall alltoallv alltoallw reduce_scatter "                   \
-    "reduce_scatter_block"
-
-enum {
-    MOST_UNLEFT = 64 /* regions that one LEAVE may end besides its own */
-};
-
-typedef struct {
-    archsim_otf2_region *region;
-    uint64_t path; /* a hash of the names from the outermost on */
-} frame;
-
-typedef struct {
-    const archsim_otf2_region *region;
-    uint64_t ticks, parallel_ticks;
-} share;
-
-typedef struct {
-    archsim_otf2_archive *archive;
-    archsim_otf2_rank *rank;
-    archsim_otf2_region outermost;
-    ARCHSIM_ARRAY(frame) stack;
-    ARCHSIM_ARRAY(share) shares; /* of the computation since the last call that did something */
-    archsim_map requests;        /* to steps */
-    size_t oldest_open;          /* no earlier step is still to be awaited */
-    uint64_t now, epoch, epoch_start;
-    bool timed, paused, finalized, forked;
-    /* The MPI call that it is in. */
-    size_t call_depth; /* of the stack with it; 0 outside MPI */
-    uint64_t call_start, io_bytes;
-    size_t first_step;
-    bool has_events;
-    archsim_status status;
-} walker;
-
-static OTF2_CallbackCode outcome(const walker *w)
+static OTF2_CallbackCode outcome(const archsim_otf2_walker *w)
 {
     return w->status == ARCHSIM_OK ? OTF2_CALLBACK_SUCCESS : OTF2_CALLBACK_INTERRUPT;
-}
-
-static void need(walker *w, bool stored)
-{
-    if (!stored)
-        w->status = archsim_no_memory(w->archive->err);
-}
-
-static void push_step(walker *w, archsim_otf2_step step)
-{
-    if (++w->archive->step_count > ARCHSIM_OTF2_MOST_STEPS)
-        w->status = archsim_fail_at(w->archive->err, ARCHSIM_ERR_LIMIT, w->archive->location,
-                                    "more calls and computations than the limit of %d; trace fewer "
-                                    "steps, or filter the regions",
-                                    ARCHSIM_OTF2_MOST_STEPS);
-    else
-        need(w, archsim_array_push(&w->rank->steps, step));
-}
-
-static uint64_t moment(const walker *w)
-{
-    const uint64_t most_ticks = (1ULL << ARCHSIM_OTF2_TICK_BITS) - 1;
-    uint64_t ticks = w->now - w->epoch_start;
-    return w->epoch << ARCHSIM_OTF2_TICK_BITS | (ticks < most_ticks ? ticks : most_ticks);
-}
-
-/* Computation */
-
-static share *share_of(walker *w, archsim_otf2_region *region)
-{
-    if (region->share >= w->shares.count || w->shares.items[region->share].region != region) {
-        region->share = w->shares.count;
-        need(w, archsim_array_push(&w->shares, (share){.region = region}));
-    }
-    return w->status == ARCHSIM_OK ? &w->shares.items[region->share] : NULL;
-}
-
-static walker *advance(void *data, uint64_t time)
-{
-    walker *w = data;
-    uint64_t ticks = w->timed && time > w->now ? time - w->now : 0;
-    w->now = w->timed ? w->now + ticks : time;
-    w->epoch_start = w->timed ? w->epoch_start : time;
-    w->timed = true;
-    if (ticks == 0 || w->call_depth || w->paused || w->finalized)
-        return w;
-    share *own = share_of(w, w->stack.items[w->stack.count - 1].region);
-    if (own) {
-        own->ticks += ticks;
-        own->parallel_ticks += w->forked ? ticks : 0;
-    }
-    return w;
-}
-
-static void add_computation(walker *w, uint64_t site, const char *caller, share part)
-{
-    archsim_otf2_archive *archive = w->archive;
-    site = archsim_hash(site, part.region->hash);
-    int64_t number = archsim_map_find(&archive->phase_numbers, site);
-    if (number < 0) {
-        number = (int64_t)archive->phases.count + 1;
-        need(w, archsim_map_put(&archive->phase_numbers, site, number) &&
-                    archsim_array_push(&archive->phases,
-                                       (archsim_otf2_phase){site, caller, part.region->name}));
-    }
-    push_step(w, (archsim_otf2_step){.kind = ARCHSIM_OTF2_COMPUTE,
-                                     .peer = (int32_t)number,
-                                     .amount = part.ticks,
-                                     .other = part.parallel_ticks});
-}
-
-/* The caller's own share comes last, and always, so that a call has one phase in every iteration.
- */
-static void end_computation(walker *w)
-{
-    size_t depth = w->call_depth ? w->call_depth : w->stack.count;
-    uint64_t site = w->stack.items[depth - 1].path;
-    const archsim_otf2_region *caller = w->stack.items[depth - 1 - (w->call_depth > 0)].region;
-    share own = {.region = caller};
-    for (size_t i = 0; i < w->shares.count; i++) {
-        if (w->shares.items[i].region == caller)
-            own = w->shares.items[i];
-        else
-            add_computation(w, site, caller->name, w->shares.items[i]);
-    }
-    add_computation(w, site, caller->name, own);
-    w->shares.count = 0;
-}
-
-/* Returns its index. */
-static size_t add_step(walker *w, archsim_otf2_step step)
-{
-    if (!w->has_events || !w->call_depth)
-        end_computation(w);
-    w->has_events = true;
-    push_step(w, step);
-    return w->rank->steps.count - 1;
-}
-
-static void await(walker *w, size_t index, archsim_otf2_kind how)
-{
-    if (w->status != ARCHSIM_OK || w->rank->steps.items[index].awaited)
-        return;
-    archsim_otf2_step *step = &w->rank->steps.items[index];
-    step->awaited = true;
-    if (step->kind == ARCHSIM_OTF2_UNKNOWN_RECEIVE)
-        step->other = moment(w);
-    add_step(w, (archsim_otf2_step){.kind = (uint8_t)how, .amount = index});
-}
-
-/* Calls */
-
-static bool starts(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-static const char *current_call(const walker *w)
-{
-    return w->call_depth ? w->stack.items[w->call_depth - 1].region->call : "";
-}
-
-/* EZTrace records most waits without what they wait for. */
-static void await_oldest(walker *w, bool all)
-{
-    for (size_t end = w->rank->steps.count; w->oldest_open < end;) {
-        const archsim_otf2_step *step = &w->rank->steps.items[w->oldest_open++];
-        if (!step->immediate || step->awaited)
-            continue;
-        await(w, w->oldest_open - 1, ARCHSIM_OTF2_AWAIT);
-        if (!all)
-            return;
-    }
-}
-
-static void end_silent_call(walker *w, archsim_otf2_region *region)
-{
-    const char *call = region->call;
-    if (starts(call, "file_")) {
-        add_step(w, (archsim_otf2_step){.kind = strstr(call, "write") ? ARCHSIM_OTF2_WRITE
-                                                                      : ARCHSIM_OTF2_READ,
-                                        .amount = w->io_bytes,
-                                        .other = w->now - w->call_start});
-    } else if (!w->archive->by_scorep && starts(call, "wait")) {
-        await_oldest(w, strcmp(call, "wait") != 0 && strcmp(call, "waitany") != 0);
-    } else if (!w->archive->by_scorep && starts(call, "sendrecv")) {
-        w->status = archsim_bad_input(w->archive->err, w->archive->location,
-                                      "the tracer left out the messages of %s; use archsim record "
-                                      "or Score-P for this program",
-                                      region->name);
-    } else {
-        region->omitted += strstr(call, "neighbor_all") ||
-                           archsim_words_find(SILENT_TRAFFIC, call + (*call == 'i')) >= 0;
-    }
-}
-
-static void end_call(walker *w)
-{
-    archsim_otf2_region *region = w->stack.items[w->call_depth - 1].region;
-    if (strcmp(region->call, "init") == 0 || strcmp(region->call, "init_thread") == 0)
-        w->shares.count = 0;
-    else if (!w->has_events && !w->paused)
-        end_silent_call(w, region);
-    for (size_t i = w->first_step; starts(region->call, "sendrecv") && i < w->rank->steps.count;
-         i++) {
-        if (w->rank->steps.items[i].immediate)
-            await(w, i, ARCHSIM_OTF2_AWAIT);
-    }
-    w->call_depth = 0;
 }
 
 #define EVENT                                                                                      \
     OTF2_LocationRef location, OTF2_TimeStamp time, uint64_t position, void *data,                 \
         OTF2_AttributeList *attributes
-#define WALKER ((void)location, (void)position, (void)attributes, advance(data, time))
+#define WALKER ((void)location, (void)position, (void)attributes, archsim_otf2_advance(data, time))
 
-static archsim_otf2_region *region_of(walker *w, OTF2_RegionRef id)
+static archsim_otf2_region *region_of(archsim_otf2_walker *w, OTF2_RegionRef id)
 {
     int64_t number = archsim_map_find(&w->archive->region_numbers, id);
     return number < 0 ? NULL : &w->archive->regions.items[number];
@@ -234,40 +21,17 @@ static archsim_otf2_region *region_of(walker *w, OTF2_RegionRef id)
 
 static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef id)
 {
-    walker *w = WALKER;
+    archsim_otf2_walker *w = WALKER;
     archsim_otf2_region *region = region_of(w, id);
-    if (!region)
-        return outcome(w);
-    uint64_t path = archsim_hash(w->stack.items[w->stack.count - 1].path, region->hash);
-    need(w, archsim_array_push(&w->stack, (frame){region, path}));
-    if (w->status != ARCHSIM_OK || !region->call || w->call_depth)
-        return outcome(w);
-    w->call_depth = w->stack.count;
-    w->call_start = w->now;
-    w->first_step = w->rank->steps.count;
-    w->io_bytes = 0;
-    w->has_events = false;
-    if (strcmp(region->call, "finalize") == 0 && !w->finalized) {
-        end_computation(w);
-        w->finalized = true;
-    }
+    if (region)
+        archsim_otf2_enter(w, region);
     return outcome(w);
 }
 
-/* It also ends the regions inside that were never left. */
 static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef id)
 {
-    walker *w = WALKER;
-    const archsim_otf2_region *region = region_of(w, id);
-    for (size_t depth = w->stack.count - 1; depth > 0 && w->stack.count - depth <= MOST_UNLEFT;
-         depth--) {
-        if (w->stack.items[depth].region != region)
-            continue;
-        if (w->call_depth > depth)
-            end_call(w);
-        w->stack.count = depth;
-        break;
-    }
+    archsim_otf2_walker *w = WALKER;
+    archsim_otf2_leave(w, region_of(w, id));
     return outcome(w);
 }
 
@@ -275,8 +39,8 @@ static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef id)
 
 /* A step within a communicator. It is nothing if that or the peer is not known, as MPI_PROC_NULL.
  */
-static archsim_otf2_step step_in(const walker *w, archsim_otf2_kind kind, OTF2_CommRef id,
-                                 uint32_t peer)
+static archsim_otf2_step step_in(const archsim_otf2_walker *w, archsim_otf2_kind kind,
+                                 OTF2_CommRef id, uint32_t peer)
 {
     int64_t number = archsim_map_find(&w->archive->comm_numbers, id);
     const archsim_otf2_comm *comm = number < 0 ? NULL : &w->archive->comms.items[number];
@@ -297,71 +61,73 @@ static archsim_otf2_step step_in(const walker *w, archsim_otf2_kind kind, OTF2_C
         .kind = (uint8_t)kind, .comm = (int32_t)number, .peer = (int32_t)place};
 }
 
-static size_t add_message(walker *w, archsim_otf2_step step, uint32_t tag, uint64_t bytes,
-                          bool immediate)
+static size_t add_message(archsim_otf2_walker *w, archsim_otf2_step step, uint32_t tag,
+                          uint64_t bytes, bool immediate)
 {
     step.tag = tag & INT32_MAX;
     step.amount = bytes;
-    step.other = moment(w);
+    step.other = archsim_otf2_moment(w);
     step.immediate = immediate;
-    return add_step(w, step);
+    return archsim_otf2_add_step(w, step);
 }
 
-static OTF2_CallbackCode remember(walker *w, uint64_t request, size_t index)
+static OTF2_CallbackCode remember(archsim_otf2_walker *w, uint64_t request, size_t index)
 {
     if (w->status == ARCHSIM_OK)
-        need(w, archsim_map_put(&w->requests, request, (int64_t)index));
+        archsim_otf2_need(w, archsim_map_put(&w->requests, request, (int64_t)index));
     return outcome(w);
 }
 
 static OTF2_CallbackCode on_send(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag,
                                  uint64_t bytes)
 {
-    walker *w = WALKER;
-    bool buffered = strcmp(current_call(w), "bsend") == 0;
-    size_t index = add_message(w, step_in(w, ARCHSIM_OTF2_SEND, comm, peer), tag, bytes,
-                               buffered || starts(current_call(w), "sendrecv"));
+    archsim_otf2_walker *w = WALKER;
+    bool buffered = strcmp(archsim_otf2_current_call(w), "bsend") == 0;
+    size_t index =
+        add_message(w, step_in(w, ARCHSIM_OTF2_SEND, comm, peer), tag, bytes,
+                    buffered || archsim_otf2_call_starts(archsim_otf2_current_call(w), "sendrecv"));
     if (buffered)
-        await(w, index, ARCHSIM_OTF2_FORGET);
+        archsim_otf2_await(w, index, ARCHSIM_OTF2_FORGET);
     return outcome(w);
 }
 
 static OTF2_CallbackCode on_receive(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag,
                                     uint64_t bytes)
 {
-    walker *w = WALKER;
+    archsim_otf2_walker *w = WALKER;
     add_message(w, step_in(w, ARCHSIM_OTF2_RECEIVE, comm, peer), tag, bytes,
-                starts(current_call(w), "sendrecv"));
+                archsim_otf2_call_starts(archsim_otf2_current_call(w), "sendrecv"));
     return outcome(w);
 }
 
 static OTF2_CallbackCode on_isend(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag,
                                   uint64_t bytes, uint64_t request)
 {
-    walker *w = WALKER;
+    archsim_otf2_walker *w = WALKER;
     return remember(w, request,
                     add_message(w, step_in(w, ARCHSIM_OTF2_SEND, comm, peer), tag, bytes, true));
 }
 
 static OTF2_CallbackCode on_receive_request(EVENT, uint64_t request)
 {
-    walker *w = WALKER;
+    archsim_otf2_walker *w = WALKER;
     archsim_otf2_step step = {ARCHSIM_OTF2_UNKNOWN_RECEIVE, .immediate = true, .other = UINT64_MAX};
-    return remember(w, request, add_step(w, step));
+    return remember(w, request, archsim_otf2_add_step(w, step));
 }
 
 static OTF2_CallbackCode on_collective_request(EVENT, uint64_t request)
 {
-    walker *w = WALKER;
-    return remember(w, request, add_step(w, (archsim_otf2_step){.immediate = true}));
+    archsim_otf2_walker *w = WALKER;
+    return remember(w, request, archsim_otf2_add_step(w, (archsim_otf2_step){.immediate = true}));
 }
 
 /* Await a request, which turns out to have been this step unless that is NULL. */
-static OTF2_CallbackCode complete(walker *w, uint64_t request, const archsim_otf2_step *known)
+static OTF2_CallbackCode complete(archsim_otf2_walker *w, uint64_t request,
+                                  const archsim_otf2_step *known)
 {
     int64_t index = archsim_map_find(&w->requests, request);
     if (index < 0 && known) /* it began while measurement was off */
-        add_step(w, *known);
+        archsim_otf2_add_step(w, *known);
     if (index < 0)
         return outcome(w);
     archsim_otf2_step *step = &w->rank->steps.items[index];
@@ -370,8 +136,10 @@ static OTF2_CallbackCode complete(walker *w, uint64_t request, const archsim_otf
         *step = *known;
     step->immediate = true;
     step->awaited = awaited;
-    await(w, (size_t)index,
-          strcmp(current_call(w), "request_free") == 0 ? ARCHSIM_OTF2_FORGET : ARCHSIM_OTF2_AWAIT);
+    archsim_otf2_await(w, (size_t)index,
+                       strcmp(archsim_otf2_current_call(w), "request_free") == 0
+                           ? ARCHSIM_OTF2_FORGET
+                           : ARCHSIM_OTF2_AWAIT);
     return outcome(w);
 }
 
@@ -388,14 +156,14 @@ static OTF2_CallbackCode on_cancelled(EVENT, uint64_t request)
 static OTF2_CallbackCode on_received(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag,
                                      uint64_t bytes, uint64_t request)
 {
-    walker *w = WALKER;
+    archsim_otf2_walker *w = WALKER;
     archsim_otf2_step step = step_in(w, ARCHSIM_OTF2_RECEIVE, comm, peer);
     step.tag = tag & INT32_MAX;
     step.amount = bytes;
     return complete(w, request, &step);
 }
 
-static archsim_otf2_step collective_step(const walker *w, OTF2_CollectiveOp operation,
+static archsim_otf2_step collective_step(const archsim_otf2_walker *w, OTF2_CollectiveOp operation,
                                          OTF2_CommRef comm, uint32_t root, uint64_t sent,
                                          uint64_t received)
 {
@@ -411,11 +179,11 @@ static archsim_otf2_step collective_step(const walker *w, OTF2_CollectiveOp oper
 static OTF2_CallbackCode on_collective(EVENT, OTF2_CollectiveOp operation, OTF2_CommRef comm,
                                        uint32_t root, uint64_t sent, uint64_t received)
 {
-    walker *w = WALKER;
+    archsim_otf2_walker *w = WALKER;
     if (operation >= OTF2_COLLECTIVE_OP_CREATE_HANDLE)
         return outcome(w);
     archsim_otf2_step step = collective_step(w, operation, comm, root, sent, received);
-    add_step(w, step);
+    archsim_otf2_add_step(w, step);
     if (step.kind != ARCHSIM_OTF2_NOTHING &&
         w->archive->comms.items[step.comm].size == (uint32_t)w->archive->rank_count &&
         (operation == OTF2_COLLECTIVE_OP_BARRIER || operation == OTF2_COLLECTIVE_OP_ALLREDUCE)) {
@@ -429,7 +197,7 @@ static OTF2_CallbackCode on_collective_done(EVENT, OTF2_CollectiveOp operation, 
                                             uint32_t root, uint64_t sent, uint64_t received,
                                             uint64_t request)
 {
-    walker *w = WALKER;
+    archsim_otf2_walker *w = WALKER;
     archsim_otf2_step step = collective_step(w, operation, comm, root, sent, received);
     return complete(w, request, &step);
 }
@@ -440,7 +208,7 @@ static OTF2_CallbackCode on_collective_done(EVENT, OTF2_CollectiveOp operation, 
 static OTF2_CallbackCode on_io(EVENT, OTF2_IoHandleRef file, uint64_t bytes, uint64_t id)
 {
     (void)file, (void)id;
-    walker *w = WALKER;
+    archsim_otf2_walker *w = WALKER;
     if (bytes > w->io_bytes && bytes != OTF2_UNDEFINED_UINT64)
         w->io_bytes = bytes;
     return outcome(w);
@@ -449,14 +217,14 @@ static OTF2_CallbackCode on_io(EVENT, OTF2_IoHandleRef file, uint64_t bytes, uin
 /* The tracer's writing of its own buffer is no part of the program. */
 static OTF2_CallbackCode on_flush(EVENT, OTF2_TimeStamp end)
 {
-    walker *w = WALKER;
+    archsim_otf2_walker *w = WALKER;
     w->now = end > w->now ? end : w->now;
     return outcome(w);
 }
 
 static OTF2_CallbackCode on_switch(EVENT, OTF2_MeasurementMode mode)
 {
-    walker *w = WALKER;
+    archsim_otf2_walker *w = WALKER;
     w->archive->pauses +=
         w->paused && mode == OTF2_MEASUREMENT_ON && w->rank->steps.count > 0 && !w->finalized;
     w->paused = mode == OTF2_MEASUREMENT_OFF;
@@ -466,7 +234,7 @@ static OTF2_CallbackCode on_switch(EVENT, OTF2_MeasurementMode mode)
 static OTF2_CallbackCode on_fork(EVENT, OTF2_Paradigm model, uint32_t threads)
 {
     (void)model, (void)threads;
-    walker *w = WALKER;
+    archsim_otf2_walker *w = WALKER;
     w->archive->forks = w->forked = true;
     return outcome(w);
 }
@@ -474,7 +242,7 @@ static OTF2_CallbackCode on_fork(EVENT, OTF2_Paradigm model, uint32_t threads)
 static OTF2_CallbackCode on_join(EVENT, OTF2_Paradigm model)
 {
     (void)model;
-    walker *w = WALKER;
+    archsim_otf2_walker *w = WALKER;
     w->forked = false;
     return outcome(w);
 }
@@ -501,7 +269,7 @@ static void set_callbacks(OTF2_EvtReaderCallbacks *on)
 }
 
 /* A location's own definitions, which it need not have, map its ids and correct its clock. */
-static archsim_status read_rank(walker *w, const OTF2_EvtReaderCallbacks *on)
+static archsim_status read_rank(archsim_otf2_walker *w, const OTF2_EvtReaderCallbacks *on)
 {
     OTF2_Reader *reader = w->archive->reader;
     char what[40];
@@ -514,13 +282,14 @@ static archsim_status read_rank(walker *w, const OTF2_EvtReaderCallbacks *on)
         OTF2_Reader_CloseDefReader(reader, own);
     }
     ARCHSIM_TRY(archsim_otf2_check(w->archive, code, what));
-    need(w, archsim_array_push(&w->stack, (frame){.region = &w->outermost}));
+    archsim_otf2_need(w,
+                      archsim_array_push(&w->stack, (archsim_otf2_frame){.region = &w->outermost}));
     ARCHSIM_TRY(w->status);
     OTF2_EvtReader_SetCallbacks(events, on, w);
     code = OTF2_Reader_ReadAllLocalEvents(reader, events, &(uint64_t){0});
     OTF2_Reader_CloseEvtReader(reader, events);
     if (w->status == ARCHSIM_OK && !w->finalized)
-        end_computation(w);
+        archsim_otf2_end_computation(w);
     ARCHSIM_TRY(w->status);
     return archsim_otf2_check(w->archive, code, what);
 }
@@ -537,7 +306,8 @@ archsim_status archsim_otf2_read_events(archsim_otf2_archive *archive)
     set_callbacks(on);
     archsim_status status = ARCHSIM_OK;
     for (int32_t rank = 0; rank < archive->rank_count && status == ARCHSIM_OK; rank++) {
-        walker w = {.archive = archive, .rank = &archive->ranks[rank], .outermost.name = "main"};
+        archsim_otf2_walker w = {
+            .archive = archive, .rank = &archive->ranks[rank], .outermost.name = "main"};
         status = read_rank(&w, on);
         free(w.stack.items);
         free(w.shares.items);

@@ -4,6 +4,7 @@
 #include "algo/otf2/archive.h"
 
 #define LARGEST 999999999999999999U /* that a line may hold */
+#define LONG_BLOCK_BYTES 256        /* shorter ones are often three or six numbers */
 
 typedef struct {
     archsim_otf2_archive *archive;
@@ -76,16 +77,29 @@ static void enter_comm(writer *w, int32_t index)
     w->comm = number;
 }
 
+/* As 4,096 and 8,000 are. */
+static bool is_round(uint64_t bytes)
+{
+    while (bytes > 0 && bytes % 5 == 0)
+        bytes /= 5;
+    return (bytes & (bytes - 1)) == 0;
+}
+
 /*
  * Score-P counts a member's block once for each member that gets it, itself too unless the call was
- * in place. Only the quotients tell which, and blocks are mostly of whole 4-byte words.
+ * in place. Only the quotients tell which, and blocks are mostly of whole 4-byte words. If both
+ * quotients are, a long block is more likely the round one.
  */
 static uint64_t block_of(const writer *w, uint64_t total, uint64_t members, uint64_t in_place)
 {
     if (!w->archive->by_scorep)
         return total;
-    bool was_in_place = in_place > 0 && total % (4 * members) != 0 &&
-                        (total % (4 * in_place) == 0 || total % members != 0);
+    if (in_place == 0)
+        return total / members;
+    bool fits = total % (4 * members) == 0, fits_in_place = total % (4 * in_place) == 0;
+    bool was_in_place = fits ? fits_in_place && total / in_place >= LONG_BLOCK_BYTES &&
+                                   is_round(total / in_place) && !is_round(total / members)
+                             : fits_in_place || total % members != 0;
     return total / (was_in_place ? in_place : members);
 }
 

@@ -100,6 +100,16 @@ class Archives(CommandTest):
             self.archive(name, 4, program, creator)
             self.assertEqual(self.result(f"run generic {name}")["transfer_bytes"], expected)
 
+    def test_a_round_block_in_place_is_not_taken_for_a_shorter_one(self) -> None:
+        for name, block, copies in ("a", 4096, 3), ("b", 4096, 4), ("c", 24, 4):
+            def program(rank: Rank, total: int = block * copies) -> None:
+                rank.call("MPI_Allreduce", 1, ("mpi_collective_end", otf2.CollectiveOp.ALLREDUCE,
+                                               rank.comms[0], 2**32 - 1, total, total))
+            self.archive(name, 4, program)
+            self.write("a.txt", "".join(f"{rank} allreduce {block} 0\n" for rank in range(4)))
+            self.assertEqual(self.result(f"run generic {name}")["transfer_bytes"],
+                             self.result("run generic a.txt")["transfer_bytes"])
+
     def test_receives_that_eztrace_leaves_open(self) -> None:
         def program(rank: Rank) -> None:
             rank.call("MPI_Irecv", 1, ("mpi_irecv_request", 9))  # rank 0's is from MPI_PROC_NULL
