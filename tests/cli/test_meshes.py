@@ -88,6 +88,12 @@ class Partition(CommandTest):
             for point, value in zip(points, values, strict=True):
                 self.assert_makespan(run + value, point["makespan_s"])
 
+    def test_the_chart_marks_the_steps(self) -> None:
+        self.write("two.graph", "2 1\n2\n1\n")
+        self.printed("run generic two.graph -n 2 -D steps=50 -o chart.svg")
+        for mark in ">step 1<", ">step 50<":
+            self.assertIn(mark, self.read("chart.svg"))
+
     def test_folding_changes_nothing(self) -> None:
         for residual in "yes", "no":
             run = f"salomon {PLATE} -n 30 -D steps=300 -D residual={residual}"

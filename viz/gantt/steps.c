@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/mapping/mesh/model.h"
+#include "core/source/mesh/solver.h"
 #include "viz/algorithm/flow.h"
 
 enum {
@@ -112,7 +114,8 @@ archsim_steps archsim_steps_find(archsim_document *document, const archsim_timel
     const archsim_algorithm *algorithm = document->report->algorithm;
     const archsim_result *run = document->run;
     archsim_shown_values shown;
-    if (!algorithm || algorithm->kind != ARCHSIM_PROGRAM ||
+    bool is_mesh = algorithm && algorithm->source == &archsim_mesh_source;
+    if (!algorithm || (algorithm->kind != ARCHSIM_PROGRAM && !is_mesh) ||
         archsim_values_of_run(document, &shown, NULL) != ARCHSIM_OK)
         return (archsim_steps){0};
     archsim_steps steps = {.marks = archsim_document_alloc(
@@ -120,7 +123,11 @@ archsim_steps archsim_steps_find(archsim_document *document, const archsim_timel
     usage *usages = archsim_document_alloc(document, run->operation_count + 1, sizeof *usages);
     if (!usages || !steps.marks)
         return (archsim_steps){0};
-    note_usage(archsim_flow_build(document, algorithm, &shown, run, 1), NULL, &(size_t){0}, usages);
+    if (is_mesh) /* each step begins with its first operation */
+        *usages = (usage){.steps = archsim_value_real(shown.values[ARCHSIM_MESH_STEPS])};
+    else
+        note_usage(archsim_flow_build(document, algorithm, &shown, run, 1), NULL, &(size_t){0},
+                   usages);
     usage *marker;
     for (int tries = 0; tries < MOST_TRIES && (marker = next_marker(run, usages)); tries++) {
         marker->tried = true;

@@ -1,4 +1,5 @@
-/* Where the iterations of a program's main loop begin on rank 0, in a run's log. */
+/* Where the iterations of a program's main loop, or a mesh's solver, begin on rank 0, in a run's
+ * log. */
 #ifndef ARCHSIM_VIZ_GANTT_STEPS_H
 #define ARCHSIM_VIZ_GANTT_STEPS_H
 
