@@ -110,6 +110,9 @@ archsim_quantity_text archsim_quantity_format(double value, archsim_dimension di
 /** Three digits, and never an exponent at everyday sizes: "0.0412", "1.50", "1,204". */
 archsim_quantity_text archsim_number_text(double value);
 
+/** The same for a cost, which nobody is billed in millionths: "<0.0001". */
+archsim_quantity_text archsim_charge_text(double amount);
+
 /** For people: "831 s", "44.8 min", "3.90 h", "333 days". */
 archsim_quantity_text archsim_duration_text(double seconds);
 

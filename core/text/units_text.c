@@ -241,3 +241,9 @@ archsim_status archsim_type_parse(const char *name, archsim_location location, a
                              types[i].name);
     return ARCHSIM_ERR_INPUT;
 }
+
+archsim_quantity_text archsim_charge_text(double amount)
+{
+    return amount > 0 && amount < 1e-4 ? (archsim_quantity_text){"<0.0001"}
+                                       : archsim_number_text(amount);
+}

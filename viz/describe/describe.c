@@ -62,7 +62,7 @@ const char *archsim_cost_label(archsim_document *document, const archsim_bill *c
 
 const char *archsim_cost_text(archsim_document *document, const archsim_bill *cost)
 {
-    return archsim_phrase(document, "%s%s%s", archsim_number_text(cost->amount).text,
+    return archsim_phrase(document, "%s%s%s", archsim_charge_text(cost->amount).text,
                           cost->unit ? " " : "", cost->unit ? cost->unit : "");
 }
 
@@ -77,7 +77,7 @@ void archsim_put_cost(archsim_section *section, const archsim_bill *cost, const 
     archsim_put_text(section, "cost_unit", NULL, cost ? cost->unit : NULL);
     const char *shown = cost ? archsim_cost_text(document, cost) : NULL;
     if (cost && cost->unit && usual->unit && strcmp(cost->unit, usual->unit) == 0)
-        shown = archsim_phrase(document, "%s", archsim_number_text(cost->amount).text);
+        shown = archsim_phrase(document, "%s", archsim_charge_text(cost->amount).text);
     archsim_put_cell(section, NULL, archsim_cost_label(document, usual), ARCHSIM_CELL_VALUE,
                      (archsim_cell){.text = shown});
 }

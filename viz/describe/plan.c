@@ -263,7 +263,7 @@ static void plot_options(archsim_document *document, const archsim_plan *plan, b
                 archsim_phrase(document, "%s, %" PRId64, option->solver, option->request.cores),
                 by_time
                     ? span(document, time->seconds)
-                    : archsim_phrase(document, "%s", archsim_number_text(option->cost.amount).text),
+                    : archsim_phrase(document, "%s", archsim_charge_text(option->cost.amount).text),
                 option == plan->choice ? ARCHSIM_BLUE : ARCHSIM_PALE, scale * time->seconds,
                 scale * time->low_s, scale * time->high_s});
     }

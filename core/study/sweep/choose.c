@@ -292,7 +292,7 @@ static const char *answer(const contest *all)
         all->space, "%s on %s %s%s, at a cost of %s%s%s",
         archsim_duration_text(winner->time.seconds).text,
         archsim_count_text((double)winner->cores).text, winner->processor,
-        winner->cores == 1 ? "" : "s", archsim_number_text(bill->amount).text,
+        winner->cores == 1 ? "" : "s", archsim_charge_text(bill->amount).text,
         bill->unit ? " " : "", bill->unit ? bill->unit : "");
     bool by_energy = all->options->goal == ARCHSIM_BY_ENERGY && !isnan(winner->energy_j);
     if (by_energy)

@@ -122,11 +122,11 @@ static void divide_time(const archsim_point *point, double *seconds)
     seconds[TRANSFERS] -= joined_s;
 }
 
-static const char *describe(int cause, const archsim_point *base, const archsim_point *point,
-                            const char *sleep, archsim_workspace *space)
+static const char *describe(const archsim_series *series, int cause, const archsim_point *base,
+                            const archsim_point *point, const char *sleep, archsim_workspace *space)
 {
     if (point->processes == base->processes && point->time.seconds == base->time.seconds)
-        return "the further cores are not used";
+        return archsim_workspace_printf(space, "the further %ss are not used", series->processor);
     if (cause == ARITHMETIC)
         return "the computing does not shrink with the cores (it is serial or repeated)";
     if (cause == IDLE)
@@ -200,7 +200,8 @@ static const char *why_efficiency_falls(const archsim_series *series, const char
     const char *cores = cores_text(series, point, space);
     if (point->efficiency > 0.995 * base->efficiency)
         return archsim_workspace_printf(space, "Nothing limits scaling up to %s.", cores);
-    const char *cause = describe(scaling_cause(series, base, point), base, point, sleep, space);
+    const char *cause =
+        describe(series, scaling_cause(series, base, point), base, point, sleep, space);
     double percent = 100 * point->efficiency;
     if (base != series->baseline)
         return archsim_workspace_printf(
@@ -221,14 +222,14 @@ static const char *why_time_stops(const archsim_series *series, const char *slee
     int cause = scaling_cause(series, stop, next);
     const char *sentence = archsim_workspace_printf(
         space, "The time stops falling past %s, because on %s %s", cores_text(series, stop, space),
-        cores_text(series, next, space), describe(cause, stop, next, sleep, space));
+        cores_text(series, next, space), describe(series, cause, stop, next, sleep, space));
     /* Idle ranks make no run longer, so a rise comes from something that the busy ones do. */
     double rise = last->time.seconds / stop->time.seconds - 1;
     int later = main_cause(stop, last, busy_share(last) / busy_share(stop), false);
     if (rise > NOTABLE_RISE && later != cause)
         return archsim_workspace_printf(space, "%s. On %s it is %.0f%% longer, as %s.", sentence,
                                         archsim_count_text((double)last->cores).text, 100 * rise,
-                                        describe(later, stop, last, sleep, space));
+                                        describe(series, later, stop, last, sleep, space));
     return archsim_workspace_printf(space, "%s.", sentence);
 }
 

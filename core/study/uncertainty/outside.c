@@ -134,7 +134,8 @@ static archsim_status add_ranges(archsim_study_context *study, const archsim_cas
                                  archsim_error *err)
 {
     bool carried = archsim_evidence_applied(simulated->evidence)->carried;
-    for (const archsim_measured_range *range = ranges; range < ranges + count; range++) {
+    for (size_t i = 0; i < count; i++) {
+        const archsim_measured_range *range = &ranges[i];
         /* Another machine has other figures, and nodes of another size. */
         if (carried && (strncmp(range->name, "machine.", strlen("machine.")) == 0 ||
                         strcmp(range->name, "nodes") == 0))
