@@ -10,6 +10,8 @@
 #include "core/text/words.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define EXPERTS "num_local_experts num_experts n_routed_experts moe_num_experts"
+#define ACTIVE_EXPERTS "num_experts_per_tok num_experts_per_token top_k_experts moe_top_k moe_k"
 
 enum {
     MOST_BYTES = 16 << 20,
@@ -35,8 +37,8 @@ static const struct {
     {"ffn", "intermediate_size n_inner ffn_dim ffn_hidden_size", false},
     {"kv_heads", "num_key_value_heads num_kv_heads multi_query_group_num", false},
     {"head_dim", "head_dim kv_channels", false},
-    {"experts", "num_local_experts num_experts n_routed_experts", false},
-    {"active_experts", "num_experts_per_tok", false},
+    {"experts", EXPERTS, false},
+    {"active_experts", ACTIVE_EXPERTS, false},
     {"expert_ffn", "moe_intermediate_size", false},
     {"shared_ffn", "shared_expert_intermediate_size", false},
     {"dense_layers", "first_k_dense_replace", false},
@@ -103,11 +105,12 @@ static archsim_status adopt_layer(const config *c, archsim_algorithm *model)
     const char *family = text_under(c, "model_type");
     const char *activation = text_under(c, "hidden_act activation_function activation");
     bool is_gemma = strstr(family, "gemma");
-    /* These families' default, which a file may leave out. */
+    const char *key;
+    /* A file may leave out its family's default. Those that came after Llama have its keys. */
     if (!*activation &&
-        archsim_words_find(
-            "llama mistral mixtral qwen2 qwen2_moe qwen3 qwen3_moe phi3 deepseek_v2 deepseek_v3",
-            family) >= 0)
+        (archsim_words_find("llama mistral mixtral qwen2 qwen3 phi3", family) >= 0 ||
+         find(c->root, "rms_norm_eps moe_intermediate_size", &key) ||
+         strncmp(family, "deepseek", strlen("deepseek")) == 0))
         activation = "silu";
     ARCHSIM_TRY(adopt(c, model, "gated",
                       is_gemma || strstr(family, "glm") || strstr(activation, "glu") ||
@@ -123,8 +126,15 @@ static archsim_status adopt_layer(const config *c, archsim_algorithm *model)
 
 static archsim_status adopt_experts(const config *c, archsim_algorithm *model)
 {
-    int64_t shared, width, layers, every;
-    ARCHSIM_TRY(read_size(c, "n_shared_experts", &shared));
+    int64_t experts, active, shared, width, layers, every;
+    ARCHSIM_TRY(read_size(c, EXPERTS, &experts));
+    ARCHSIM_TRY(read_size(c, ACTIVE_EXPERTS, &active));
+    if (experts > 1 && active == 0)
+        return archsim_bad_input(
+            c->err, c->location,
+            "it has experts, but no \"num_experts_per_tok\"; add how many each "
+            "token is sent to");
+    ARCHSIM_TRY(read_size(c, "n_shared_experts num_shared_experts", &shared));
     ARCHSIM_TRY(read_size(c, "moe_intermediate_size", &width));
     ARCHSIM_TRY(read_size(c, sizes[0].keys, &layers));
     ARCHSIM_TRY(read_size(c, "decoder_sparse_step interleave_moe_layer_step", &every));
@@ -170,7 +180,8 @@ static archsim_status read_config(config *c, archsim_algorithm **out)
                                  "transformer has a decoder alone");
     const char *key;
     if (find(c->root,
-             "mamba_d_state ssm_state_size state_size linear_num_value_heads intermediate_size_mlp",
+             "mamba_d_state ssm_state_size state_size linear_num_value_heads linear_attn_config "
+             "intermediate_size_mlp",
              &key) ||
         find(json_object_get(c->root, "ffn_config"), "moe_num_experts", &key))
         return archsim_bad_input(c->err, c->location,
