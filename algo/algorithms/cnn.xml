@@ -83,7 +83,7 @@
     <compute name="elementwise" bytes="pace * batch * results * item * output_passes / 3"/>
   </procedure>
 
-  <process needs="gpu cpu" threads="memory">
+  <process needs="gpu cpu" threads="memory" state="8B * weight_count">
     <data name="weights, gradients and momentum" type="float" count="3 * weight_count"/>
     <data name="activations" size="2 * item * batch * output_count"/>
     <repeat times="steps" merged="true">

@@ -172,7 +172,9 @@
     </if>
   </procedure>
 
-  <process needs="gpu" sample="tp * pp * min(dp, ep * ceil_div(max(3, div(16, tp)), ep))">
+  <!-- A checkpoint has each weight once: in 16 bits, and the optimizer's three floats. -->
+  <process needs="gpu" state="14B * (layers * (dense_weights + expert_weights) + (2.0 - tied) * vocab * hidden)"
+           sample="tp * pp * min(dp, ep * ceil_div(max(3, div(16, tp)), ep))">
     <!-- As in Megatron: neighbouring ranks split a layer, and stages lie furthest apart. -->
     <let name="stride" value="tp * replicas"/>
     <let name="stage" value="div(rank, stride)"/>

@@ -119,6 +119,7 @@ static archsim_status read_process_attributes(archsim_reader *reader, const arch
     ARCHSIM_TRY(read_needs(reader, element));
     ARCHSIM_TRY(
         archsim_reader_expr(reader, element, "sample", &ARCHSIM_NUMBER, &algorithm->sample));
+    ARCHSIM_TRY(archsim_reader_expr(reader, element, "state", &ARCHSIM_SIZE, &algorithm->state));
     ARCHSIM_TRY(archsim_reader_expr(reader, element, "count", &ARCHSIM_NUMBER, &algorithm->procs));
     if (!algorithm->procs)
         return ARCHSIM_OK;
@@ -160,7 +161,8 @@ static archsim_status read_tally(archsim_reader *reader, const archsim_xml *elem
 archsim_status archsim_reader_process(archsim_reader *reader, const archsim_xml *element)
 {
     reader->process = element;
-    ARCHSIM_TRY(archsim_reader_check(reader, element, "count threads needs sample tally about",
+    ARCHSIM_TRY(archsim_reader_check(reader, element,
+                                     "count threads needs sample state tally about",
                                      ARCHSIM_STATEMENT_ELEMENTS " data group load"));
     ARCHSIM_TRY(read_process_attributes(reader, element));
     const archsim_scope *hidden = archsim_scope_find(reader->scope, "rank");

@@ -213,6 +213,7 @@ struct archsim_algorithm {
     bool or_cores;              /* on a machine without that kind, they run on cores */
     bool per_memory;            /* by default, the elements of one memory are a process's threads */
     const archsim_expr *sample; /* how many processes suffice to screen settings; may be NULL */
+    const archsim_expr *state;  /* bytes that a whole job loads and saves; NULL for all its data */
     const char *tallied;        /* the operation whose calls are part of the answer; may be NULL */
 
     const struct archsim_source_kind *source; /* what hands its operations to the engine */

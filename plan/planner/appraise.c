@@ -93,11 +93,21 @@ static double io_rate(const archsim_solver *solver, int64_t nodes)
                                            : fmax(STORAGE_SHARE * peak, LEAST_IO_BYTES_PER_S);
 }
 
-double archsim_solver_overheads(const archsim_solver *solver, int64_t steps,
+/* Replicas and work arrays are not saved, but only the algorithm can tell which those are. */
+archsim_status archsim_solver_state(const archsim_solver *solver, const archsim_case *simulated,
+                                    double *bytes, archsim_error *err)
+{
+    const archsim_expr *state = solver->study.algorithm->state;
+    archsim_env env = {.globals = simulated->values.of[false]};
+    *bytes = NAN;
+    return state ? archsim_expr_amount(state, &env, bytes, err) : ARCHSIM_OK;
+}
+
+double archsim_solver_overheads(const archsim_solver *solver, int64_t steps, double state_bytes,
                                 archsim_plan_option *option)
 {
     const archsim_kwave_problem *problem = &solver->problem;
-    double state_bytes = option->request.memory_bytes;
+    state_bytes = isnan(state_bytes) ? option->request.memory_bytes : state_bytes;
     double moved_bytes = simulates_io(&solver->study) ? 0 : 2 * state_bytes;
     double preparing_s = 0;
     if (solver->is_kwave) {
@@ -220,7 +230,7 @@ static double bound_of(const archsim_solver *solver, const archsim_plan_option *
 
 /* Sets *problem in place of the option if the batch system would not take it. */
 static archsim_plan_option appraise(archsim_solver *solver, const archsim_case *assessed,
-                                    const lesson *learnt, const char **problem)
+                                    const lesson *learnt, double state_bytes, const char **problem)
 {
     const archsim_plan_site *site = &solver->site;
     archsim_plan_option option = {.solver = solver->name,
@@ -237,7 +247,7 @@ static archsim_plan_option appraise(archsim_solver *solver, const archsim_case *
         option.time = (archsim_forecast){.seconds = option.time.seconds};
     }
     option.bound_s = bound_of(solver, &option);
-    double save_s = archsim_solver_overheads(solver, solver->problem.nt, &option);
+    double save_s = archsim_solver_overheads(solver, solver->problem.nt, state_bytes, &option);
     archsim_workspace *scratch = &solver->study.scratch;
     if (option.request.nodes > site->most_nodes)
         *problem =
@@ -286,8 +296,11 @@ archsim_status archsim_solver_try(archsim_solver *solver, const archsim_trial *t
     for (size_t i = 0; i < count; i++) {
         const char *problem = cases[i].outcome.problem;
         archsim_plan_option option = {0};
-        if (!*problem)
-            option = appraise(solver, &cases[i], &lessons[i], &problem);
+        if (!*problem) {
+            double state_bytes;
+            ARCHSIM_TRY(archsim_solver_state(solver, &cases[i], &state_bytes, err));
+            option = appraise(solver, &cases[i], &lessons[i], state_bytes, &problem);
+        }
         if (*problem)
             solver->problem_text = problem;
         else if (!archsim_array_push(&solver->found, option) ||

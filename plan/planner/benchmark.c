@@ -116,14 +116,14 @@ static void keep_fitting(const archsim_solver *solver, int64_t per_node, design 
 }
 
 /* A benchmark is never chained: where its margin does not fit a queue, it takes what there is. */
-static bool book(const archsim_solver *solver, archsim_plan_option *job)
+static bool book(const archsim_solver *solver, double state_bytes, archsim_plan_option *job)
 {
     double margin = solver->evidence ? MEASURED_MARGIN : DATASHEET_MARGIN, longest_s = 0;
     for (size_t i = 0; i < solver->site.queue_count; i++) {
         if ((double)job->request.nodes <= solver->site.queues[i].most_nodes)
             longest_s = fmax(longest_s, solver->site.queues[i].most_time_s);
     }
-    archsim_solver_overheads(solver, ARCHSIM_BENCHMARK_STEPS, job);
+    archsim_solver_overheads(solver, ARCHSIM_BENCHMARK_STEPS, state_bytes, job);
     double wanted_s = fmax(margin * (job->time.seconds + job->io_s), LEAST_BOUND_S);
     job->bound_s = fmin(wanted_s + margin * job->startup_s / 2, floor(longest_s));
     job->startup_s = job->io_s = 0;
@@ -148,7 +148,9 @@ archsim_status archsim_solver_benchmark(archsim_solver *solver, const archsim_pl
                                   all->outcomes, err));
     archsim_plan_option job = {0};
     keep_fitting(solver, intended->request.per_node, all, &job);
-    if (all->count == 0 || !book(solver, &job))
+    double state_bytes;
+    ARCHSIM_TRY(archsim_solver_state(solver, solver->cases.items[0], &state_bytes, err));
+    if (all->count == 0 || !book(solver, state_bytes, &job))
         return archsim_fail(err, ARCHSIM_ERR_CAPACITY,
                             "no benchmark of %s fits in one job on %s; shorten it with -D",
                             solver->name, archsim_machine_name(solver->study.machine));

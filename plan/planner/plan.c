@@ -1,35 +1,19 @@
 /* Planning a job: each solver's options, then the choice among them. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "algo/kwave/problem.h"
 #include "archsim/machine.h"
-#include "core/study/sweep/pick.h"
-#include "plan/planner/solver.h"
-#include "viz/text/number.h"
+#include "plan/planner/planning.h"
 
 #define DEFAULT_RISK 0.01
-#define SURPRISING_RATIO 1.5
 
 /* Of each memory, for the kernel, the file system's client, MPI's buffers or a GPU's driver. */
 #define SYSTEM_MEMORY_SHARE 0.05
 
-typedef struct {
-    const archsim_machine *machine;
-    archsim_plan_options options;
-    archsim_plan *plan;
-    archsim_workspace *space;
-    archsim_solver solvers[ARCHSIM_KWAVE_SOLVERS];
-    size_t solver_count;
-    bool of_several; /* the user named no solver */
-    archsim_plan_option *shown;
-    archsim_error *err;
-} planning;
-
 /* Among several solvers, a calibration that the user names applies to those that it is for. */
-static archsim_status select_calibration(const planning *job, archsim_solver *solver)
+static archsim_status select_calibration(const archsim_planning *job, archsim_solver *solver)
 {
     const archsim_study_context *study = &solver->study;
     const char *choice = job->options.calibration;
@@ -46,7 +30,7 @@ static archsim_status select_calibration(const planning *job, archsim_solver *so
     return archsim_calibration_select(study->machine, study->algorithm, NULL, own, job->err);
 }
 
-static archsim_status gather_evidence(const planning *job, archsim_solver *solver)
+static archsim_status gather_evidence(const archsim_planning *job, archsim_solver *solver)
 {
     ARCHSIM_TRY(select_calibration(job, solver));
     const archsim_calibration *calibration = solver->own_calibration;
@@ -66,7 +50,7 @@ static archsim_status gather_evidence(const planning *job, archsim_solver *solve
 }
 
 /* The MPI solver is 3-D only, and a GPU has no use for a count of cores. */
-static bool is_beside_the_point(const planning *job, const archsim_solver *solver)
+static bool is_beside_the_point(const archsim_planning *job, const archsim_solver *solver)
 {
     const archsim_plan_site *site = &solver->site;
     const archsim_run_options *run = &job->options.run;
@@ -78,7 +62,7 @@ static bool is_beside_the_point(const planning *job, const archsim_solver *solve
 }
 
 /* k-Wave's output flags go beneath the settings. They are the same for all its solvers. */
-static archsim_status adopt_flags(planning *job, const archsim_algorithm *solver)
+static archsim_status adopt_flags(archsim_planning *job, const archsim_algorithm *solver)
 {
     archsim_run_options *run = &job->options.run;
     archsim_setting *all =
@@ -103,7 +87,7 @@ static archsim_status adopt_flags(planning *job, const archsim_algorithm *solver
     return ARCHSIM_OK;
 }
 
-static archsim_status consider(planning *job, const archsim_algorithm *algorithm)
+static archsim_status consider(archsim_planning *job, const archsim_algorithm *algorithm)
 {
     archsim_solver *solver = &job->solvers[job->solver_count - 1];
     const archsim_run_options *run = &job->options.run;
@@ -126,7 +110,7 @@ static archsim_status consider(planning *job, const archsim_algorithm *algorithm
     return archsim_solver_search(solver, job->err);
 }
 
-static archsim_status consider_kwave(planning *job)
+static archsim_status consider_kwave(archsim_planning *job)
 {
     const archsim_kwave_solver *only = NULL;
     if (job->options.solver)
@@ -146,206 +130,21 @@ static archsim_status consider_kwave(planning *job)
     return ARCHSIM_OK;
 }
 
-static archsim_status refuse(const planning *job)
-{
-    archsim_error_set(job->err, (archsim_location){.file = job->options.input},
-                      "the job does not fit %s", archsim_machine_name(job->machine));
-    for (size_t i = 0; i < job->solver_count; i++) {
-        const archsim_solver *solver = &job->solvers[i];
-        if (solver->problem_text)
-            archsim_error_append(job->err, "\n%s: %s", solver->name, solver->problem_text);
-    }
-    const archsim_plan_site *site = &job->solvers[job->solver_count - 1].site;
-    if (!job->options.run.cores)
-        archsim_error_append(job->err, "\nNo more than %lld node%s tried, the limit of %s.",
-                             (long long)site->most_nodes, site->most_nodes == 1 ? " was" : "s were",
-                             site->limiter);
-    return ARCHSIM_ERR_CAPACITY;
-}
-
-/* One node is the OpenMP solver's ground, unless stored runs speak for the MPI solver there. */
-static bool is_outdone(const planning *job, const archsim_solver *solver,
-                       const archsim_plan_option *option)
-{
-    return job->of_several && solver == &job->solvers[ARCHSIM_KWAVE_MPI] &&
-           archsim_solver_is_measured(&job->solvers[ARCHSIM_KWAVE_OMP]) &&
-           option->request.nodes == 1 && option->repeats == 0;
-}
-
-static archsim_status collect(planning *job)
-{
-    archsim_plan *plan = job->plan;
-    size_t room = 0;
-    for (size_t i = 0; i < job->solver_count; i++)
-        room += job->solvers[i].found.count;
-    if (room == 0)
-        return refuse(job);
-    plan->options = job->shown = archsim_workspace_alloc(job->space, room, sizeof *job->shown);
-    if (!job->shown)
-        return archsim_no_memory(job->err);
-    for (const archsim_solver *solver = job->solvers; solver < job->solvers + job->solver_count;
-         solver++) {
-        plan->stored_run_count += solver->stored_run_count;
-        plan->used_run_count += solver->found.count ? archsim_history_used(&solver->history) : 0;
-        for (size_t i = 0; i < solver->found.count; i++) {
-            if (archsim_option_is_measured(&solver->found.items[i]) &&
-                !is_outdone(job, solver, &solver->found.items[i]))
-                job->shown[plan->option_count++] = solver->found.items[i];
-        }
-    }
-    double least = INFINITY;
-    for (size_t i = 0; i < plan->option_count; i++)
-        least = fmin(least, job->shown[i].core_hours);
-    for (archsim_plan_option *option = job->shown; option < job->shown + plan->option_count;
-         option++)
-        option->efficiency = option->core_hours > 0 ? least / option->core_hours : 1;
-    return ARCHSIM_OK;
-}
-
-static archsim_status estimate_waits(planning *job)
-{
-    for (archsim_plan_option *option = job->shown; option < job->shown + job->plan->option_count;
-         option++) {
-        const archsim_plan_request *request = &option->request;
-        bool by_nodes = request->whole_nodes || request->accelerator;
-        archsim_queued_job queued = {
-            request->queue, by_nodes ? request->nodes * request->node_cores : request->cores,
-            request->walltime_s, job->options.jobs_ahead};
-        ARCHSIM_TRY(archsim_wait_estimate(job->options.waits, &queued, &option->wait, job->err));
-    }
-    return ARCHSIM_OK;
-}
-
-/* Each job of a chain queues anew. */
-static double latest_end_s(const archsim_plan_option *option)
-{
-    return (double)option->jobs * (option->wait.bound_s + option->request.walltime_s);
-}
-
-static double score(const archsim_plan_option *option, archsim_plan_goal goal)
-{
-    double cost = isnan(option->charge) ? option->core_hours : option->charge;
-    double seconds = option->time.seconds + (double)option->jobs * option->wait.median_s;
-    return goal == ARCHSIM_PLAN_COST ? cost : goal == ARCHSIM_PLAN_TIME ? seconds : cost * seconds;
-}
-
-/* At one score the faster wins, and at one time the first. NULL if none meets the deadline. */
-static archsim_plan_option *best_by(const planning *job, archsim_plan_goal goal, double deadline_s)
-{
-    archsim_plan_option *best = NULL;
-    for (archsim_plan_option *option = job->shown; option < job->shown + job->plan->option_count;
-         option++) {
-        if (latest_end_s(option) > deadline_s)
-            continue;
-        if (!best || score(option, goal) < score(best, goal) ||
-            (score(option, goal) == score(best, goal) && option->time.seconds < best->time.seconds))
-            best = option;
-    }
-    return best;
-}
-
-static archsim_status miss_deadline(const planning *job)
-{
-    double least_s = INFINITY;
-    for (size_t i = 0; i < job->plan->option_count; i++)
-        least_s = fmin(least_s, latest_end_s(&job->shown[i]));
-    return archsim_fail(job->err, ARCHSIM_ERR_CAPACITY,
-                        "no choice meets the deadline of %s: the least walltime at a risk of "
-                        "%g%%%s is %s; allow more time, nodes or --risk",
-                        archsim_walltime_text(job->plan->deadline_s).text, 100 * job->plan->risk,
-                        job->options.waits ? ", with the wait in the queue," : "",
-                        archsim_walltime_text(least_s).text);
-}
-
-static archsim_status choose(planning *job)
-{
-    archsim_plan *plan = job->plan;
-    best_by(job, ARCHSIM_PLAN_COST, INFINITY)->cheapest = true;
-    best_by(job, ARCHSIM_PLAN_TIME, INFINITY)->fastest = true;
-    best_by(job, ARCHSIM_PLAN_PRODUCT, INFINITY)->best_product = true;
-    plan->choice = best_by(job, plan->goal, plan->deadline_s > 0 ? plan->deadline_s : INFINITY);
-    if (!plan->choice)
-        return miss_deadline(job);
-    if (plan->deadline_s > 0)
-        best_by(job, ARCHSIM_PLAN_COST, plan->deadline_s)->cheapest_in_time = true;
-    return ARCHSIM_OK;
-}
-
-/* The choice's solver; without a choice, the first that fits. */
-static archsim_solver *leading_solver(planning *job)
+/* The choice's solver; without one, the GPUs' on a machine built around them, else the first. */
+static archsim_solver *leading_solver(archsim_planning *job)
 {
     const archsim_plan_option *choice = job->plan->choice;
+    for (size_t i = 0; !choice && i < job->solver_count; i++) {
+        if (job->solvers[i].site.all_accelerated && job->solvers[i].found.count > 0)
+            return &job->solvers[i];
+    }
     archsim_solver *solver = job->solvers;
     while (choice ? solver->name != choice->solver : solver->found.count == 0)
         solver++;
     return solver;
 }
 
-static void note_limits(const planning *job, archsim_solver *leader, const archsim_case *chosen)
-{
-    const archsim_plan_option *choice = job->plan->choice;
-    for (size_t i = 0; i < job->solver_count; i++) {
-        const archsim_solver *solver = &job->solvers[i];
-        bool is_missed = choice || (solver != leader && solver->site.accelerator);
-        if (is_missed && solver->found.count > 0 && !archsim_solver_is_measured(solver) &&
-            !is_outdone(job, solver, &solver->found.items[solver->found.count - 1]))
-            archsim_workspace_note(
-                job->space,
-                "%s is left out: too little of it was measured on this machine. --solver %s "
-                "writes a benchmark for it.",
-                solver->name, strchr(solver->name, '-') + 1);
-    }
-    if (choice && chosen->picked)
-        archsim_workspace_note(job->space, "The time holds for %s: run the program so.",
-                               archsim_case_picks(&leader->study, chosen));
-    if (choice && chosen->furthest)
-        archsim_workspace_note(job->space, "Extrapolated, so the walltime is longer: %s.",
-                               chosen->furthest);
-    if (choice && choice->wait.wider_than_logged)
-        archsim_workspace_note(
-            job->space,
-            "No job in the log is as wide as this one, so it may wait longer than they did.");
-    if (choice && choice->jobs > 1 && !leader->is_kwave)
-        archsim_workspace_note(
-            job->space, "No single job is long enough. To be chained, the program must stop "
-                        "after $ARCHSIM_INTERVAL_S seconds, save its state in the file "
-                        "$ARCHSIM_CHECKPOINT, resume from it, and remove it when it is done.");
-    if (leader->site.accelerator && !leader->site.queues->kind && !job->options.queue)
-        archsim_workspace_note(
-            job->space,
-            "If the centre keeps its %s nodes in a queue of their own, name it with "
-            "--queue.",
-            leader->site.accelerator);
-}
-
-/* Runs that are far off move the plan far, and the usual cause is a slip. */
-static void note_surprise(const planning *job, const archsim_solver *leader)
-{
-    const archsim_forecast *wide = &leader->too_wide;
-    if (wide->seconds > 0)
-        archsim_workspace_note(
-            job->space, "%s: a run of %s may take anything from %s to %s.",
-            job->plan->choice ? "Layouts that the measurements say too little about are left out"
-                              : "The measurements say too little about this job to book it",
-            archsim_duration_text(wide->seconds).text, archsim_duration_text(wide->low_s).text,
-            archsim_duration_text(wide->high_s).text);
-    if (leader->history.slip_ratio > 0)
-        archsim_workspace_note(
-            job->space,
-            "A stored run took %.2g times what the model predicts, and is left out until three "
-            "agree. Check its unit; 'archsim runs remove' takes it out of the store.",
-            leader->history.slip_ratio);
-    double ratio = exp(archsim_history_median_error(&leader->history));
-    if (!leader->history.fit && (ratio > SURPRISING_RATIO || ratio < 1 / SURPRISING_RATIO))
-        archsim_workspace_note(
-            job->space,
-            "The nearest stored runs took %.2g times what the calibration predicts, "
-            "and the plan follows them. If they are not of %s, 'archsim runs remove' "
-            "takes them out.",
-            ratio, archsim_machine_name(job->machine));
-}
-
-static void fill_subject(const planning *job, archsim_solver *leader,
+static void fill_subject(const archsim_planning *job, archsim_solver *leader,
                          const archsim_plan_request *request)
 {
     const archsim_case *const *chosen = leader->cases.items;
@@ -360,11 +159,10 @@ static void fill_subject(const planning *job, archsim_solver *leader,
     /* Unlike the problem's own figure, this one knows the calibration's FFT library. */
     if (leader->is_kwave && request->processes == 1)
         leader->problem.memory_bytes = (*chosen)->outcome.data_bytes;
-    note_limits(job, leader, *chosen);
-    note_surprise(job, leader);
+    archsim_planning_note(job, leader, *chosen);
 }
 
-static archsim_status record_question(const planning *job, const archsim_solver *leader)
+static archsim_status record_question(const archsim_planning *job, const archsim_solver *leader)
 {
     archsim_plan *plan = job->plan;
     archsim_workspace *space = job->space;
@@ -394,14 +192,10 @@ static archsim_status record_question(const planning *job, const archsim_solver 
     return plan->problem ? ARCHSIM_OK : archsim_no_memory(job->err);
 }
 
-static archsim_status conclude(planning *job)
+static archsim_status conclude(archsim_planning *job)
 {
     archsim_plan *plan = job->plan;
-    ARCHSIM_TRY(collect(job));
-    if (job->options.waits)
-        ARCHSIM_TRY(estimate_waits(job));
-    if (plan->option_count > 0)
-        ARCHSIM_TRY(choose(job));
+    ARCHSIM_TRY(archsim_planning_choose(job));
     archsim_solver *leader = leading_solver(job);
     const archsim_plan_option *intended = plan->choice ? plan->choice : leader->found.items;
     plan->memory_bytes = intended->request.memory_bytes;
@@ -414,7 +208,7 @@ static archsim_status conclude(planning *job)
     return ARCHSIM_OK;
 }
 
-static archsim_status make_plan(planning *job, const archsim_algorithm *algorithm)
+static archsim_status make_plan(archsim_planning *job, const archsim_algorithm *algorithm)
 {
     archsim_plan_options *options = &job->options;
     options->risk = options->risk == 0 ? DEFAULT_RISK : options->risk;
@@ -451,7 +245,7 @@ archsim_status archsim_plan_create(const archsim_machine *machine,
                                    const archsim_plan_options *options, archsim_plan **out,
                                    archsim_error *err)
 {
-    planning job = {.machine = machine, .err = err};
+    archsim_planning job = {.machine = machine, .err = err};
     if (options)
         job.options = *options;
     *out = job.plan = archsim_workspace_create(sizeof *job.plan, &job.space);

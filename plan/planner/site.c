@@ -90,6 +90,9 @@ static archsim_status read_hardware(archsim_study_context *study, archsim_hardwa
         .scheduler =
             batch->scheduler ? archsim_workspace_text(study->space, batch->scheduler) : NULL,
         .accelerator = node.accelerator,
+        .all_accelerated = node.accelerator && node.slots > 1 &&
+                           archsim_hardware_node_count(hardware, node.accelerator) >=
+                               archsim_hardware_node_count(hardware, "cpu"),
         .node_cores = node.cores,
         .node_slots = node.slots,
         .needs_account = batch->needs_account,

@@ -13,6 +13,7 @@ typedef struct {
     const archsim_queue *queues; /* that may be used: at least one, whose name may be NULL */
     size_t queue_count;
     const char *accelerator; /* the kind that the algorithm needs, or NULL */
+    bool all_accelerated;    /* every node of the machine has several */
     int64_t node_cores;
     int64_t node_slots;         /* cores, or accelerators; 0 if the machine has none */
     double storage_bytes_per_s; /* of all nodes together; 0 without storage */

@@ -45,8 +45,12 @@ archsim_trial archsim_solver_trial(archsim_solver *solver, int64_t cores, int64_
 void archsim_solver_regrid(archsim_solver *solver, archsim_trial *trial, const int64_t grid[3],
                            int64_t steps);
 
+/** The bytes that the job loads and saves; NaN unless the algorithm states them. */
+archsim_status archsim_solver_state(const archsim_solver *solver, const archsim_case *simulated,
+                                    double *bytes, archsim_error *err);
+
 /** Set an option's start-up and io_s from its request and time. Returns a checkpoint's time. */
-double archsim_solver_overheads(const archsim_solver *solver, int64_t steps,
+double archsim_solver_overheads(const archsim_solver *solver, int64_t steps, double state_bytes,
                                 archsim_plan_option *option);
 
 /** Give cases the fastest layout, where the algorithm has a search for one. */

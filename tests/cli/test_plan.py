@@ -112,7 +112,7 @@ class Choices(CommandTest):
                          [2 * 4 / 1, 2 * 16 / 3])
 
     def test_a_benchmark_names_the_gpu_solver_that_it_leaves_out(self) -> None:
-        notes = self.result(f"plan lumi-g kwave {CUBE} --max-nodes 1")["notes"]
+        notes = self.result(f"plan karolina kwave {CUBE} --max-nodes 1")["notes"]
         self.assertIn("--solver cuda", " ".join(notes))
 
     def test_refusals(self) -> None:

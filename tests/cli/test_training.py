@@ -73,6 +73,21 @@ class Transformer(CommandTest):
         # It may pass over a faster layout that leaves the system no memory.
         self.assert_close(planned_s, self.result(f"run {job}")["makespan_s"], 0.1)
 
+    def test_plan_loads_and_saves_each_weight_once(self) -> None:
+        job = "dgx-a100 transformer -D tp=2 -D pp=1 -D micro_batch=1 --io-rate 1GB/s"
+        weights = 32 * 12 * 4096**2 + 50257 * 4096
+        for gpus in 8, 64:
+            self.assert_close(self.result(f"plan {job} -n {gpus}")["choice"]["io_s"],
+                              2 * 14 * weights / 1e9)
+
+    def test_plan_benchmarks_the_gpus_of_a_machine_without_plain_nodes(self) -> None:
+        for machine, solver in ("lumi-g", "kwave-cuda"), ("karolina", "kwave-omp"):
+            self.assertIn(f"Benchmark of {solver}", self.printed(f"plan {machine} kwave"))
+
+    def test_a_sweep_counts_gpus_and_a_tiny_cost_has_no_exponent(self) -> None:
+        self.assertIn("further GPUs are not used", self.printed("sweep p5 matmul -n 1,2"))
+        self.assertIn("cost of <0.0001", self.printed("choose matmul p5 p4d -n 1"))
+
     def test_a_llama_is_gated_without_saying_so(self) -> None:
         self.write("full.json", json.dumps(LLAMA))
         self.write("short.json", json.dumps({"model_type": "llama"} | {
@@ -121,11 +136,19 @@ class Config(CommandTest):
         self.write("nested.json", "\ufeff\r\n" + json.dumps({"text_config": LLAMA}))
         self.assert_close(self.weights("nested.json"), 8.03e9, 0.001)
 
+    def test_experts_under_other_names(self) -> None:
+        sizes = {key: value for key, value in LLAMA.items() if key != "hidden_act"}
+        self.write("c.json", json.dumps(sizes | {"moe_num_experts": 16, "top_k_experts": 4,
+                                                 "moe_intermediate_size": 512}))
+        shown = {each["name"]: each["value"] for each in self.result("show c.json")["parameters"]}
+        self.assertEqual((shown["experts"], shown["active_experts"], shown["gated"]), (16, 4, 1))
+
     def test_faults(self) -> None:
         for text, message in (('{"hidden_size": 8,\n}', "c.json:2: this is not JSON"),
                               ('{"do_sample": true}', 'gives no "num_hidden_layers"'),
                               (json.dumps(LLAMA | {"vocab_size": "many"}), '"vocab_size" must be'),
                               (json.dumps(LLAMA | {"mamba_d_state": 16}), "is not read"),
+                              (json.dumps(LLAMA | {"num_experts": 8}), "num_experts_per_tok"),
                               (json.dumps(LLAMA | {"is_encoder_decoder": True}), "an encoder")):
             self.write("c.json", text)
             self.assert_refused("run dgx-h100 c.json", 1, message)
