@@ -65,7 +65,7 @@ static archsim_status choose(const archsim_extrap *file, const archsim_names *na
 
 /*
  * Each line of JSON Lines names its region and metric, so a slip in one would drop that run unseen.
- * It shows as a name that is close to the chosen one, where one of the two has a single point.
+ * It shows as a name with a single point, which is empty or close to one with more.
  */
 static archsim_status check_spelling(const archsim_extrap *file, bool of_metrics, int64_t region,
                                      int64_t metric, archsim_error *err)
@@ -97,11 +97,11 @@ static archsim_status check_spelling(const archsim_extrap *file, bool of_metrics
         archsim_suggestion suggestion = {.wanted = names->list.items[rare]};
         archsim_suggestion_offer(&suggestion, names->list.items[usual]);
         const char *what = of_metrics ? "metric" : "region";
-        if (suggestion.nearest)
+        if (suggestion.nearest || !*suggestion.wanted)
             status = archsim_bad_input(
                 err, (archsim_location){file->location.file, seen[rare].first->line},
                 "only one point has the %s '%s'; write '%s', or choose one with --%s", what,
-                suggestion.wanted, suggestion.nearest, what);
+                suggestion.wanted, names->list.items[usual], what);
     }
     free(seen);
     return status;

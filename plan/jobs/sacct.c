@@ -170,6 +170,7 @@ typedef struct {
     archsim_log_reader *reader;
     const char *of[ROLES]; /* NULL where there is no such column */
     double unit_s[ROLES];
+    int column[ROLES];
 } row;
 
 static const char *field(const row *s, role r)
@@ -209,16 +210,31 @@ static double bare_unit_s(const row *s, role r, double number)
     return r == LIMIT || r == LIMIT_MINUTES ? 60 : 1;
 }
 
+/* Only the table's other cells can tell whether 3,600 has decimals or thousands. */
+static bool is_spreadsheet_number(const row *s, const char *text)
+{
+    return s->reader->table && text[strspn(text, DIGITS)] &&
+           !text[strspn(text, DIGITS ".,' Ee+\xc2\xa0\xe2\x80\xaf")] && !is_cut_short(text);
+}
+
 static bool read_amount(const row *s, role r, double *number)
 {
     const char *text = field(s, r);
     *number = NAN;
     if (!is_stated(s, r))
         return true;
-    if (r >= CORES)
+    if (is_spreadsheet_number(s, text)) {
+        if (archsim_table_number(s->reader->table, s->column[r], number, &(bool){false}, NULL) !=
+                ARCHSIM_OK ||
+            !(*number < 1e15))
+            return false;
+    } else if (r >= CORES) {
         return read_count(text, number);
-    if (!archsim_bare_decimal(text, number))
+    } else if (!archsim_bare_decimal(text, number)) {
         return archsim_slurm_duration(text, number) || archsim_spelt_duration(text, number) > 0;
+    }
+    if (r >= CORES)
+        return true;
     double unit_s = bare_unit_s(s, r, *number);
     *number = unit_s > 1 ? round(*number * unit_s) : *number;
     return true;
@@ -228,8 +244,10 @@ static bool read_amounts(const row *s, double numbers[ROLES])
 {
     for (role r = ELAPSED; r <= NODES; r++) {
         if (!read_amount(s, r, &numbers[r])) {
-            archsim_log_damaged(s->reader, "cannot read '%.40s' as %.*s", field(s, r),
-                                (int)strcspn(roles[r].names, " "), roles[r].names);
+            archsim_log_damaged(
+                s->reader, "cannot read '%.40s' as %.*s%s", field(s, r),
+                (int)strcspn(roles[r].names, " "), roles[r].names,
+                is_spreadsheet_number(s, field(s, r)) ? "; write it without thousands marks" : "");
             return false;
         }
     }
@@ -355,6 +373,7 @@ void archsim_sacct_add_row(archsim_log_reader *reader, const archsim_sacct_colum
     for (int i = columns->count; i-- > 0;) {
         named.of[columns->roles[i]] = columns->fields[i];
         named.unit_s[columns->roles[i]] = columns->unit_s[i];
+        named.column[columns->roles[i]] = i;
     }
     archsim_log_set_cluster(reader, field(&named, CLUSTER));
     add_row(&named);

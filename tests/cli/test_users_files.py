@@ -112,6 +112,7 @@ class Runs(CommandTest):
     def test_a_misspelt_name_drops_no_run(self) -> None:
         lines = table("", '{{"params":{{"p":{p}}},"callpath":"main","metric":"time","value":{t}}}')
         for old, new, message in (('"time","value":28', '"tme","value":28', "runs:4: only one"),
+                                  ('"metric":"time",', "", "the metric ''; write 'time'"),
                                   ('"main"', '"mian"', "the region 'mian'; write 'main'")):
             self.write("runs", lines.replace(old, new, 1))
             self.assert_refused("estimate runs", 1, message)
@@ -186,6 +187,14 @@ class JobLogs(CommandTest):
         result = self.replay("starting_time,execution_time,finish_time,cores\n"
                              "0.1,0.7,0.8,32\n0.8,1.6,2.4,32\n")
         self.assertEqual((result["cores"], result["utilisation"]), (32, 1))
+
+    def test_numbers_as_a_spreadsheet_writes_them(self) -> None:
+        for row in f'{T0},"3,600.0","1,024"', f"{T0};3 600,0;1 024", f"{T0},3.6E+03,1024.0":
+            header = "start;run_time;ncpus".replace(";", row[len(T0)])
+            result = self.replay(f"{header}\n{row}\n")
+            self.assertEqual((result["makespan_s"], result["cores"]), (3600, 1024), row)
+        self.write("log", f'start,run_time,ncpus\n{T0},"3,600",4\n')
+        self.assert_refused("jobs generic log", 1, "without thousands marks")
 
     def test_steps_without_their_ids(self) -> None:
         result = self.replay(f"JobName|Start|Elapsed|NCPUS\na|{T0}|1:00|2\nbatch|{T0}|1:00|2\n")
