@@ -187,9 +187,24 @@ static void partition(bench *b)
 
 static void plan(bench *b)
 {
-    archsim_plan_options options = {.input = b->words[1], .store = option(b, "store")};
+    archsim_plan_options options = {.store = option(b, "store")};
     archsim_plan *result;
     must(archsim_machine_load(b->words[0], &b->machine, &err));
+    const char *path = option(b, "job-log");
+    if (path) {
+        archsim_job_log *log;
+        archsim_wait_model *waits;
+        must(archsim_job_log_load(&path, 1, NULL, &log, &err));
+        must(archsim_wait_model_create(log, &waits, &err));
+        options.waits = waits;
+    }
+    if (b->word_count > 2) {
+        archsim_campaign *all;
+        must(archsim_campaign_create(b->machine, b->words + 1, b->word_count - 1, &options, &all,
+                                     &err));
+        return;
+    }
+    options.input = strcmp(b->words[1], "kwave") == 0 ? NULL : b->words[1];
     must(archsim_plan_create(b->machine, NULL, &options, &result, &err));
     b->report = (archsim_report){ARCHSIM_REPORT_PLAN, .plan = result};
 }
@@ -236,7 +251,10 @@ static void power(bench *b)
 
 static void probe(bench *b)
 {
-    archsim_probe_options options = {.topology = option(b, "topology")};
+    archsim_probe_options options = {
+        .topology = option(b, "topology"),
+        .benchmarks = &(archsim_benchmark){.path = b->word_count ? b->words[0] : NULL},
+        .benchmark_count = b->word_count};
     must(archsim_probe_create(&options, &b->probe, &err));
     b->write = write_probe;
 }
@@ -262,6 +280,7 @@ static void learn(bench *b)
 /* Those that everything.py uses beside the shared ones, which it gives no other values. */
 static const cli_option own_options[] = {{.name = "cores", .value = "LIST", .letter = 'n'},
                                          {.name = "cross"},
+                                         {.name = "job-log", .value = "FILE"},
                                          {.name = "policy", .value = "easy"},
                                          {.name = "topology", .value = "FILE"},
                                          {.name = "machine", .value = "MACHINE"},
@@ -277,7 +296,8 @@ int main(int argc, char **argv)
 
     bench b = {.write = write_report};
     const cli_arguments *arguments = &b.call.arguments;
-    cli_syntax syntax = {own_options, "define mapping samples explain no-fold store jobs output"};
+    cli_syntax syntax = {own_options,
+                         "define mapping hostfile samples explain no-fold store jobs output"};
     must(cli_parse(syntax, argc - 1, argv + 1, &b.call.arena, &b.call.arguments, &err));
     must(cli_study_options(&b.call, &b.study, &err));
     b.words = arguments->operands;

@@ -118,6 +118,12 @@ def cube(name: str) -> Callable[[int], str]:
     return prepare
 
 
+def many_inputs(count: int) -> str:
+    for i in range(count):
+        shell(f"archsim runs make-input in{i}.h5 -D nx={128 + i} -D ny=128 -D nz=128")
+    return "plan salomon --store runs.db " + " ".join(f"in{i}.h5" for i in range(count))
+
+
 KWAVE = "karolina kwave-mpi -D nx=600 -D ny=360 -D nz=700"
 CASES = (
     Case("`run`, a long log", "steps", (1, 3, 30),
@@ -140,6 +146,15 @@ CASES = (
          "rankfile"),
     Case("`run`, a pool", "tasks", (1000, 70000, 700000),
          lambda n: f"run barbora farm -n 300 -D tasks={n} -D spread=0.7 -D policy=stealing"),
+    Case("`run --hostfile`", "processes", (4, 300, 3000),
+         lambda n: written(inputs.write_hosts, "hosts", f"run lumi-c stencil -n {n} -D steps=2 "
+                           "--hostfile hosts")(n // 3 + 1)),
+    Case("`run`, reading and writing", "processes", (16, 5000, 50000),
+         lambda n: written(inputs.write_checkpoints, "io.xml", f"run karolina io.xml -n {n}")(n)),
+    Case("`run`, a search of layouts", "GPUs", (8, 320, 3200),
+         lambda n: f"run dgx-h100 transformer -n {n} -D global_batch={2 * n}"),
+    Case("`run -o graph.dot`", "phases", (10, 1500, 15000),
+         written(inputs.write_long_program, "long.xml", "run barbora long.xml -n 4"), "dot"),
     Case("`sweep`", "points", (8, 200, 2000),
          lambda n: f"sweep anselm kwave-omp -n 2..16*2 -D nx=65..{64 + n // 4}", REPORT),
     Case("`fit`", "runs", (12, 100, 1000), timed_program, f"{REPORT} xml"),
@@ -156,6 +171,10 @@ CASES = (
     Case("`plan`", "stored runs", (10, 2000, 20000),
          written(write_store, "runs.db", "plan salomon input.h5 --store runs.db"),
          f"{REPORT} pbs slurm"),
+    Case("`plan`, many inputs", "inputs", (2, 20, 200), many_inputs),
+    Case("`plan --job-log`", "jobs", (500, 15000, 150000),
+         written(inputs.write_waits, "log.swf",
+                 "plan salomon kwave --store runs.db --job-log log.swf")),
     Case("`runs add`", "runs", (10, 3000, 30000),
          written(write_runs, "runs.csv", "runs add salomon runs.csv --store out.db")),
     Case("`runs list`", "runs", (10, 3000, 30000),
@@ -177,6 +196,8 @@ CASES = (
     Case("`probe --topology`", "cores", (24, 96, 960),
          written(lambda path, n: inputs.write_topology(path, n // 12), "lstopo.xml",
                  "probe --topology lstopo.xml"), "txt json xml"),
+    Case("`probe`, nccl-tests", "rows", (30, 900, 9000),
+         written(inputs.write_nccl, "nccl.txt", "probe nccl.txt")),
     Case("`record`", "MPI calls", (60, 100000, 1000000), recorded, "trace"),
     Case("`learn`", "MPI calls", (240, 100000, 1000000), ring_trace, "txt json xml"),
 )

@@ -137,6 +137,41 @@ def write_otf2(folder: Path, messages: int) -> None:
                 out.leave(now + 9, call)
 
 
+def write_waits(path: Path, count: int) -> None:
+    """A log in which wider jobs wait longer."""
+    draw = random.Random(1)
+    with path.open("w") as file:
+        for job in range(count):
+            cores = 24 << draw.randrange(6)
+            file.write(f"{job + 1} {60 * job} {draw.randrange(10 * cores)} 600 {cores} -1 -1 "
+                       f"{cores} 3600 -1 1 1 1 1 1 1 -1 -1\n")
+
+
+def write_hosts(path: Path, count: int) -> None:
+    path.write_text("".join(f"cn{i}.cluster slots=3\n" for i in range(count)))
+
+
+def write_checkpoints(path: Path, processes: int) -> None:
+    """Each process reads a file of its own, and all write one together."""
+    path.write_text(f'<algorithm name="io"><process><read size="{10**10 // processes}B"/>'
+                    '<repeat times="100"><compute time="1s + 1ms * (rank % 7)"/>'
+                    '<write size="1MB" stripes="8"/><barrier/></repeat></process></algorithm>')
+
+
+def write_nccl(path: Path, rows: int) -> None:
+    """All-reduces of 30 sizes each, on two nodes of 8 GPUs."""
+    draw = random.Random(1)
+    with path.open("w") as file:
+        for _ in range(rows // 30):
+            file.writelines(f"# Rank {i} Pid 1 on n{i // 8} device {i % 8} [0x0] A100\n"
+                            for i in range(16))
+            file.write("# size count type redop time algbw busbw\n")
+            for size in (8 << i for i in range(30)):
+                us = (30 + size / 5e4) * draw.uniform(1, 1.1)
+                rate = size / us / 1e3
+                file.write(f"{size} {size // 4} float sum {us:.1f} {rate:.2f} {1.875 * rate:.2f}\n")
+
+
 def write_unlike_nodes(path: Path, count: int) -> None:
     """A machine that lists its nodes one by one, each with speeds of its own, 20 to a switch."""
     draw = random.Random(1)

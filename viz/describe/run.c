@@ -91,8 +91,8 @@ static void add_figures(archsim_document *document, const archsim_prediction *pr
     archsim_section *record = count ? archsim_add_record(document, "figures", NULL) : NULL;
     archsim_section *table =
         count ? archsim_add_table(document, NULL, "Figures", count, count) : NULL;
-    for (const archsim_figure *one = prediction->figures; one < prediction->figures + count;
-         one++) {
+    for (size_t i = 0; i < count; i++) {
+        const archsim_figure *one = &prediction->figures[i];
         archsim_put(record, one->name, NULL, ARCHSIM_CELL_NUMBER, one->value);
         archsim_put(record, archsim_phrase(document, "%s_low", one->name), NULL,
                     ARCHSIM_CELL_NUMBER, one->low);
