@@ -59,6 +59,15 @@ enum {
 };
 extern const archsim_action_kind archsim_action_kinds[ARCHSIM_ACTION_KINDS];
 
+/** The action that the text starts with, spelt as in the table; or NULL. Quick. */
+const archsim_action_kind *archsim_action_at(const char *at);
+
+/** The action of that name, in any letter case; or NULL. */
+const archsim_action_kind *archsim_action_named(const char *word);
+
+/** Whether SimGrid writes this action, and a replay leaves it out. */
+bool archsim_action_is_unmodelled(const char *word);
+
 typedef enum {
     ARCHSIM_FIELD_TO, /* or a collective's root */
     ARCHSIM_FIELD_FROM,
