@@ -164,10 +164,9 @@ static archsim_status choose_size(builder *b, int64_t *cores, bool *own_hosts, a
         wanted = node_cores * fmax((double)b->host_count, ceil(wanted / node_cores));
     *cores = (int64_t)fmin(wanted, 1e15);
     if (!*own_hosts)
-        archsim_workspace_note(b->space,
-                               "The machine grew to %" PRId64 " cores to hold the log; -n sets "
-                               "another size.",
-                               *cores);
+        archsim_workspace_note(
+            b->space, "The machine grew to %s cores to hold the log; -n sets another size.",
+            archsim_count_text((double)*cores).text);
     return ARCHSIM_OK;
 }
 

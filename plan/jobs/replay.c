@@ -1,5 +1,4 @@
 /* A replay: the log as it ran, then with each change that was asked for in turn. */
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,13 +57,13 @@ static void note_misfits(const archsim_schedule *logged, const archsim_replay_op
     if (logged->delayed > 0)
         archsim_workspace_note(space,
                                "As logged, the jobs at times need more than this machine has, so "
-                               "%" PRId64 " of them start late.",
-                               logged->delayed);
+                               "%s of them start late.",
+                               archsim_count_text((double)logged->delayed).text);
     if (logged->moved > 0)
         archsim_workspace_note(space,
-                               "As logged, %" PRId64 " of the jobs find no room on the nodes that "
+                               "As logged, %s of the jobs find no room on the nodes that "
                                "stand for their hosts, and go to the first that fit.",
-                               logged->moved);
+                               archsim_count_text((double)logged->moved).text);
     if (logged->placement != ARCHSIM_PLACE_LOGGED && options->placement > ARCHSIM_PLACE_FIRST_FIT)
         archsim_workspace_note(space,
                                "The log names no hosts, so first fit stands for its placement.");

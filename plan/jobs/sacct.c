@@ -20,6 +20,7 @@ typedef enum {
     END,
     ELAPSED,
     SUSPENDED,
+    WAIT,
     LIMIT,
     LIMIT_MINUTES,
     LIMIT_SECONDS,
@@ -57,11 +58,14 @@ static const struct {
                  "wallclock_used",
                  DIGITS "I"},
     [SUSPENDED] = {"suspended time_suspended", DIGITS "I"},
+    [WAIT] = {"wait wait_time waiting_time", DIGITS},
     [LIMIT] = {"timelimit", DIGITS "UPI"},
     [LIMIT_MINUTES] = {"timelimitraw", DIGITS "UPI"},
     [LIMIT_SECONDS] = {"wallclock_req requested_time walltime_seconds", DIGITS "UPI"},
+    /* The first such column counts: Batsim's allocated_processors, which follows, lists them. */
     [CORES] = {"ncpus alloccpus cpus cores ncores num_cpus num_cores processors nprocs procs "
-               "cpus_alloc num_cores_alloc cores_used processors_used allocated_processors",
+               "cpus_alloc num_cores_alloc cores_used processors_used allocated_processors "
+               "number_of_allocated_processors requested_number_of_processors",
                DIGITS},
     [ASKED_CORES] = {"reqcpus cpus_req processors_req num_cores_req cores_requested "
                      "requested_processors requested_number_of_resources",
@@ -185,11 +189,11 @@ static bool read_count(const char *text, double *count)
     return archsim_log_size(text, 1, count, &rest) && !*rest && *count < 1e15;
 }
 
-/* Words such as None, Unknown, Partition_Limit and null stand for no value. */
+/* SWF's -1, and words such as None, Unknown, Partition_Limit and null, stand for no value. */
 static bool is_stated(const row *s, role r)
 {
     const char *text = field(s, r);
-    return *text &&
+    return *text && strcmp(text, "-1") != 0 && strcmp(text, "-1.0") != 0 &&
            !(archsim_is_letter(*text) && (strchr(roles[r].starts, *text) || (*text | 0x20) == 'n'));
 }
 
@@ -243,7 +247,9 @@ static bool read_amount(const row *s, role r, double *number)
 static bool read_amounts(const row *s, double numbers[ROLES])
 {
     for (role r = ELAPSED; r <= NODES; r++) {
-        if (!read_amount(s, r, &numbers[r])) {
+        if (r == WAIT && s->of[START])
+            numbers[r] = NAN;
+        else if (!read_amount(s, r, &numbers[r])) {
             archsim_log_damaged(
                 s->reader, "cannot read '%.40s' as %.*s%s", field(s, r),
                 (int)strcspn(roles[r].names, " "), roles[r].names,
@@ -303,6 +309,7 @@ static void add_job(const row *s, const double numbers[ROLES])
     double nodes =
         either(numbers[NODES], fmax((double)(reader->log->slices.count - reader->row_slices), 1));
     double run_s = run_time(numbers);
+    double start_s = either(numbers[START], numbers[SUBMIT] + numbers[WAIT]);
     /* Without hosts, nothing could confirm that a gap was a suspension. */
     double gap_s = *hosts ? archsim_log_gap_s(numbers[START], numbers[END], run_s) : 0;
     if (fmax(numbers[SUBMIT], numbers[START]) < FIRST_DATE_S)
@@ -312,7 +319,7 @@ static void add_job(const row *s, const double numbers[ROLES])
         (archsim_logged_job){.id = field(s, ID),
                              .queue = field(s, QUEUE),
                              .submit_s = numbers[SUBMIT],
-                             .start_s = numbers[START],
+                             .start_s = start_s,
                              .run_s = run_s,
                              .eligible_s = numbers[ELIGIBLE],
                              .suspended_s = either(numbers[SUSPENDED], gap_s),

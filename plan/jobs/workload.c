@@ -119,14 +119,14 @@ static void note_guesses(const survey *s, archsim_queue_policy policy, archsim_w
 {
     if (s->guessed_starts > 0)
         archsim_workspace_note(space,
-                               "The log gives no wait for %zu of the jobs; as logged, those start "
+                               "The log gives no wait for %s of the jobs; as logged, those start "
                                "when they are submitted.",
-                               s->guessed_starts);
+                               archsim_count_text((double)s->guessed_starts).text);
     if (s->guessed_limits > 0 && policy >= ARCHSIM_POLICY_EASY)
         archsim_workspace_note(space,
-                               "The log gives no requested time for %zu of the jobs; backfilling "
+                               "The log gives no requested time for %s of the jobs; backfilling "
                                "goes by their run times.",
-                               s->guessed_limits);
+                               archsim_count_text((double)s->guessed_limits).text);
 }
 
 archsim_status archsim_workload_build(const archsim_job_log *log, const archsim_cluster *cluster,

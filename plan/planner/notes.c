@@ -38,6 +38,10 @@ static void note_limits(const archsim_planning *job, archsim_solver *leader,
             job->space, "No single job is long enough. To be chained, the program must stop "
                         "after $ARCHSIM_INTERVAL_S seconds, save its state in the file "
                         "$ARCHSIM_CHECKPOINT, resume from it, and remove it when it is done.");
+    if (!leader->site.queues->name)
+        archsim_workspace_note(job->space,
+                               "%s lists no queues for this job, so no limits were checked.",
+                               archsim_machine_name(job->machine));
     if (leader->site.accelerator && !leader->site.queues->kind && !job->options.queue)
         archsim_workspace_note(
             job->space,

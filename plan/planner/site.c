@@ -58,10 +58,6 @@ static archsim_status list_queues(archsim_study_context *study, const archsim_ba
         return archsim_fail(err, ARCHSIM_ERR_INPUT,
                             "every queue of %s is restricted; name one, as in --queue %s",
                             archsim_machine_name(study->machine), restricted);
-    else if (count == 0)
-        archsim_workspace_note(study->space,
-                               "%s lists no queues for this job, so no limits were checked.",
-                               archsim_machine_name(study->machine));
     site->queues = queues;
     site->queue_count = count ? count : 1;
     for (archsim_queue *queue = queues; queue < queues + site->queue_count; queue++) {

@@ -115,6 +115,10 @@ class Choices(CommandTest):
         notes = self.result(f"plan karolina kwave {CUBE} --max-nodes 1")["notes"]
         self.assertIn("--solver cuda", " ".join(notes))
 
+    def test_only_the_planned_solver_can_lack_a_queue(self) -> None:
+        self.assertNotIn("no queues", self.printed("plan lumi-g kwave"))
+        self.assertIn("no queues", self.printed("plan lumi-g kwave --solver omp"))
+
     def test_refusals(self) -> None:
         self.write("closed.xml", self.read("batch.xml").replace('h"/>', 'h" restricted="true"/>')
                    .replace('"3"/>', '"3" restricted="true"/>'))

@@ -128,6 +128,11 @@ class Runs(CommandTest):
         self.write("grown.csv", table("cores,cells,seconds", "{p},{p}000,10"))
         self.assertIn("keeps 100% weak", self.result("estimate grown.csv")["answer"])
 
+    def test_no_count_is_called_cheapest_for_a_problem_that_grows(self) -> None:
+        self.write("level.csv", table("cores,seconds", "{p},10"))
+        self.assertNotIn("Cheapest", self.printed("estimate level.csv --weak"))
+        self.assertIn("Cheapest on 1 core", self.printed("estimate level.csv --strong"))
+
     def test_weak_series_answer_at_their_end(self) -> None:
         self.write("runs", table("cores,n,seconds", "{p},1,10\n{p},2,20"))
         self.assertIn("efficiency on 16 cores with n=1: 10.0 s",
@@ -183,6 +188,16 @@ class JobLogs(CommandTest):
             self.assertEqual((result["jobs"], result["mean_wait_s"], result["makespan_s"]),
                              (1, 600, 4200), log)
 
+    def test_batsim_lists_the_processors_that_a_job_got(self) -> None:
+        result = self.replay("requested_number_of_processors,starting_time,finish_time,"
+                             "allocated_processors\n4,0,10,0-3\n1,0,10,7\n2,0,10,20 19\n")
+        self.assertEqual((result["jobs"], result["core_seconds"]), (3, 70))
+
+    def test_a_standard_workload_saved_as_a_table(self) -> None:
+        result = self.replay("Job Number,Submit Time,Wait Time,Run Time,Number of Allocated "
+                             "Processors,Requested Time\n1,0,30,100,2,-1\n2,10,90,100,1,200\n")
+        self.assertEqual((result["mean_wait_s"], result["makespan_s"]), (60, 200))
+
     def test_fractions_of_seconds(self) -> None:
         result = self.replay("starting_time,execution_time,finish_time,cores\n"
                              "0.1,0.7,0.8,32\n0.8,1.6,2.4,32\n")
@@ -222,6 +237,11 @@ class SimGridTraces(CommandTest):
         for name in "gather-in-place.txt", "ssend.txt":  # 1 MB at 125 MB/s, and two links of 50 us
             self.assert_close(self.result(f"run files/cluster4.xml files/{name}")["makespan_s"],
                               0.0081, 1e-3)
+
+    def test_only_a_chosen_algorithm_is_listed_as_a_setting(self) -> None:
+        self.write("trace", "0 barrier\n1 barrier\n")
+        self.assertNotIn("barrier=", self.printed("run generic trace"))
+        self.assertIn("barrier=tree", self.printed("run generic trace -D barrier=tree"))
 
     def test_which_sends_wait_for_the_receiver(self) -> None:
         for send, waits in (("Ssend 1 0 8", True), ("bsend 1 0 1e6", False),

@@ -2,9 +2,11 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "algo/kwave/problem.h"
 #include "algo/kwave/report.h"
 #include "arch/probe/gpus.h"
 #include "archsim/algorithm.h"
@@ -138,6 +140,21 @@ static void fuzz_machine(const fuzz_input *input)
     run(input->path, SMALL_ALGORITHM, (archsim_run_options){.cores = 4});
 }
 
+static void fuzz_collective_rules(const fuzz_input *input)
+{
+    FILE *machine = fopen("machine.xml", "w");
+    if (!machine || (unlink("rules.xml"), symlink(input->path, "rules.xml")))
+        abort();
+    fputs("<machine name='m'><collectives library='rules.xml'/><part name='node'>"
+          "<memory name='ram' capacity='1GB'/><arithmetic name='core' count='2'>"
+          "<op name='flop' type='double' rate='1G/s'/></arithmetic>"
+          "<link from='core[*]' to='ram' bandwidth='9GB/s'/></part><use part='node' count='3'/>"
+          "<switch name='hub'/><link from='node[*]/ram' to='hub' bandwidth='1GB/s'/></machine>",
+          machine);
+    fclose(machine);
+    run("machine.xml", SOURCE_DIR "/" SEEDS "collectives.xml", (archsim_run_options){.cores = 6});
+}
+
 static void fuzz_algorithm(const fuzz_input *input)
 {
     run(SMALL_MACHINE, input->path, (archsim_run_options){0});
@@ -236,6 +253,22 @@ static void fuzz_kwave_log(const fuzz_input *input)
         free(log.runs);
 }
 
+/* A word on each line. */
+static void fuzz_kwave_flags(const fuzz_input *input)
+{
+    static archsim_algorithm *solver;
+    const char *words[64];
+    size_t count = 0;
+    char *text = strdup(input->bytes);
+    if (!solver && archsim_algorithm_load("kwave-omp", &solver, &err) != ARCHSIM_OK)
+        abort();
+    for (char *rest = text; rest && count < ARCHSIM_COUNT(words);)
+        words[count++] = strsep(&rest, "\n");
+    archsim_setting settings[ARCHSIM_KWAVE_FLAGS];
+    archsim_kwave_read_flags(solver, words, count, settings, &count, &err);
+    free(text);
+}
+
 /* Not through archsim_probe_create, which would measure this computer. */
 static void fuzz_benchmark(const fuzz_input *input)
 {
@@ -322,6 +355,7 @@ const fuzz_target fuzz_targets[] = {
     {"list", fuzz_list, SEEDS "*.list"},
     {"table", fuzz_table, "examples/*/*.csv tests/cli/inputs/*.csv " SEEDS "*.csv"},
     {"machine", fuzz_machine, "arch/machines/*.xml tests/arch/*.xml " SEEDS "site.xml"},
+    {"collective-rules", fuzz_collective_rules, "arch/collectives/*.xml"},
     {"hwloc", fuzz_machine, DATA "hwloc/v*/*Haswell*.xml " DATA "hwloc/v1/*.xml"},
     {"platform", fuzz_machine, DATA "simgrid/platforms/*.xml " DATA "fair-sharing/*-[0-9]*/*.xml"},
     {"algorithm", fuzz_algorithm,
@@ -344,6 +378,7 @@ const fuzz_target fuzz_targets[] = {
      "examples/estimate/* " USERS "*.csv " USERS "*.sacct " USERS "b*.txt " DATA "weak-scaling/*"},
     {"extrap-json", fuzz_timings, SEEDS "*.extrap " USERS "*.jsonl"},
     {"kwave-log", fuzz_kwave_log, DATA "kwave/files/*.log"},
+    {"kwave-flags", fuzz_kwave_flags, SEEDS "*.flags"},
     {"benchmark", fuzz_benchmark, SEEDS "*.osu " DATA "imb/*_2nodes.out"},
     {"monitoring", fuzz_monitoring, SEEDS "monitor.csv " DATA "power/xeon*web*.csv"},
     {"job-log", fuzz_job_log, DATA "joblogs/pbs/* " DATA "joblogs/sacct/* " SEEDS "*.swf"},

@@ -107,7 +107,8 @@ static const char *list_values(archsim_document *document, bool set)
     for (size_t i = 0; i < subject->value_count; i++) {
         const archsim_used_value *value = &subject->values[i];
         bool wanted = set ? value->from == ARCHSIM_FROM_SETTING || value->from == ARCHSIM_FROM_INPUT
-                          : value->from == ARCHSIM_FROM_DEFAULT && !value->of_machine;
+                          : value->from == ARCHSIM_FROM_DEFAULT && !value->of_machine &&
+                                strcmp(value->text, "default") != 0;
         if (wanted && ++count <= most)
             list = archsim_phrase(document, "%s%s%s=%s", list ? list : "", list ? ", " : "",
                                   value->name, value->text);

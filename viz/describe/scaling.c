@@ -105,14 +105,18 @@ static void add_landmarks(archsim_document *document, const archsim_series *seri
         series->fastest->speedup_interval.low > 0)
         speedup = archsim_phrase(document, ", to a speed-up of %s",
                                  archsim_ratio_text(document, series->fastest->speedup_interval));
-    archsim_add_paragraph(
-        document,
-        archsim_phrase(document, "%s scaling from a baseline of %s (%s)%s. Cheapest on %s: %s.",
-                       series->weak ? "Weak" : "Strong",
-                       cores_text(document, series, series->baseline),
-                       archsim_duration(document, series->baseline->time.seconds), speedup,
-                       cores_text(document, series, series->cheapest),
-                       archsim_cost_text(document, &series->cheapest->cost)));
+    /* Where the problem grows, the fewest cores are cheapest only because they do least. */
+    const char *cheapest =
+        series->weak ? ""
+                     : archsim_phrase(document, " Cheapest on %s: %s.",
+                                      cores_text(document, series, series->cheapest),
+                                      archsim_cost_text(document, &series->cheapest->cost));
+    archsim_add_paragraph(document,
+                          archsim_phrase(document, "%s scaling from a baseline of %s (%s)%s.%s",
+                                         series->weak ? "Weak" : "Strong",
+                                         cores_text(document, series, series->baseline),
+                                         archsim_duration(document, series->baseline->time.seconds),
+                                         speedup, cheapest));
     if (series->why)
         return; /* which tells of the efficiency */
     archsim_add_paragraph(
@@ -402,12 +406,14 @@ void archsim_describe_estimate(archsim_document *document)
     const archsim_scaling *scaling = &estimate->scaling;
     archsim_set_subject(document, &scaling->subject);
     add_answer(document, scaling);
-    archsim_add_paragraph(
-        document,
-        archsim_phrase(document, "Curve (%s), in seconds: %s. The %s lie about %.1f%% from it.",
-                       estimate->method, estimate->formula,
-                       archsim_counted(document, (double)estimate->run_count, "run"),
-                       estimate->misfit_pct));
+    const char *misfit =
+        estimate->run_count < 2
+            ? ""
+            : archsim_phrase(document, " The %s lie about %.1f%% from it.",
+                             archsim_counted(document, (double)estimate->run_count, "run"),
+                             estimate->misfit_pct);
+    archsim_add_paragraph(document, archsim_phrase(document, "Curve (%s), in seconds: %s.%s",
+                                                   estimate->method, estimate->formula, misfit));
     add_reasons(document, scaling);
     archsim_add_lead(document);
     archsim_section *top = archsim_add_record(document, "", NULL);
