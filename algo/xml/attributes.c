@@ -54,6 +54,11 @@ archsim_status archsim_reader_expr(archsim_reader *reader, const archsim_xml *el
     archsim_scope scope = {.outer = reader->scope, .name = label, .bank = ARCHSIM_AMBIGUOUS};
     ARCHSIM_TRY(archsim_expr_compile(text, &scope, dimension, element->location, reader->arena, out,
                                      reader->err));
+    archsim_params *params = &reader->algorithm->params;
+    for (int slot = 0; (size_t)slot < params->list.count; slot++) {
+        archsim_param *param = &params->list.items[slot];
+        param->read_by_steps |= param->takes_fastest && archsim_expr_reads_global(*out, slot);
+    }
     reader->locals_read |= archsim_expr_locals(*out);
     reader->algorithm->draws |= archsim_expr_is_random(*out);
     return archsim_expr_count_terms(*out, &reader->inserted_terms, reader->err);

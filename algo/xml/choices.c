@@ -8,12 +8,14 @@
 int archsim_reader_choosing_param(const archsim_reader *reader, const char *name)
 {
     const archsim_scope *entry = archsim_scope_find(reader->scope, name);
-    const archsim_params *params = &reader->algorithm->params;
+    archsim_params *params = &reader->algorithm->params;
     for (int slot = 0; entry && (size_t)slot < params->list.count; slot++) {
         if (params->list.items[slot].choice_count > 0 &&
             (entry->bank == ARCHSIM_ALIAS ? archsim_expr_reads_global(entry->alias, slot)
-                                          : entry->bank == ARCHSIM_GLOBAL && entry->slot == slot))
+                                          : entry->bank == ARCHSIM_GLOBAL && entry->slot == slot)) {
+            params->list.items[slot].read_by_steps = true;
             return slot;
+        }
     }
     return -1;
 }

@@ -9,7 +9,12 @@
 #include "core/engine/watch.h"
 
 #define DRIFT_OVER_CHANGE 3.0
-#define TOLERANCE 0.005 /* of the mean's standard error, over the mean */
+
+/* Of the mean's standard error, over the mean. Halving it takes four times the work, so past a
+ * second or so it widens in step with the work done. */
+#define TOLERANCE 0.005
+#define WIDEST_TOLERANCE 0.02
+#define OPERATIONS_AT_TOLERANCE 4e6
 
 /* Contention may take tens of iterations to settle, and a small run can afford them. */
 #define FEWEST_OPERATIONS 2e5
@@ -319,10 +324,13 @@ static archsim_status skip_if_known(archsim_engine *engine, archsim_sampler *s)
         return ARCHSIM_OK;
     estimate e = estimate_window(s);
     double error_s = hypot(e.error_s, hypot(e.trend_s, e.drift_s));
-    bool is_known = window >= FEWEST_BLOCKS * length && error_s <= TOLERANCE * e.mean_s &&
-                    (double)(engine->serial - s->first_serial) >= FEWEST_OPERATIONS;
+    double operations = (double)(engine->serial - s->first_serial);
+    double tolerance =
+        fmin(TOLERANCE * fmax(1, operations / OPERATIONS_AT_TOLERANCE), WIDEST_TOLERANCE);
+    bool is_close = error_s <= tolerance * e.mean_s;
+    bool is_known = is_close && window >= FEWEST_BLOCKS * length && operations >= FEWEST_OPERATIONS;
     if (!is_known && !engine->run->options->sample_iterations) {
-        if (error_s <= TOLERANCE * e.mean_s || !depends_on_order(s))
+        if (is_close || !depends_on_order(s))
             return ARCHSIM_OK;
         engine->run->short_cuts = ARCHSIM_SHORT_CUTS_IN_ORDER;
         return archsim_fail(engine->err, ARCHSIM_ERR_INPUT, "the iterations' order matters");

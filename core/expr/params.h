@@ -27,6 +27,7 @@ typedef struct {
     const char *const *choices; /* words that stand for 0, 1, 2... */
     size_t choice_count;
     bool takes_fastest; /* unless it is set, studies try its values; `value` is the first */
+    bool read_by_steps; /* of such a one: it acts on the run not only through other entries */
     struct {
         const archsim_expr *divides; /* a whole number takes the divisors of this */
         const archsim_expr *up_to;   /* the last value to try; may be NULL */

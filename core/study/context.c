@@ -8,6 +8,8 @@
 #include "core/base/map.h"
 #include "core/base/parallel.h"
 
+#define LEAST_ERROR_TOLD 0.005
+
 typedef struct {
     archsim_study_context *study;
     const archsim_trial *trials;
@@ -43,6 +45,11 @@ void archsim_study_close(archsim_study_context *study)
 {
     for (int i = 0; i < study->simulator_count; i++)
         archsim_simulator_destroy(study->simulators[i]);
+    if (study->sampling_error > 0)
+        archsim_workspace_note(study->space,
+                               "Long loops were sampled, with a standard error of %.1f%% at most; "
+                               "--no-fold simulates them whole.",
+                               100 * study->sampling_error);
     study->space->failed |= study->scratch.failed;
     archsim_arena_clear(&study->scratch.arena);
     study->simulator_count = 0;
@@ -106,7 +113,7 @@ archsim_status archsim_study_count(archsim_study_context *study, const archsim_r
 
 /* A study's own brief trials, which only guide a search, are not worth telling of. */
 static void note_sampling(archsim_study_context *study, const archsim_run_options *run,
-                          bool sampled)
+                          bool sampled, double error)
 {
     if (!sampled || run->sample_iterations != study->options.run.sample_iterations)
         return;
@@ -115,15 +122,14 @@ static void note_sampling(archsim_study_context *study, const archsim_run_option
                                "Long loops were sampled: %lld iterations were scaled to the rest.",
                                (long long)run->sample_iterations);
     else
-        archsim_workspace_note(study->space, "Long loops were sampled until their mean iteration "
-                                             "was known to 0.5%%; --no-fold simulates them whole.");
+        study->sampling_error = fmax(study->sampling_error, fmax(error, LEAST_ERROR_TOLD));
 }
 
 archsim_status archsim_study_simulate(archsim_study_context *study, const archsim_run_options *run,
                                       archsim_result **out, archsim_error *err)
 {
     ARCHSIM_TRY(simulate_on(study, 0, run, out, err));
-    note_sampling(study, run, (*out)->sampled);
+    note_sampling(study, run, (*out)->sampled, (*out)->sampling_error_s / (*out)->makespan_s);
     return ARCHSIM_OK;
 }
 
@@ -257,6 +263,7 @@ archsim_status archsim_study_run(archsim_study_context *study, const char *label
                               .label = label};
     ARCHSIM_TRY(archsim_parallel_run(study->options.workers, &work, err));
     for (size_t i = 0; i < count; i++)
-        note_sampling(study, &trials[i].run, outcomes[i].sampled);
+        note_sampling(study, &trials[i].run, outcomes[i].sampled,
+                      outcomes[i].sampling_error_s / outcomes[i].makespan_s);
     return ARCHSIM_OK;
 }

@@ -14,6 +14,7 @@ typedef struct {
     archsim_simulator **simulators;
     int simulator_count;
     const unsigned *speed_kinds; /* of each parameter of the machine; NULL until needed */
+    double sampling_error;       /* the largest of its runs', over their time; 0 if none was */
 } archsim_study_context;
 
 /** One simulation to run. */

@@ -29,8 +29,9 @@ typedef struct {
     uint64_t seed;
     archsim_detail detail;
     bool no_fold, no_merge;
-    /* A long loop that does not fold is sampled until its mean iteration is known to 0.5%, unless
-     * no_fold is set. With this, so many iterations are run to settle it, and so many more scaled.
+    /* A long loop that does not fold is sampled until its mean iteration is known to 0.5%, or to 2%
+     * where that takes long, unless no_fold is set. With this, so many iterations are run to settle
+     * it, and so many more scaled.
      */
     int64_t sample_iterations;
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/map.h"
 #include "core/study/sweep/combinations.h"
 
 #define TIE (1 - 1e-9) /* which goes to the earlier combination */
@@ -75,24 +76,65 @@ static void take_outcomes(contest *c, const archsim_outcome *outcomes, size_t co
     qsort(c->entries, c->list.count, sizeof *c->entries, compare_entries);
 }
 
+static const archsim_param *only_choice(const contest *c)
+{
+    const archsim_param *param = archsim_study_param(c->study, c->searched->refs[0]);
+    return c->searched->count == 1 && param->choice_count > 0 && !c->study->algorithm->sample
+               ? param
+               : NULL;
+}
+
+/* Choices that only set other parameters, and set them alike, are the same run. */
+static uint64_t hash_of_run(const contest *c, const archsim_trial *trial, size_t number)
+{
+    archsim_param_ref ref = c->searched->refs[0];
+    archsim_outcome counts;
+    archsim_values values;
+    if (!only_choice(c) || ref.of_machine || archsim_study_param(c->study, ref)->read_by_steps ||
+        archsim_study_count(c->study, &trial->run, &counts, NULL) != ARCHSIM_OK ||
+        archsim_values_resolve(c->study, &trial->run, &counts, &values, NULL) != ARCHSIM_OK)
+        return number;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < c->study->algorithm->params.list.count; i++)
+        hash = archsim_hash(hash, i == ref.index ? 0 : (uint64_t)values.of[false][i].integer);
+    return hash;
+}
+
+static archsim_trial entry_trial(const contest *c, size_t i, bool screening,
+                                 archsim_workspace *space)
+{
+    archsim_trial trial = trial_of(c, c->entries[i].combination, space);
+    trial.may_not_fit = true;
+    trial.run.screening = screening;
+    if (trial.run.cores >= CORES_FOR_BRIEF_TRIALS && !trial.run.no_fold &&
+        !trial.run.sample_iterations)
+        trial.run.sample_iterations = 1;
+    return trial;
+}
+
 /* Run the first entries, and sort all. */
 static archsim_status run_entries(contest *c, size_t count, bool screening, archsim_error *err)
 {
     archsim_workspace space = {0};
     archsim_trial *trials = archsim_workspace_alloc(&space, count, sizeof *trials);
     archsim_outcome *outcomes = archsim_workspace_alloc(&space, count, sizeof *outcomes);
-    for (size_t i = 0; trials && i < count; i++) {
-        trials[i] = trial_of(c, c->entries[i].combination, &space);
-        trials[i].may_not_fit = true;
-        trials[i].run.screening = screening;
-        if (c->base.run.cores >= CORES_FOR_BRIEF_TRIALS && !c->base.run.no_fold &&
-            !c->base.run.sample_iterations)
-            trials[i].run.sample_iterations = 1;
+    size_t *trial_numbers = archsim_workspace_alloc(&space, count, sizeof *trial_numbers);
+    archsim_map seen = {0};
+    size_t distinct = 0;
+    for (size_t i = 0; i < count && !space.failed; i++) {
+        trials[distinct] = entry_trial(c, i, screening, &space);
+        uint64_t hash = hash_of_run(c, &trials[distinct], i);
+        int64_t same = archsim_map_find(&seen, hash);
+        trial_numbers[i] = same >= 0 ? (size_t)same : distinct++;
+        space.failed |= !archsim_map_put(&seen, hash, (int64_t)trial_numbers[i]);
     }
+    archsim_map_clear(&seen);
     archsim_status status = space.failed
                                 ? archsim_no_memory(err)
                                 : archsim_study_run(c->study, screening ? "screening" : "search",
-                                                    trials, count, 1, outcomes, err);
+                                                    trials, distinct, 1, outcomes, err);
+    for (size_t i = count; status == ARCHSIM_OK && i-- > 0;)
+        outcomes[i] = outcomes[trial_numbers[i]];
     if (status == ARCHSIM_OK)
         take_outcomes(c, outcomes, count, screening);
     archsim_arena_clear(&space.arena);
@@ -144,14 +186,6 @@ static void release(contest *c)
 {
     free(c->list.items);
     free(c->entries);
-}
-
-static const archsim_param *only_choice(const contest *c)
-{
-    const archsim_param *param = archsim_study_param(c->study, c->searched->refs[0]);
-    return c->searched->count == 1 && param->choice_count > 0 && !c->study->algorithm->sample
-               ? param
-               : NULL;
 }
 
 static bool matters(const contest *c)
