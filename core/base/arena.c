@@ -5,10 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     FIRST_CHUNK_BYTES = 8 << 10,
-    LARGEST_CHUNK_BYTES = 4 << 20
+    MAPPED_CHUNK_BYTES = 256 << 10,
+    HUGE_PAGE_BYTES = 2 << 20,
+    LARGEST_CHUNK_BYTES = 8 << 20
 };
 
 struct archsim_arena_chunk {
@@ -16,6 +19,32 @@ struct archsim_arena_chunk {
     size_t size;
     alignas(max_align_t) char bytes[];
 };
+
+/* A large run waits for page faults and address translation more than for anything else. */
+static void *map_huge_pages(size_t bytes)
+{
+    char *start = mmap(NULL, bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    size_t before = -(uintptr_t)start % HUGE_PAGE_BYTES;
+    munmap(start, before);
+    munmap(start + before + bytes, HUGE_PAGE_BYTES - before);
+    madvise(start + before, bytes, MADV_HUGEPAGE);
+    return start + before;
+}
+
+static struct archsim_arena_chunk *new_chunk(size_t room)
+{
+    struct archsim_arena_chunk *chunk;
+    size_t bytes = sizeof *chunk + room;
+    if (room >= MAPPED_CHUNK_BYTES)
+        bytes += -bytes % HUGE_PAGE_BYTES;
+    chunk = room < MAPPED_CHUNK_BYTES ? calloc(1, bytes) : map_huge_pages(bytes);
+    if (chunk)
+        chunk->size = bytes - sizeof *chunk;
+    return chunk;
+}
 
 void *archsim_arena_alloc(archsim_arena *arena, size_t count, size_t item_size)
 {
@@ -28,12 +57,10 @@ void *archsim_arena_alloc(archsim_arena *arena, size_t count, size_t item_size)
     if (!chunk || size > chunk->size - arena->used) {
         size_t room = chunk ? 2 * chunk->size : FIRST_CHUNK_BYTES;
         room = room < LARGEST_CHUNK_BYTES ? room : LARGEST_CHUNK_BYTES;
-        room = room > size ? room : size;
-        chunk = calloc(1, sizeof *chunk + room);
+        chunk = new_chunk(room > size ? room : size);
         if (!chunk)
             return NULL;
         chunk->previous = arena->chunks;
-        chunk->size = room;
         arena->chunks = chunk;
         arena->used = 0;
     }
@@ -77,7 +104,10 @@ void archsim_arena_clear(archsim_arena *arena)
 {
     while (arena->chunks) {
         struct archsim_arena_chunk *previous = arena->chunks->previous;
-        free(arena->chunks);
+        if (arena->chunks->size < MAPPED_CHUNK_BYTES)
+            free(arena->chunks);
+        else
+            munmap(arena->chunks, sizeof *arena->chunks + arena->chunks->size);
         arena->chunks = previous;
     }
     arena->used = 0;
