@@ -105,9 +105,14 @@ double archsim_fold_mark_s(const archsim_engine *engine, double limit_s)
     return mark_s;
 }
 
+const archsim_watch *archsim_outermost_loop(const archsim_engine *engine)
+{
+    return running_after(engine, NULL);
+}
+
 double archsim_loops_progress(const archsim_engine *engine)
 {
-    const archsim_watch *outer = running_after(engine, NULL);
+    const archsim_watch *outer = archsim_outermost_loop(engine);
     return outer && outer->anchor
                ? 1 - (double)(outer->anchor->left + 1) / (double)outer->anchor->total
                : 0;

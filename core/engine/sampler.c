@@ -19,8 +19,14 @@
 /* Contention may take tens of iterations to settle, and a small run can afford them. */
 #define FEWEST_OPERATIONS 2e5
 
+/* From so many on, an iteration is dear, and is itself a mean over thousands of processes. */
+#define OPERATIONS_OF_LARGE_TURN 2e5
+
 enum {
     FEWEST_BLOCKS = 3,
+    FEWEST_LARGE_BLOCKS = 2,
+    /* A rare iteration runs among usual ones, with which it may overlap. */
+    SHORTEST_BLOCK = 4,
     BATCHES = 12,
     /* With so many, the log's whole number of repeats hardly shows that a fraction was added. */
     REPEATS_FOR_FRACTION = 8,
@@ -53,7 +59,7 @@ struct archsim_sampler {
     int64_t offset; /* a loop's iterations so far, skipped ones too, less its number in `turns` */
     int64_t all_begun;
     uint64_t first_serial;
-    bool stopped;
+    bool stopped, is_large;
 
     int32_t leader_stratum;
     int64_t leader_turns; /* in that stratum, skipped ones too */
@@ -139,9 +145,13 @@ static archsim_status open_sampler(archsim_engine *engine, archsim_sampler *s,
     if (most - least > anchor->total - most ||
         most - least > (int64_t)(engine->serial - s->first_serial))
         return ARCHSIM_OK;
+    s->is_large = (double)(engine->serial - s->first_serial) >
+                  OPERATIONS_OF_LARGE_TURN * (double)(anchor->watch->turns - 1);
     archsim_classifier *classifier = anchor->watch->traits.classifier;
     if (classifier) {
-        ARCHSIM_TRY(archsim_strata_find(engine, classifier, most, anchor->total, &s->strata));
+        int64_t shortest = !s->is_large ? SHORTEST_BLOCK : classifier->synchronises ? 1 : 2;
+        ARCHSIM_TRY(
+            archsim_strata_find(engine, classifier, most, anchor->total, shortest, &s->strata));
         if ((*never = s->strata.list.count == 0))
             return ARCHSIM_OK;
         engine->result->sampled = engine->run->sampled = true;
@@ -314,6 +324,13 @@ static bool depends_on_order(const archsim_sampler *s)
     return others < own && done * (others + 1) >= own && done > FEWEST_BLOCKS;
 }
 
+/* As for a set-up's collectives. Within another loop, an error would count many times. */
+static bool is_negligible(const archsim_engine *engine, const archsim_sampler *s, double error_s)
+{
+    return archsim_outermost_loop(engine) == s->watch &&
+           engine->result->sampling_error_s + error_s <= TOLERANCE * engine->now_s / 2;
+}
+
 static archsim_status skip_if_known(archsim_engine *engine, archsim_sampler *s)
 {
     int64_t length = s->strata.block_length, window = (int64_t)(s->lagging - s->marks[0].turn);
@@ -328,7 +345,9 @@ static archsim_status skip_if_known(archsim_engine *engine, archsim_sampler *s)
     double tolerance =
         fmin(TOLERANCE * fmax(1, operations / OPERATIONS_AT_TOLERANCE), WIDEST_TOLERANCE);
     bool is_close = error_s <= tolerance * e.mean_s;
-    bool is_known = is_close && window >= FEWEST_BLOCKS * length && operations >= FEWEST_OPERATIONS;
+    is_close |= is_negligible(engine, s, (double)skipped * error_s);
+    bool is_known = is_close && operations >= FEWEST_OPERATIONS &&
+                    window >= (s->is_large ? FEWEST_LARGE_BLOCKS : FEWEST_BLOCKS) * length;
     if (!is_known && !engine->run->options->sample_iterations) {
         if (is_close || !depends_on_order(s))
             return ARCHSIM_OK;

@@ -6,8 +6,6 @@
 #include "core/engine/accounting.h"
 
 enum {
-    /* A rare iteration runs among usual ones, with which it may overlap. */
-    SHORTEST_BLOCK = 4,
     LONGEST_BLOCK = 64,
     BLOCKS_FOR_GAIN = 8,
     FEWEST_BLOCKS = 16,
@@ -20,7 +18,7 @@ enum {
 typedef struct {
     archsim_engine *engine;
     archsim_classifier *classifier;
-    int64_t first;
+    int64_t first, shortest;
     ARCHSIM_ARRAY(uint64_t) early; /* the signatures from `first` on */
     archsim_map numbers;           /* of the strata */
 } sorting;
@@ -54,7 +52,7 @@ static archsim_status number_block(sorting *s, int64_t start, int64_t length, in
 static archsim_status choose_length(sorting *s, int64_t *best)
 {
     int64_t count = (int64_t)s->early.count, least = INT64_MAX;
-    for (int64_t length = SHORTEST_BLOCK;
+    for (int64_t length = s->shortest;
          length < least && length <= LONGEST_BLOCK && FEWEST_BLOCKS * length <= count; length++) {
         int64_t number;
         for (int64_t at = 0; at + length <= count && (int64_t)s->numbers.count * length < least;
@@ -127,11 +125,12 @@ static archsim_status sort_blocks(sorting *s, int64_t end, archsim_strata *strat
 }
 
 archsim_status archsim_strata_find(archsim_engine *engine, archsim_classifier *classifier,
-                                   int64_t first, int64_t end, archsim_strata *strata)
+                                   int64_t first, int64_t end, int64_t shortest,
+                                   archsim_strata *strata)
 {
     bool allowed;
     ARCHSIM_TRY(classifier->begin(classifier, end - first, &allowed));
-    sorting s = {engine, classifier, .first = first};
+    sorting s = {engine, classifier, .first = first, .shortest = shortest};
     archsim_status status = allowed ? sort_blocks(&s, end, strata) : ARCHSIM_OK;
     free(s.early.items);
     archsim_map_clear(&s.numbers);

@@ -18,9 +18,13 @@ typedef struct {
     ARCHSIM_ARRAY(archsim_stratum) list; /* in the order of their first blocks */
 } archsim_strata;
 
-/** Sort the iterations from `first` up to `end`. The list stays empty if they are too unlike. */
+/**
+ * Sort the iterations from `first` up to `end`, in blocks of at least `shortest`. The list stays
+ * empty if they are too unlike.
+ */
 archsim_status archsim_strata_find(archsim_engine *engine, archsim_classifier *classifier,
-                                   int64_t first, int64_t end, archsim_strata *strata);
+                                   int64_t first, int64_t end, int64_t shortest,
+                                   archsim_strata *strata);
 
 /** Where the nth block to be run begins. The first few are spread over the whole stratum. */
 int64_t archsim_stratum_pick(const archsim_stratum *stratum, int64_t n);

@@ -22,4 +22,7 @@ struct archsim_watch {
     archsim_sampler *sampler;
 };
 
+/** Of those that are running; NULL if none is. */
+const archsim_watch *archsim_outermost_loop(const archsim_engine *engine);
+
 #endif

@@ -7,8 +7,9 @@
 #include "core/study/uncertainty/sample.h"
 #include "core/study/uncertainty/shares.h"
 
-/* In a parameter's logarithm. */
+/* In a parameter's logarithm. A sampled run's error would drown the effect of the short one. */
 #define STEP 0.01
+#define SAMPLED_STEP 0.3
 
 #define UNCONSTRAINED_SHARE 0.9 /* of the prior's deviation */
 #define UNCORRELATED 0.3
@@ -71,15 +72,16 @@ archsim_status archsim_parameter_effect(archsim_study_context *study, const arch
 {
     *width = 0;
     double value = archsim_case_value(study, simulated, name);
+    double step = simulated->outcome.sampled ? SAMPLED_STEP : STEP;
     /* A value at its upper limit steps down instead. */
     for (int side = 1; factor > 1 && simulated->outcome.makespan_s > 0 && side >= -1; side -= 2) {
-        archsim_setting moved = {name, NULL, value * exp(side * STEP)};
+        archsim_setting moved = {name, NULL, value * exp(side * step)};
         archsim_outcome outcome;
         bool ran;
         ARCHSIM_TRY(
             archsim_case_vary(study, simulated, moved, ARCHSIM_SUMMARY, &outcome, &ran, err));
         if (ran) {
-            double slope = log(outcome.makespan_s / simulated->outcome.makespan_s) / (side * STEP);
+            double slope = log(outcome.makespan_s / simulated->outcome.makespan_s) / (side * step);
             *width = slope * log(factor) * ARCHSIM_WIDTH_PER_DEVIATION;
             break;
         }
