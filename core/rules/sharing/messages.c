@@ -1,92 +1,7 @@
 /* Messages and transfers under the sharing rules. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/rules/sharing/state.h"
-
-enum {
-    ROUTES_OF_A_LANE = 64,
-    MOST_CACHED_ROUTES = 1 << 14
-};
-
-/* A graph's lane may be a memory alone. */
-static archsim_element slot_of(const archsim_lane_state *lane)
-{
-    return lane->core_count > 0 ? lane->cores[0]->element : lane->memory;
-}
-
-static archsim_status find_hops(archsim_link_sharing *rules, int32_t from, int32_t to)
-{
-    archsim_hardware *hardware = rules->run->hardware;
-    const archsim_symmetry *symmetry = rules->fabric.symmetry;
-    if (symmetry && to >= symmetry->block)
-        return archsim_symmetry_route(symmetry, from, to, &rules->hops, rules->run->err);
-    archsim_element source, destination;
-    ARCHSIM_TRY(archsim_lane_memory(rules->engine, from, &source));
-    ARCHSIM_TRY(archsim_lane_memory(rules->engine, to, &destination));
-    const archsim_element slots[2] = {slot_of(&rules->lanes[from]), slot_of(&rules->lanes[to])};
-    ARCHSIM_TRY(archsim_hardware_route_ranks(hardware, (archsim_element[]){source, destination},
-                                             slots, &rules->hops, rules->run->err));
-    /* A memory may have a loopback; otherwise a message within it is a copy. */
-    if (source != destination || rules->hops.count)
-        return ARCHSIM_OK;
-    ARCHSIM_TRY(archsim_hardware_route(hardware, source, rules->lanes[from].cores[0]->element,
-                                       &rules->hops, rules->run->err));
-    for (size_t i = 0; rules->run->options->detail >= ARCHSIM_TOTALS && i < rules->hops.count;
-         i++) {
-        const archsim_hop *hop = &rules->hops.items[i];
-        archsim_channel *channel = archsim_fabric_channel(&rules->fabric, hop->channel, hop->link);
-        if (channel)
-            channel->is_memory = true;
-    }
-    return ARCHSIM_OK;
-}
-
-static archsim_status follow_hops(archsim_link_sharing *rules, archsim_fabric *fabric,
-                                  archsim_route *route)
-{
-    if (rules->run->options->ideal_network)
-        rules->hops.count = 0;
-    return archsim_fabric_route(fabric, &rules->hops, route) ? ARCHSIM_OK
-                                                             : archsim_no_memory(rules->run->err);
-}
-
-archsim_status archsim_lane_route(archsim_link_sharing *rules, archsim_fabric *fabric, int32_t from,
-                                  int32_t to, archsim_route *route)
-{
-    rules->hops.count = 0;
-    ARCHSIM_TRY(find_hops(rules, from, to));
-    return follow_hops(rules, fabric, route);
-}
-
-/* A new pair of lanes takes an old one's place in the cache. */
-static archsim_status cached_route(archsim_link_sharing *rules, int32_t from, int32_t to,
-                                   archsim_route **route)
-{
-    if (!rules->routes) {
-        size_t lanes = archsim_lane_count(rules->run), count = 1;
-        /* A large run's routes cannot all be kept, and a small table stays in the processor's
-         * cache. */
-        size_t most = lanes > MOST_CACHED_ROUTES / 8 ? MOST_CACHED_ROUTES / 8 : MOST_CACHED_ROUTES;
-        while (count < ROUTES_OF_A_LANE * lanes && count < most)
-            count *= 2;
-        if (!(rules->routes = calloc(count, sizeof *rules->routes)))
-            return archsim_no_memory(rules->run->err);
-        rules->route_count = count;
-    }
-    /* Ranks that send the same distance, as neighbours mostly do, find their routes side by side.
-     */
-    uint32_t start = (uint32_t)(to - from) * 0x9e3779b9U >> 16;
-    struct archsim_cached_route *kept =
-        &rules->routes[(start + (uint32_t)from) & (rules->route_count - 1)];
-    *route = &kept->route;
-    /* No message goes from lane 0 to lane 0, so an unused entry never matches. */
-    if (kept->from == from && kept->to == to)
-        return ARCHSIM_OK;
-    kept->from = from;
-    kept->to = to;
-    return archsim_lane_route(rules, &rules->fabric, from, to, &kept->route);
-}
 
 archsim_status archsim_idle_transfer(archsim_engine *engine, int32_t from, int32_t to,
                                      archsim_type type, double bytes, double *seconds,
@@ -130,9 +45,9 @@ static archsim_status depart(archsim_link_sharing *rules, archsim_activity *mess
     archsim_activity_restart(rules->engine, message);
     archsim_cause_keep(rules->engine, &message->cause);
     archsim_route *route;
-    ARCHSIM_TRY(cached_route(rules, message->request.lane,
-                             archsim_destination(rules->engine, message->message.envelope),
-                             &route));
+    ARCHSIM_TRY(archsim_cached_route(rules, message->request.lane,
+                                     archsim_destination(rules->engine, message->message.envelope),
+                                     &route));
     route->buffer_bytes = message->request.buffer_bytes;
     carry(rules, message, route);
     return ARCHSIM_OK;
@@ -231,7 +146,7 @@ archsim_status archsim_transfer_start(archsim_engine *engine, const archsim_requ
     if (archsim_hardware_route(hardware, from, to, &rules->hops, rules->run->err) != ARCHSIM_OK)
         return archsim_bad_input(rules->run->err, archsim_request_location(engine, request), "%s",
                                  rules->run->err ? rules->run->err->message : "");
-    ARCHSIM_TRY(follow_hops(rules, &rules->fabric, &rules->route));
+    ARCHSIM_TRY(archsim_hops_follow(rules, &rules->fabric, &rules->route));
     carry(rules, transfer, &rules->route);
     return ARCHSIM_OK;
 }

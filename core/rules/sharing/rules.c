@@ -222,9 +222,6 @@ static bool report(archsim_engine *engine, void *state, archsim_result *result)
 static void release(void *state)
 {
     archsim_link_sharing *rules = state;
-    for (size_t i = 0; i < rules->route_count; i++)
-        free(rules->routes[i].route.channels.items);
-    free(rules->routes);
     free(rules->route.channels.items);
     free(rules->hops.items);
     archsim_fabric_release(&rules->fabric);

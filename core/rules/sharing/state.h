@@ -35,11 +35,9 @@ typedef struct {
     struct archsim_meters *meters; /* NULL unless they must hear of each change of load */
     archsim_hops hops;
     archsim_route route;
-    struct archsim_cached_route {
-        int32_t from, to;
-        archsim_route route;
-    } * routes;
-    size_t route_count; /* a power of two */
+    struct archsim_route_end *route_ends; /* by lane */
+    struct archsim_cached_route *routes;  /* NULL until a message is sent */
+    size_t route_count;                   /* a power of two */
     archsim_collective_call *to_launch, *last_to_launch;
 } archsim_link_sharing;
 
@@ -67,11 +65,22 @@ archsim_status archsim_compute_start(archsim_engine *engine, const archsim_reque
                                      const archsim_work *work);
 archsim_status archsim_compute_event(archsim_link_sharing *rules, const archsim_event *event);
 
-/* messages.c */
+/* routes.c */
+
+/** The route of the hops that were last found. */
+archsim_status archsim_hops_follow(archsim_link_sharing *rules, archsim_fabric *fabric,
+                                   archsim_route *route);
 
 /** The route of a message between two lanes, on the run's fabric or on another. */
 archsim_status archsim_lane_route(archsim_link_sharing *rules, archsim_fabric *fabric, int32_t from,
                                   int32_t to, archsim_route *route);
+
+/** The same on the run's fabric. It is good until the next call. */
+archsim_status archsim_cached_route(archsim_link_sharing *rules, int32_t from, int32_t to,
+                                    archsim_route **route);
+
+/* messages.c */
+
 archsim_status archsim_idle_transfer(archsim_engine *engine, int32_t from, int32_t to,
                                      archsim_type type, double bytes, double *seconds,
                                      double *latency_s);
