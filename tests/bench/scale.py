@@ -6,6 +6,7 @@ A case that a machine refuses, as too large or for want of GPUs, is left out.
 
 import argparse
 import json
+import math
 import os
 import resource
 import statistics
@@ -40,7 +41,8 @@ def spend(line: str, options: argparse.Namespace) -> tuple[float, str | None]:
         output = child.stdout.read() if child.stdout else ""
         _, status, usage = os.wait4(child.pid, 0)
     refused = os.WIFEXITED(status) and status != 0
-    return usage.ru_utime + usage.ru_stime, None if refused else output
+    stopped = os.WIFSIGNALED(status)
+    return math.inf if stopped else usage.ru_utime + usage.ru_stime, None if refused else output
 
 
 def time_pair(machine: str, algorithm: str, cores: int, scratch: Path,
@@ -87,7 +89,7 @@ def main() -> None:
     print(f"\n| Command | Cores | Cases | Median | Over 10 s | Stopped at {options.limit} s |")
     for (command, cores), times in sorted(cells.items()):
         print(f"| `{command}` | {cores:,} | {len(times)} | {statistics.median(times):.2g} s | "
-              f"{sum(t > 10 for t in times)} | {sum(t > options.limit - 0.5 for t in times)} |")
+              f"{sum(t > 10 for t in times)} | {times.count(math.inf)} |")
 
 
 if __name__ == "__main__":

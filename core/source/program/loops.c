@@ -283,7 +283,18 @@ static bool make_survey(archsim_program *program, int32_t entry, archsim_loop_tr
     return true;
 }
 
-static archsim_loop_traits traits_of(const archsim_instruction *enter, int32_t length)
+static bool is_exchange_of_all(const archsim_program *program, const archsim_step *step)
+{
+    if (step->kind != ARCHSIM_STEP_COLLECTIVE || step->collective != ARCHSIM_ALLTOALL ||
+        (step->method && step->method->delivery != ARCHSIM_TOGETHER))
+        return false;
+    return step->group < 0 ||
+           program->memberships[(int64_t)step->group * program->process_count].size ==
+               program->process_count;
+}
+
+static archsim_loop_traits traits_of(const archsim_program *program,
+                                     const archsim_instruction *enter, int32_t length)
 {
     archsim_loop_traits traits = {.reads_index = enter->step->slot >= 0 || enter->step->concurrent,
                                   .is_whole = enter->step->concurrent};
@@ -293,9 +304,7 @@ static archsim_loop_traits traits_of(const archsim_instruction *enter, int32_t l
             continue;
         bool reads_clock = within->opcode == ARCHSIM_DO_LET && !step->value;
         traits.is_whole |= reads_clock || (step->pool && traits.reads_index);
-        traits.prefers_exchange |= step->kind == ARCHSIM_STEP_COLLECTIVE &&
-                                   step->collective == ARCHSIM_ALLTOALL && step->group < 0 &&
-                                   !step->method;
+        traits.prefers_exchange |= is_exchange_of_all(program, step);
     }
     return traits;
 }
@@ -306,7 +315,7 @@ archsim_status archsim_loops_watch(archsim_program *program)
         archsim_instruction *enter = &program->code.list.items[at];
         if (enter->opcode != ARCHSIM_DO_ENTER)
             continue;
-        archsim_loop_traits traits = traits_of(enter, enter[1].target - at);
+        archsim_loop_traits traits = traits_of(program, enter, enter[1].target - at);
         bool may_vary = !traits.is_whole && (traits.reads_index || enter->body_draws);
         if ((may_vary && !make_survey(program, at, &traits)) ||
             !(enter->watch = archsim_watch_create(program->engine, enter->step->location, traits)))

@@ -266,8 +266,8 @@ static archsim_status open_program(archsim_engine *engine, archsim_run_context *
     program->strand_bytes = sizeof(archsim_strand) +
                             (size_t)run->algorithm->program.local_count * sizeof(archsim_value) +
                             (size_t)program->code.deepest * sizeof(archsim_frame);
-    ARCHSIM_TRY(archsim_loops_watch(program));
     ARCHSIM_TRY(archsim_groups_form(program));
+    ARCHSIM_TRY(archsim_loops_watch(program));
     return archsim_program_find_symmetry(program);
 }
 
