@@ -343,7 +343,9 @@ static archsim_status skip_if_known(archsim_engine *engine, archsim_sampler *s)
     double error_s = hypot(e.error_s, hypot(e.trend_s, e.drift_s));
     double operations = (double)(engine->serial - s->first_serial);
     double tolerance =
-        fmin(TOLERANCE * fmax(1, operations / OPERATIONS_AT_TOLERANCE), WIDEST_TOLERANCE);
+        engine->run->options->rough
+            ? WIDEST_TOLERANCE
+            : fmin(TOLERANCE * fmax(1, operations / OPERATIONS_AT_TOLERANCE), WIDEST_TOLERANCE);
     bool is_close = error_s <= tolerance * e.mean_s;
     is_close |= is_negligible(engine, s, (double)skipped * error_s);
     bool is_known = is_close && operations >= FEWEST_OPERATIONS &&

@@ -52,6 +52,7 @@ typedef struct {
     bool screening;      /* simulate only the processes that the algorithm gives as its `sample` */
     double timed_factor; /* for studies: measured code takes so many times as long; 0 for 1 */
     double reserved_share; /* of each memory, which the data must leave to the system */
+    bool rough;            /* for studies: it is enough to sample long loops to 2% */
 } archsim_run_options;
 
 /** The kinds of computing that a run did, as bits. */

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/study/fit/slopes.h"
+
 #include "core/base/map.h"
 #include "core/study/fit/coverage.h"
 

@@ -3,10 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/study/fit/slopes.h"
 #include "core/study/uncertainty/shares.h"
 
-/* The change of a logarithm that measures its slope: large enough to see past small kinks. */
-#define PROBE 0.05
+/* Limits that leave a logarithm less room than this fix it. */
+#define NARROWEST 0.1
 
 /* No parameter moves by more than a factor of e^3 before the simulator is asked again. */
 #define LONGEST_STEP 3.0
@@ -54,7 +55,7 @@ static archsim_status add_unknown(archsim_fit_problem *problem, archsim_param_re
                                .deviation = deviation,
                                .low = log(fmax(low, 0)) + MARGIN,
                                .high = log(high) - MARGIN};
-    if (unknown.high - unknown.low >= 2 * PROBE) /* otherwise its limits fix it */
+    if (unknown.high - unknown.low >= NARROWEST) /* otherwise its limits fix it */
         problem->unknowns[problem->count++] = unknown;
     return ARCHSIM_OK;
 }
@@ -194,92 +195,6 @@ archsim_status archsim_surrogate_copy(const archsim_fit_problem *problem,
     return ARCHSIM_OK;
 }
 
-static archsim_status run_positions(const archsim_fit_problem *problem, const bool *chosen,
-                                    const archsim_fit_point *positions, size_t count,
-                                    double *log_times, archsim_error *err)
-{
-    const archsim_measured *measured = problem->measured;
-    archsim_study_context *study = measured->study;
-    archsim_trial *trials =
-        archsim_workspace_alloc(&study->scratch, measured->case_count * count, sizeof *trials);
-    archsim_outcome *outcomes =
-        archsim_workspace_alloc(&study->scratch, measured->case_count * count, sizeof *outcomes);
-    if (!trials || !outcomes)
-        return archsim_no_memory(err);
-    size_t used = 0;
-    for (size_t i = 0; i < measured->case_count; i++) {
-        for (size_t k = 0; (!chosen || chosen[i]) && k < count; k++)
-            trials[used++] =
-                archsim_measured_trial(measured, i, archsim_fit_settings(problem, &positions[k]));
-    }
-    ARCHSIM_TRY(archsim_study_run(study, "fit", trials, used, count, outcomes, err));
-    for (size_t i = 0; i < measured->case_count; i++) {
-        for (size_t k = 0; (!chosen || chosen[i]) && k < count; k++)
-            log_times[i * count + k] = log(fmax(outcomes++->makespan_s, 1e-300));
-    }
-    return ARCHSIM_OK;
-}
-
-/* A case's positions run in order on one simulator, which then solves its collectives only once. */
-archsim_status archsim_fit_simulate(const archsim_fit_problem *problem, const bool *chosen,
-                                    const archsim_fit_point *positions, size_t count,
-                                    double *log_times, archsim_error *err)
-{
-    /* A fit makes many trials, and needs none of them afterwards. */
-    archsim_arena *scratch = &problem->measured->study->scratch.arena;
-    archsim_arena kept = *scratch;
-    *scratch = (archsim_arena){0};
-    archsim_status status = run_positions(problem, chosen, positions, count, log_times, err);
-    archsim_arena_clear(scratch);
-    *scratch = kept;
-    return status;
-}
-
-/* The slope that gives this change after this step, in the surrogate's form. */
-static double slope_of(double log_change, double step)
-{
-    double sign = log_change * step > 0 ? 1 : -1;
-    return fabs(log_change) < 1e-10 ? 0 : sign * expm1(log_change) / expm1(sign * step);
-}
-
-/* known says that the surrogate's times are already right, and only its slopes are wanted. */
-static archsim_status probe(const archsim_fit_problem *problem, const bool *chosen, bool known,
-                            archsim_surrogate *surrogate, archsim_error *err)
-{
-    size_t count = problem->count;
-    size_t width = count + !known;
-    archsim_workspace *scratch = &problem->measured->study->scratch;
-    archsim_fit_point *positions = archsim_workspace_alloc(scratch, count + 1, sizeof *positions);
-    double *times =
-        archsim_workspace_alloc(scratch, problem->measured->case_count * width, sizeof *times);
-    if (!positions || !times)
-        return archsim_no_memory(err);
-    double steps[ARCHSIM_MAX_FITTED];
-    positions[0] = surrogate->at;
-    for (size_t j = 0; j < count; j++) {
-        steps[j] = surrogate->at.of[j] + PROBE > problem->unknowns[j].high ? -PROBE : PROBE;
-        positions[j + 1] = surrogate->at;
-        positions[j + 1].of[j] += steps[j];
-    }
-    ARCHSIM_TRY(archsim_fit_simulate(problem, chosen, positions + known, width, times, err));
-    for (size_t i = 0; i < problem->measured->case_count; i++) {
-        if (chosen && !chosen[i])
-            continue;
-        const double *row = times + i * width;
-        if (!known)
-            surrogate->log_times[i] = *row++;
-        for (size_t j = 0; j < count; j++)
-            surrogate->slopes[i * count + j] = slope_of(row[j] - surrogate->log_times[i], steps[j]);
-    }
-    return ARCHSIM_OK;
-}
-
-archsim_status archsim_surrogate_build(const archsim_fit_problem *problem, const bool *chosen,
-                                       archsim_surrogate *surrogate, archsim_error *err)
-{
-    return probe(problem, chosen, false, surrogate, err);
-}
-
 typedef struct {
     const archsim_fit_problem *problem;
     const bool *training;
@@ -315,7 +230,7 @@ static archsim_status search_line(const descent *state, const archsim_solution *
         for (size_t j = 0; j < problem->count; j++)
             position->of[j] = from->of[j] + share * (solution->at.of[j] - from->of[j]);
         ARCHSIM_TRY(
-            archsim_fit_simulate(problem, state->training, position, 1, state->log_times, err));
+            archsim_fit_simulate(problem, state->training, position, state->log_times, err));
         *found = archsim_fit_cost(problem, state->training, position, state->log_times,
                                   solution->noise) < cost;
     }
@@ -333,11 +248,12 @@ static archsim_status move(const descent *state, const archsim_fit_point *positi
             continue;
         double foreseen = archsim_surrogate_at(problem, surrogate, i, position,
                                                surrogate->slopes + i * problem->count);
-        state->stale[i] = fabs(foreseen - state->log_times[i]) > TRUSTED_MISS * noise;
+        state->stale[i] = fabs(foreseen - state->log_times[i]) >
+                          fmax(TRUSTED_MISS * noise, archsim_case_scatter(problem, i));
         surrogate->log_times[i] = state->log_times[i];
     }
     surrogate->at = *position;
-    return probe(problem, state->stale, true, surrogate, err);
+    return archsim_slopes_update(problem, state->stale, surrogate, err);
 }
 
 archsim_status archsim_descend(const archsim_fit_problem *problem, const bool *training,

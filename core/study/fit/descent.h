@@ -23,15 +23,6 @@ archsim_status archsim_surrogate_copy(const archsim_fit_problem *problem,
                                       const archsim_surrogate *from, archsim_surrogate *to,
                                       archsim_error *err);
 
-/** Fill in the chosen cases' rows of log_times, which have one entry for each position. */
-archsim_status archsim_fit_simulate(const archsim_fit_problem *problem, const bool *chosen,
-                                    const archsim_fit_point *positions, size_t count,
-                                    double *log_times, archsim_error *err);
-
-/** Simulate the chosen cases, or all for NULL, at the surrogate's position and beside it. */
-archsim_status archsim_surrogate_build(const archsim_fit_problem *problem, const bool *chosen,
-                                       archsim_surrogate *surrogate, archsim_error *err);
-
 /** Fit the training cases. The surrogate moves along, and then holds for those cases only. */
 archsim_status archsim_descend(const archsim_fit_problem *problem, const bool *training,
                                double least_gain, archsim_surrogate *surrogate,

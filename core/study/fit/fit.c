@@ -9,6 +9,7 @@
 #include "core/calibration/calibration.h"
 #include "core/study/fit/coverage.h"
 #include "core/study/fit/cross.h"
+#include "core/study/fit/slopes.h"
 #include "core/study/fit/starts.h"
 #include "core/study/uncertainty/effects.h"
 #include "core/study/uncertainty/shares.h"

@@ -8,6 +8,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/study/fit/slopes.h"
+
 #define PUSH 3.0 /* of a hidden cost, in its prior's deviations */
 #define HIDDEN_SLOPE 0.02
 #define SHOWING 0.1 /* a change of ln(time) */
@@ -123,7 +125,7 @@ static archsim_status push(search *s, size_t index, archsim_fit_point *start, bo
         *start = s->at_priors->at;
         start->of[index] = fmin(
             fmax(unknown->prior + side * PUSH * unknown->deviation, unknown->low), unknown->high);
-        ARCHSIM_TRY(archsim_fit_simulate(s->problem, s->scouted, start, 1, s->log_times, err));
+        ARCHSIM_TRY(archsim_fit_simulate(s->problem, s->scouted, start, s->log_times, err));
         size_t longer = 0, cases = 0;
         for (size_t i = 0; i < s->problem->measured->case_count; i++) {
             cases += s->scouted[i];
