@@ -3,10 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/study/fit/slopes.h"
-
 #include "core/base/map.h"
 #include "core/study/fit/coverage.h"
+#include "core/study/fit/slopes.h"
 
 /* A surrogate serves a fold if it foresees its times to this, or to this share of the noise. */
 #define TRUSTED_MISS 0.02

@@ -147,8 +147,9 @@ static archsim_status add_slowdowns(archsim_fit_problem *problem, archsim_surrog
         if (deviations[kind] > 0)
             ARCHSIM_TRY(add_unknown(problem, archsim_slowdown_ref(kind), deviations[kind], err));
     }
-    return problem->count == marked.count ? ARCHSIM_OK
-                                          : archsim_surrogate_build(problem, NULL, at_priors, err);
+    return problem->count == marked.count
+               ? ARCHSIM_OK
+               : archsim_slopes_extend(problem, marked.count, at_priors, err);
 }
 
 archsim_status archsim_fit_pose(archsim_measured *measured, archsim_fit_problem *problem,

@@ -1,6 +1,7 @@
 #include "core/study/fit/slopes.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/study/fit/descent.h"
 
@@ -83,7 +84,7 @@ typedef struct {
     const bool *chosen;
     archsim_surrogate *surrogate;
     double steps[ARCHSIM_MAX_FITTED];
-    bool flat[ARCHSIM_MAX_FITTED];
+    bool kept[ARCHSIM_MAX_FITTED]; /* their slopes are not measured again */
     bool rough;
     archsim_fit_point *positions;
     double *bases, *times; /* ln(time) of each case before the steps; and a row after them */
@@ -126,20 +127,20 @@ static archsim_status begin(probing *p)
                     : ARCHSIM_OK;
 }
 
-/* Step each parameter that is not flat by itself. */
+/* Step each parameter by itself. */
 static archsim_status probe_each(probing *p)
 {
     size_t count = p->problem->count, width = 0;
     for (size_t j = 0; j < count; j++) {
         p->positions[width] = p->surrogate->at;
         p->positions[width].of[j] += p->steps[j];
-        width += !p->flat[j];
+        width += !p->kept[j];
     }
     ARCHSIM_TRY(simulate(p->problem, p->chosen, p->positions, width, p->rough, p->times, p->err));
     for (size_t i = 0; i < p->problem->measured->case_count; i++) {
         const double *time = p->times + i * width;
         for (size_t j = 0; is_chosen(p, i) && j < count; j++) {
-            if (!p->flat[j])
+            if (!p->kept[j])
                 p->surrogate->slopes[i * count + j] = slope_of(*time++ - p->bases[i], p->steps[j]);
         }
     }
@@ -152,12 +153,12 @@ static archsim_status find_flat(probing *p)
     size_t count = p->problem->count, cases = p->problem->measured->case_count, flat = 0;
     archsim_fit_point stepped = p->surrogate->at;
     for (size_t j = 0; j < count; j++) {
-        p->flat[j] = true;
+        p->kept[j] = true;
         for (size_t i = 0; i < cases; i++)
-            p->flat[j] &= !is_chosen(p, i) || fabs(p->surrogate->slopes[i * count + j] *
+            p->kept[j] &= !is_chosen(p, i) || fabs(p->surrogate->slopes[i * count + j] *
                                                    p->steps[j]) < flat_change(p, i);
-        stepped.of[j] += p->flat[j] ? p->steps[j] : 0;
-        flat += p->flat[j];
+        stepped.of[j] += p->kept[j] ? p->steps[j] : 0;
+        flat += p->kept[j];
     }
     bool holds = flat > 1;
     if (holds)
@@ -165,7 +166,7 @@ static archsim_status find_flat(probing *p)
     for (size_t i = 0; holds && i < cases; i++)
         holds = !is_chosen(p, i) || fabs(p->times[i] - p->bases[i]) < 2 * flat_change(p, i);
     for (size_t j = 0; j < count; j++)
-        p->flat[j] &= holds;
+        p->kept[j] &= holds;
     return ARCHSIM_OK;
 }
 
@@ -174,6 +175,18 @@ archsim_status archsim_surrogate_build(const archsim_fit_problem *problem, const
 {
     ARCHSIM_TRY(archsim_fit_simulate(problem, chosen, &surrogate->at, surrogate->log_times, err));
     probing p = {problem, chosen, surrogate, .err = err};
+    ARCHSIM_TRY(begin(&p));
+    return probe_each(&p);
+}
+
+archsim_status archsim_slopes_extend(const archsim_fit_problem *problem, size_t known,
+                                     archsim_surrogate *surrogate, archsim_error *err)
+{
+    for (size_t i = problem->measured->case_count; i-- > 0;)
+        memmove(surrogate->slopes + i * problem->count, surrogate->slopes + i * known,
+                known * sizeof *surrogate->slopes);
+    probing p = {problem, NULL, surrogate, .err = err};
+    memset(p.kept, true, known * sizeof *p.kept);
     ARCHSIM_TRY(begin(&p));
     return probe_each(&p);
 }

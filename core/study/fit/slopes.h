@@ -16,7 +16,11 @@ double archsim_case_scatter(const archsim_fit_problem *problem, size_t index);
 archsim_status archsim_surrogate_build(const archsim_fit_problem *problem, const bool *chosen,
                                        archsim_surrogate *surrogate, archsim_error *err);
 
-/** The same where the times are already right, and the slopes are those of a point nearby. */
+/** Add the slopes of the unknowns that follow the `known` ones. */
+archsim_status archsim_slopes_extend(const archsim_fit_problem *problem, size_t known,
+                                     archsim_surrogate *surrogate, archsim_error *err);
+
+/** Measure the slopes where the times are right, and the slopes are those of a point nearby. */
 archsim_status archsim_slopes_update(const archsim_fit_problem *problem, const bool *chosen,
                                      archsim_surrogate *surrogate, archsim_error *err);
 

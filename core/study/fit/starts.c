@@ -115,16 +115,19 @@ static double steepest(const search *s, const archsim_surrogate *surrogate, size
     return slope;
 }
 
-/* Whether a push to one side makes most runs longer, and the start that it gives. */
-static archsim_status push(search *s, size_t index, archsim_fit_point *start, bool *shows,
-                           archsim_error *err)
+/* Whether a push of these unknowns to one side makes most runs longer, and the start that it gives.
+ */
+static archsim_status push(search *s, const size_t *indices, size_t count, archsim_fit_point *start,
+                           bool *shows, archsim_error *err)
 {
-    const archsim_unknown *unknown = &s->problem->unknowns[index];
     *shows = false;
     for (int side = 1; !*shows && side >= -1; side -= 2) {
         *start = s->at_priors->at;
-        start->of[index] = fmin(
-            fmax(unknown->prior + side * PUSH * unknown->deviation, unknown->low), unknown->high);
+        for (const size_t *j = indices; j < indices + count; j++) {
+            const archsim_unknown *unknown = &s->problem->unknowns[*j];
+            double pushed = unknown->prior + side * PUSH * unknown->deviation;
+            start->of[*j] = fmin(fmax(pushed, unknown->low), unknown->high);
+        }
         ARCHSIM_TRY(archsim_fit_simulate(s->problem, s->scouted, start, s->log_times, err));
         size_t longer = 0, cases = 0;
         for (size_t i = 0; i < s->problem->measured->case_count; i++) {
@@ -138,11 +141,19 @@ static archsim_status push(search *s, size_t index, archsim_fit_point *start, bo
 
 static archsim_status try_hidden_costs(search *s, archsim_error *err)
 {
-    for (size_t j = 0, pushed = 0; j < s->problem->count && pushed < MOST_PUSHED; j++) {
-        archsim_fit_point start;
-        bool shows = false;
+    size_t hidden[ARCHSIM_MAX_FITTED], count = 0;
+    for (size_t j = 0; j < s->problem->count; j++) {
         if (steepest(s, &s->found->surrogate, j) < HIDDEN_SLOPE)
-            ARCHSIM_TRY(push(s, j, &start, &shows, err));
+            hidden[count++] = j;
+    }
+    /* A hidden cost that falls gains nothing, so if one shows by itself, they show together. */
+    archsim_fit_point start;
+    bool any = count > 0;
+    if (count > 2)
+        ARCHSIM_TRY(push(s, hidden, count, &start, &any, err));
+    for (size_t k = 0, pushed = 0; any && k < count && pushed < MOST_PUSHED; k++) {
+        bool shows;
+        ARCHSIM_TRY(push(s, &hidden[k], 1, &start, &shows, err));
         if (shows)
             ARCHSIM_TRY(try_start(s, s->problem, &start, err));
         pushed += shows;
