@@ -8,6 +8,10 @@ from harness import SOURCE, CommandTest
 LAB = f"{SOURCE}/examples/tutorial/lab.xml"
 HEAT = f"{SOURCE}/examples/tutorial/heat.xml"
 FULL_PHYSICS = "-D nt=3000 -D nonlinear=1 -D absorbing=1 -D heterogeneous=1"
+# The last of four waits of a mean `cost` ends after (1 + 1/2 + 1/3 + 1/4) times that.
+SCATTERED = ('<param name="cost" default="1ms" fit="2"/><param name="steps" default="1e6"/>'
+             '<process><repeat times="steps"><compute time="exponential(cost)"/><barrier/></repeat>'
+             '</process>')
 
 
 def cube(side: int) -> str:
@@ -50,6 +54,11 @@ class Intervals(CommandTest):
         self.assertEqual(run["basis"], "calibrated")
         self.assert_close(width(run), 1.645 * math.log(1.2), 0.01)
 
+    def test_a_samples_scatter_does_not_hide_a_parameters_doubt(self) -> None:
+        self.write("a.xml", '<algorithm><provenance><measured of="model" factor="1.01"/>'
+                            f'</provenance>{SCATTERED}</algorithm>')
+        self.assert_close(width(self.result("run generic a.xml -n 4")), 1.645 * math.log(2), 0.1)
+
     def test_faults_of_a_provenance_are_named(self) -> None:
         for inside, message in [('<range name="m" low="1" high="2"/>', "no parameter 'm'"),
                                 ('<range name="procs" low="2" high="1"/>', "at least 2"),
@@ -66,6 +75,15 @@ class Fits(CommandTest):
                          r"outside\s+its\s+physical\s+range")
         run = self.result("run anselm one-rank.trace --calibration f.xml")
         self.assert_close(run["makespan_s"], 2.265, 0.005)
+
+    def test_a_sampled_loop_is_fitted_through_its_scatter(self) -> None:
+        self.write("a.xml", f"<algorithm>{SCATTERED}</algorithm>")
+        step_s = 3e-3 * 25 / 12
+        self.write("runs.csv", "steps,cores,seconds\n" + "".join(
+            f"{steps},4,{steps * step_s}\n" for steps in (1e6, 2e6, 4e6)))
+        self.shell("archsim fit generic a.xml runs.csv -o f.xml")
+        run = self.result("run generic a.xml -n 1 --calibration f.xml")
+        self.assert_close(run["makespan_s"], 3000, 0.03)
 
     def test_no_interval_leaves_out_runs_that_the_fit_cannot_reach(self) -> None:
         self.assertIn("cannot reach its own runs", self.printed(

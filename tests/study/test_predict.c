@@ -59,6 +59,25 @@ static void the_fastest_choice_is_found_when_nothing_is_set(void **state)
     archsim_prediction_destroy(run);
 }
 
+static void choices_that_set_parameters_alike_may_differ_in_their_steps(void **state)
+{
+    (void)state;
+#define WAYS "<param name='way' default='fastest()' choices='slow same quick'/>"
+#define TIME "'3s - 2s * (way == quick)'"
+    static const char *const programs[] = {
+        WAYS "<param name='t' default=" TIME "/><process><compute time='t'/></process>",
+        WAYS "<let name='t' value=" TIME "/><process><compute time='t'/></process>",
+        WAYS "<process><let name='t' value=" TIME "/><compute time='t'/></process>",
+        WAYS "<function name='t' args='x' value=" TIME
+             "/><process><compute time='t(rank)'/></process>"};
+    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
+        archsim_prediction *run =
+            predicted(star(), algorithm_holding(programs[i]), (archsim_study_options){0});
+        assert_close(run->time.seconds, 1, 1e-12);
+        archsim_prediction_destroy(run);
+    }
+}
+
 static void cores_beyond_a_fixed_count_of_processes_are_noted(void **state)
 {
     (void)state;
@@ -311,6 +330,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_measured_means_no_interval),
         cmocka_unit_test(the_fastest_choice_is_found_when_nothing_is_set),
+        cmocka_unit_test(choices_that_set_parameters_alike_may_differ_in_their_steps),
         cmocka_unit_test(cores_beyond_a_fixed_count_of_processes_are_noted),
         cmocka_unit_test(a_blocks_error_does_not_average_out_over_a_loop),
         cmocka_unit_test(a_block_far_from_its_count_is_extrapolated),
