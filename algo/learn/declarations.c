@@ -33,6 +33,15 @@ const char *archsim_model_name(archsim_learner *learner, const char *name)
     return archsim_learner_text(learner, "%s", plain);
 }
 
+const char *archsim_model_count(archsim_learner *learner, const archsim_formula *count)
+{
+    if (archsim_formula_is_constant(count))
+        return archsim_learner_text(learner, "%.0f",
+                                    fmax(round(count->coefficient + count->constant), 1));
+    return archsim_learner_text(learner, "max(round(%s), 1)",
+                                archsim_formula_text(learner, count, 1, ARCHSIM_NUMBER, "procs"));
+}
+
 bool archsim_model_has(const archsim_learner *learner, archsim_item_kind kind)
 {
     for (size_t i = 0; i < learner->items.count; i++) {
@@ -199,9 +208,15 @@ static void write_costs(archsim_model_writer *w)
     write_correction(w, "time_factor", &learner->time_correction);
     write_correction(w, "size_factor", &learner->size_correction);
     if (learner->steps_label == ARCHSIM_NO_LABEL)
-        LINE("<param name=\"%s\" default=\"max(round(%s), 1)\" type=\"whole\" min=\"0\" "
+        LINE("<param name=\"%s\" default=\"%s\" type=\"whole\" min=\"0\" "
              "about=\"Steps of the main loop\"/>",
-             w->steps, archsim_formula_text(learner, &learner->steps, 1, ARCHSIM_NUMBER, "procs"));
+             w->steps, archsim_model_count(learner, &learner->steps));
+    if (learner->warm_up.steps > 0)
+        LINE("<let name=\"warm_up\" value=\"1 %c %.3g / max(%s, %.0f)\" about=\"The first %.0f "
+             "steps cost %s, which is spread over all\"/>",
+             learner->warm_up.extra_steps < 0 ? '-' : '+', fabs(learner->warm_up.extra_steps),
+             w->steps, learner->warm_up.steps, learner->warm_up.steps,
+             learner->warm_up.extra_steps < 0 ? "less" : "more");
     LINE("%s", "");
     LINE("<param name=\"compute_cost\" default=\"1\" fit=\"1.6\" about=\"The computing, over what "
          "was recorded\"/>");

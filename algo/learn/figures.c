@@ -4,7 +4,7 @@
 #include "algo/learn/model.h"
 
 static const double longest_edge = 20000; /* a label that never varies and is larger counts items */
-static const double same_size = 1.25;     /* recordings within this factor share a correction */
+static const double steps_misfit = 0.05;  /* that a formula for the number of steps may have */
 
 void archsim_shape_apply(const archsim_learner *learner, archsim_recorded_run *run)
 {
@@ -185,70 +185,6 @@ void archsim_learn_shape(archsim_learner *learner)
         archsim_shape_apply(learner, &learner->runs[run]);
 }
 
-/* What a recording's loop has, over what the formulas give; NaN if it has none. */
-static double shortfall(const archsim_learner *learner, size_t run, bool of_time)
-{
-    double recorded = 0, modelled = 0;
-    for (size_t i = 0; i < learner->items.count * ARCHSIM_SIDES; i++) {
-        const archsim_item *item = learner->items.items[i / ARCHSIM_SIDES];
-        const archsim_item_tally *tally = &item->tallies[run];
-        const archsim_formula *formula = &item->formulas[i % ARCHSIM_SIDES];
-        if (!archsim_item_is_corrected(item, i % ARCHSIM_SIDES) ||
-            archsim_item_is_time(item) != of_time)
-            continue;
-        double copies = of_time ? 1 : tally->messages[i % ARCHSIM_SIDES];
-        double count =
-            of_time ? archsim_schedule_count(learner, &item->schedule, run) : tally->count;
-        recorded += copies * tally->amounts[i % ARCHSIM_SIDES];
-        modelled += copies * count *
-                    archsim_formula_value(learner, formula, &learner->runs[run],
-                                          item->group ? tally->members : learner->runs[run].procs);
-    }
-    return recorded > 0 && modelled > 0 ? recorded / modelled : (double)NAN;
-}
-
-bool archsim_item_is_corrected(const archsim_item *item, unsigned side)
-{
-    if (archsim_item_is_time(item))
-        return side == 0 && !item->in_setup && item->kind >= ARCHSIM_ITEM_COMPUTE;
-    return item->kind >= ARCHSIM_ITEM_HALO && item->kind != ARCHSIM_ITEM_STAR &&
-           !(item->kind == ARCHSIM_ITEM_NEIGHBOURS && side > 0) &&
-           !archsim_formula_is_constant(&item->formulas[side]);
-}
-
-/* Caches and whole cells make steps that no short formula has. With this the model meets each
- * recording, so one with the target's size for each rank settles its costs. */
-static archsim_learnt_correction find_correction(const archsim_learner *learner, bool of_time)
-{
-    archsim_learnt_correction found = {0};
-    bool matters = false;
-    for (double floor = 0;; found.count++) {
-        double least = INFINITY, sizes = 0, factors = 0, weights = 0;
-        for (size_t run = 0; run < learner->run_count; run++) {
-            if (run != learner->left_out && learner->runs[run].size > floor &&
-                !isnan(shortfall(learner, run, of_time)))
-                least = fmin(least, learner->runs[run].size);
-        }
-        for (size_t run = 0; isfinite(least) && run < learner->run_count; run++) {
-            const archsim_recorded_run *recorded = &learner->runs[run];
-            double factor = shortfall(learner, run, of_time);
-            if (run == learner->left_out || recorded->size < least ||
-                recorded->size > same_size * least || isnan(factor))
-                continue;
-            double own = recorded->procs * recorded->steps;
-            weights += own;
-            sizes += own * recorded->size;
-            factors += own * factor;
-        }
-        if (weights == 0)
-            return matters ? found : (archsim_learnt_correction){0};
-        found.sizes[found.count] = sizes / weights;
-        found.factors[found.count] = factors / weights;
-        matters |= fabs(factors / weights - 1) > (of_time ? 0.02 : 0.005);
-        floor = same_size * least;
-    }
-}
-
 static double loop_s(const archsim_learner *learner, size_t run, int32_t rank)
 {
     double seconds = 0;
@@ -310,27 +246,60 @@ static void find_serial_share(archsim_learner *learner)
     learner->serial_share = all_s > 0 ? serial_s / all_s : 0;
 }
 
+/* A solver's steps may grow with the problem and then meet a limit. If no formula has them all, the
+ * largest problem is the best guide. */
+static archsim_formula fit_steps(const archsim_learner *learner)
+{
+    archsim_observations steps = {.kind = ARCHSIM_FIT_COUNT};
+    for (size_t run = 0; run < learner->run_count; run++) {
+        steps.values[run] = learner->runs[run].steps;
+        steps.members[run] = learner->runs[run].procs;
+    }
+    archsim_formula fitted = archsim_formula_fit(learner, &steps),
+                    plain = {.label = ARCHSIM_NO_LABEL};
+    double misfit = 0, largest = 0;
+    for (size_t i = 0; i < learner->run_count; i++) {
+        const archsim_recorded_run *run = &learner->runs[i];
+        if (i == learner->left_out)
+            continue;
+        double value = archsim_formula_value(learner, &fitted, run, run->procs);
+        misfit = fmax(misfit, fabs(value / run->steps - 1));
+        plain.coefficient = run->size * run->procs > largest ? run->steps : plain.coefficient;
+        largest = fmax(largest, run->size * run->procs);
+    }
+    return misfit > steps_misfit ? plain : fitted;
+}
+
+static void fit_amounts(const archsim_learner *learner, archsim_item *item)
+{
+    for (unsigned side = 0; side < (archsim_item_is_time(item) ? 1 : ARCHSIM_SIDES); side++)
+        item->formulas[side] = fit_item(learner, item, side);
+    if (item->kind != ARCHSIM_ITEM_HALO)
+        return;
+    archsim_observations sides[ARCHSIM_SIDES];
+    for (unsigned side = 0; side < ARCHSIM_SIDES; side++)
+        sides[side] = observe_size(learner, item, side);
+    archsim_faces_fit(learner, sides, item->formulas);
+}
+
 void archsim_learn_figures(archsim_learner *learner)
 {
-    archsim_observations steps = {.kind = ARCHSIM_FIT_COUNT}, memory = {.kind = ARCHSIM_FIT_MEMORY};
+    archsim_observations memory = {.kind = ARCHSIM_FIT_MEMORY};
     for (size_t run = 0; run < learner->run_count; run++) {
         const archsim_recorded_run *recorded = &learner->runs[run];
-        steps.values[run] = recorded->steps;
-        steps.members[run] = memory.members[run] = recorded->procs;
+        memory.members[run] = recorded->procs;
         for (int32_t rank = 0; rank < recorded->procs; rank++)
             memory.values[run] += recorded->trace->ranks[rank].memory_bytes / recorded->procs;
     }
-    learner->steps = archsim_formula_fit(learner, &steps);
+    learner->steps = fit_steps(learner);
     learner->memory = archsim_formula_fit(learner, &memory);
     for (size_t i = 0; i < learner->items.count; i++) {
         archsim_item *item = learner->items.items[i];
         if (item->schedule.varies)
             fit_count(learner, item);
-        for (unsigned side = 0; side < (archsim_item_is_time(item) ? 1 : ARCHSIM_SIDES); side++)
-            item->formulas[side] = fit_item(learner, item, side);
+        fit_amounts(learner, item);
     }
-    learner->time_correction = find_correction(learner, true);
-    learner->size_correction = find_correction(learner, false);
+    archsim_learn_corrections(learner);
     find_imbalance(learner);
     find_serial_share(learner);
 }

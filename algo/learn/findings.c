@@ -6,7 +6,7 @@
 #define TEXT(...) archsim_learner_text(learner, __VA_ARGS__)
 
 /* A recorded size for each rank within this factor of the target's is as good as that. */
-static const double near_size = 1.1;
+static const double near_size = 1.1, same_size = 1.02; /* the second, if sizes jump */
 
 static bool loop_has(const archsim_learner *learner, archsim_item_kind kind)
 {
@@ -75,11 +75,18 @@ static const char *describe_loop(archsim_learner *learner)
     }
     if (!loops)
         return "Nothing recurs, so there is no main loop.";
+    if (learner->warm_up.steps > 0)
+        periods = TEXT("%s, and a warm-up of %.0f", periods, learner->warm_up.steps);
     if (learner->steps_label != ARCHSIM_NO_LABEL)
         return TEXT("The main loop runs '%s' times%s.", learner->labels[learner->steps_label],
                     periods);
-    return TEXT("No label counts the main loop, which ran %.0f times%s.",
-                learner->runs[learner->largest].steps, periods);
+    double fewest = INFINITY, most = 0;
+    for (size_t run = 0; run < learner->run_count; run++) {
+        fewest = fmin(fewest, learner->runs[run].steps);
+        most = fmax(most, learner->runs[run].steps);
+    }
+    return TEXT("No label counts the main loop, which ran %s%.0f times%s.",
+                fewest < most ? TEXT("%.0f to ", fewest) : "", most, periods);
 }
 
 void archsim_learnt_describe(archsim_learner *learner, archsim_learning *result)
@@ -91,6 +98,13 @@ void archsim_learnt_describe(archsim_learner *learner, archsim_learning *result)
         archsim_learner_warn(learner,
                              "some messages follow no process grid, so the model has only "
                              "the mean number of neighbours and of bytes, and a wider interval");
+    if (archsim_learnt_sizes_jump(learner))
+        archsim_learner_warn(
+            learner,
+            TEXT("the messages jump by up to %.0f%% from one size to the next, as halos of "
+                 "whole cells do; only a recording at the target's size for each rank "
+                 "settles them",
+                 100 * (learner->jump - 1)));
     for (int label = 0; label < learner->label_count; label++) {
         if (!archsim_label_varies(learner, label))
             archsim_learner_warn(learner,
@@ -170,10 +184,34 @@ static bool has_recording_like(const archsim_learner *learner, const archsim_rec
 {
     for (size_t run = 0; run < learner->run_count; run++) {
         if (learner->runs[run].procs >= wanted->procs * 2 / 3 &&
-            fabs(log(learner->runs[run].size / wanted->size)) < log(near_size))
+            fabs(log(learner->runs[run].size / wanted->size)) <
+                log(archsim_learnt_sizes_jump(learner) ? same_size : near_size))
             return true;
     }
     return false;
+}
+
+static double edge_mismatch(const archsim_learner *learner, const archsim_recorded_run *a,
+                            const archsim_recorded_run *b)
+{
+    double sum = 0;
+    for (int axis = 0; axis < learner->shape.dimensions; axis++)
+        sum += fabs(log(a->edges[axis] / b->edges[axis]));
+    return sum;
+}
+
+/* Whole labels may give the target's very edges on another of the recorded numbers of ranks. */
+static void match_edges(const archsim_learner *learner, const archsim_recorded_run *target,
+                        archsim_recorded_run *next)
+{
+    for (size_t run = 0; run < learner->run_count; run++) {
+        archsim_recorded_run other = *next;
+        set_procs(learner, &other, learner->runs[run].procs);
+        resize(learner, &other, target->size);
+        if (other.procs >= 1 << learner->axes &&
+            edge_mismatch(learner, &other, target) + 1e-9 < edge_mismatch(learner, next, target))
+            *next = other;
+    }
 }
 
 static const char *choose_recording(archsim_learner *learner, const archsim_recorded_run *target,
@@ -192,6 +230,8 @@ static const char *choose_recording(archsim_learner *learner, const archsim_reco
     resize(learner, next, target ? target->size : size);
     if (!procs_vary(learner))
         return "it shows what the number of ranks does";
+    if (target && archsim_learnt_sizes_jump(learner))
+        match_edges(learner, target, next);
     if (target && is_sized && !has_recording_like(learner, next))
         return "it has the target's size for each rank";
     if (procs < with_centre)

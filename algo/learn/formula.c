@@ -6,7 +6,12 @@
 
 #include "algo/learn/model.h"
 
-static const double cost_weight = 0.4; /* a cost of 1 must cut the error by a third */
+static const double cost_weight = 0.4;  /* a cost of 1 must cut the error by a third */
+static const double exact_noise = 0.01; /* of a size that a program works out */
+
+enum {
+    RIMS_TRIED = 160
+};
 
 typedef struct {
     const archsim_learner *learner;
@@ -18,16 +23,24 @@ typedef struct {
     archsim_formula best;
 } search;
 
+static double rim_of(const archsim_formula *f, int axis)
+{
+    return f->bare & 1U << axis ? 0 : f->rim;
+}
+
 static double term(const archsim_learner *learner, const archsim_formula *f,
                    const archsim_recorded_run *run, double members)
 {
     double value = pow(run->size, f->size_power) * pow(run->procs, f->procs_power);
     for (int axis = 0; axis < ARCHSIM_AXES; axis++)
-        value *= f->edges & 1U << axis ? run->edges[axis] + f->rim : 1;
+        value *= f->edges & 1U << axis ? run->edges[axis] + rim_of(f, axis) : 1;
     if (f->label != ARCHSIM_NO_LABEL)
         value *= run->labels[f->label];
+    double inner = 1 - pow(run->procs, -1.0 / learner->shape.dimensions);
     if (f->inner)
-        value *= 1 - pow(run->procs, -1.0 / learner->shape.dimensions);
+        value *= f->inner == ARCHSIM_INNER_FACES
+                     ? inner
+                     : pow(1 + 2 * inner, learner->shape.dimensions) - 1;
     if (f->logarithm != ARCHSIM_NO_LOG)
         value *=
             log2(f->logarithm == ARCHSIM_LOG_OF_PROCS ? run->procs : 1 + run->size * run->procs);
@@ -93,7 +106,13 @@ static bool is_free_label(const search *s, int label)
     return label != learner->steps_label && archsim_label_varies(learner, label);
 }
 
-/* Ghost cells and shared nodes make each edge longer by a fixed amount. */
+static double two_digits(double value)
+{
+    double unit = value > 0 ? pow(10, floor(log10(value * 1.02)) - 1) : 1;
+    return unit * round(value / unit);
+}
+
+/* Ghost cells and shared nodes make each edge longer by a fixed amount, but not twice as long. */
 static void consider_rim(search *s, archsim_formula f, double cost)
 {
     if (!f.edges || !could_win(s, cost))
@@ -104,15 +123,14 @@ static void consider_rim(search *s, archsim_formula f, double cost)
                         pow(s->learner->runs[s->runs[i]].size, 1.0 / s->learner->shape.dimensions));
     for (int fine = 0; fine < 2; fine++) {
         double centre = fine ? best : 0.2 * shortest;
-        for (int i = -15; i <= 15; i++) {
+        for (int i = -15; i <= (fine ? 15 : 8); i++) {
             f.rim = centre * pow(fine ? 1.012 : 1.2, i);
             double squares = solve(s, &f, false);
             best = squares < least ? f.rim : best;
             least = fmin(least, squares);
         }
     }
-    double unit = best > 0 ? pow(10, floor(log10(best * 1.02)) - 1) : 1;
-    f.rim = unit * round(best / unit);
+    f.rim = two_digits(best);
     consider(s, f, cost, 2, false);
 }
 
@@ -146,6 +164,11 @@ static void offer_powers(search *s, double procs_cost)
     }
 }
 
+static bool has_surfaces(const archsim_learner *learner)
+{
+    return learner->axes > 0 || archsim_learnt_gridless(learner);
+}
+
 static void offer_all(search *s)
 {
     archsim_fit_kind kind = s->observed->kind;
@@ -159,11 +182,16 @@ static void offer_all(search *s)
         offer(s, (archsim_formula){.edges = all}, is_bulk ? 0 : is_halo ? 3 : 0.5);
     offer(s, (archsim_formula){0},
           kind == ARCHSIM_FIT_BLOCK || kind == ARCHSIM_FIT_COUNT ? 0 : 0.5);
-    offer(s, (archsim_formula){.size_power = surface}, kind == ARCHSIM_FIT_FACE ? 1.9 : 0.7);
+    double without_halo = s->is_time && !has_surfaces(s->learner) ? 2 : 0;
+    offer(s, (archsim_formula){.size_power = surface},
+          without_halo + (kind == ARCHSIM_FIT_FACE ? 1.9 : 0.7));
     if (kind == ARCHSIM_FIT_FACE)
         return;
-    offer(s, (archsim_formula){.size_power = surface, .inner = true}, kind != ARCHSIM_FIT_CUT);
-    offer(s, (archsim_formula){.inner = true}, kind == ARCHSIM_FIT_DEGREE ? 0 : 1.5);
+    offer(s, (archsim_formula){.size_power = surface, .inner = ARCHSIM_INNER_FACES},
+          without_halo + (kind != ARCHSIM_FIT_CUT));
+    offer(s, (archsim_formula){.inner = ARCHSIM_INNER_FACES}, kind == ARCHSIM_FIT_DEGREE ? 0 : 1.5);
+    if (kind == ARCHSIM_FIT_DEGREE)
+        offer(s, (archsim_formula){.inner = ARCHSIM_ALL_NEIGHBOURS}, 0);
     if (s->is_time)
         offer(s, (archsim_formula){.size_power = 1, .logarithm = ARCHSIM_LOG_OF_PROBLEM}, 1.2);
     else
@@ -185,9 +213,10 @@ archsim_formula archsim_formula_fit(const archsim_learner *learner,
                 .observed = observed,
                 .is_time = observed->kind >= ARCHSIM_FIT_TIME,
                 .best = {.label = ARCHSIM_NO_LABEL, .score = INFINITY}};
-    s.noise = s.is_time                                                                   ? 0.06
-              : observed->kind == ARCHSIM_FIT_FACE || observed->kind == ARCHSIM_FIT_BLOCK ? 0.01
-                                                                                          : 0.04;
+    s.noise = s.is_time ? 0.06
+              : observed->kind == ARCHSIM_FIT_FACE || observed->kind == ARCHSIM_FIT_BLOCK
+                  ? exact_noise
+                  : 0.04;
     /* What only the left-out recording has is part of the program's outline, and stays. */
     for (int pass = 0; pass < 2 && s.count == 0; pass++) {
         for (size_t run = 0; run < learner->run_count; run++) {
@@ -202,6 +231,62 @@ archsim_formula archsim_formula_fit(const archsim_learner *learner,
     if (!isfinite(s.best.score))
         s.best = (archsim_formula){.label = ARCHSIM_NO_LABEL};
     return s.best;
+}
+
+/* One coefficient for all faces, each with a rim along the axes that come before its own. */
+static double solve_faces(const archsim_learner *learner, const archsim_observations *observed,
+                          const int *order, double rim, archsim_formula *faces)
+{
+    unsigned all = (1U << learner->shape.dimensions) - 1, earlier = 0;
+    double sum = 0, squares = 0, count = 0;
+    for (int i = 0; i < ARCHSIM_AXES; earlier |= 1U << order[i++]) {
+        unsigned side = 1U << order[i];
+        faces[side] = (archsim_formula){
+            .edges = all & ~side, .rim = rim, .bare = ~earlier, .label = ARCHSIM_NO_LABEL};
+        for (size_t run = 0; run < learner->run_count; run++) {
+            if (run == learner->left_out || !(observed[side].values[run] > 0))
+                continue;
+            double t =
+                term(learner, &faces[side], &learner->runs[run], 1) / observed[side].values[run];
+            sum += t, squares += t * t, count++;
+        }
+    }
+    for (int axis = 0; axis < ARCHSIM_AXES; axis++)
+        faces[1U << axis].coefficient = sum / squares;
+    return count > 3 ? sqrt(fmax(count - sum * sum / squares, 0) / (count - 2)) : (double)INFINITY;
+}
+
+/* Many programs exchange along one axis after the other, and pass on the ghosts that they have. */
+void archsim_faces_fit(const archsim_learner *learner, const archsim_observations *observed,
+                       archsim_formula *formulas)
+{
+    double score = 0, faces = 0, shortest = INFINITY;
+    for (int axis = 0; axis < learner->axes; axis++) {
+        const archsim_formula *own = &formulas[1U << axis];
+        score += own->coefficient > 0 ? own->score : 0;
+        faces += own->coefficient > 0;
+        for (size_t run = 0; run < learner->run_count; run++)
+            shortest = fmin(shortest, learner->runs[run].edges[axis]);
+    }
+    if (faces < 2)
+        return;
+    archsim_formula tried[ARCHSIM_SIDES], best[ARCHSIM_SIDES];
+    double least = INFINITY;
+    for (int i = 0; i <= RIMS_TRIED; i++) {
+        double rim = i ? two_digits(shortest * pow(0.97, RIMS_TRIED - i)) : 0;
+        for (int order = 0; order < (i ? ARCHSIM_AXIS_ORDERS : 1); order++) {
+            double misfit = solve_faces(learner, observed, archsim_axis_orders[order], rim, tried);
+            double own = log(misfit + exact_noise) - cost_weight * (i ? 0.5 : 1);
+            if (own < least) {
+                least = own;
+                memcpy(best, tried, sizeof best);
+            }
+        }
+    }
+    for (int axis = 0; least < score / faces && axis < learner->axes; axis++) {
+        if (formulas[1U << axis].coefficient > 0)
+            formulas[1U << axis] = best[1U << axis];
+    }
 }
 
 static const char *amount_text(archsim_learner *learner, double value, archsim_dimension dimension)
@@ -235,7 +320,7 @@ static const char *edges_text(archsim_learner *learner, const archsim_formula *f
         return " * local_size";
     const char *text = "";
     for (int axis = 0; axis < ARCHSIM_AXES; axis++) {
-        if (f->edges & 1U << axis && f->rim > 0)
+        if (f->edges & 1U << axis && rim_of(f, axis) > 0)
             text = archsim_learner_text(learner, "%s * (edge_%c + %g)", text, 'x' + axis, f->rim);
         else if (f->edges & 1U << axis)
             text = archsim_learner_text(learner, "%s * edge_%c", text, 'x' + axis);
@@ -254,8 +339,13 @@ const char *archsim_formula_text(archsim_learner *learner, const archsim_formula
         learner, "%s%s%s%s%s%s%s%s", amount_text(learner, scale * f->coefficient, dimension),
         f->label == ARCHSIM_NO_LABEL ? "" : power_text(learner, learner->labels[f->label], 1),
         edges_text(learner, f), power_text(learner, "local_size", f->size_power),
-        f->inner ? " * inner_share" : "", logarithms[f->logarithm],
-        power_text(learner, "procs", f->procs_power), power_text(learner, members, -f->shared));
+        !f->inner ? ""
+        : f->inner == ARCHSIM_INNER_FACES
+            ? " * inner_share"
+            : archsim_learner_text(learner, " * ((1 + 2 * inner_share) ^ %d - 1)",
+                                   learner->shape.dimensions),
+        logarithms[f->logarithm], power_text(learner, "procs", f->procs_power),
+        power_text(learner, members, -f->shared));
     if (f->constant == 0)
         return text;
     return archsim_learner_text(learner, "(%s + %s)",

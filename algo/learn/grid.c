@@ -155,18 +155,19 @@ static size_t count_following(const archsim_learner *learner, const int *order)
     return count;
 }
 
-/* The first order is that of MPI_Dims_create with MPI_Cart_create. */
+const int archsim_axis_orders[ARCHSIM_AXIS_ORDERS][ARCHSIM_AXES] = {
+    {0, 1, 2}, {1, 0, 2}, {2, 1, 0}, {0, 2, 1}, {1, 2, 0}, {2, 0, 1}};
+
 static void choose_order(archsim_learner *learner)
 {
-    static const int orders[][ARCHSIM_AXES] = {{0, 1, 2}, {1, 0, 2}, {2, 1, 0},
-                                               {0, 2, 1}, {1, 2, 0}, {2, 0, 1}};
     size_t best = 0, most = 0;
-    for (size_t i = 0; i < (learner->axes == 3 ? 6U : (size_t)learner->axes); i++) {
-        size_t count = count_following(learner, orders[i]);
+    for (size_t i = 0; i < (learner->axes == 3 ? ARCHSIM_AXIS_ORDERS : (size_t)learner->axes);
+         i++) {
+        size_t count = count_following(learner, archsim_axis_orders[i]);
         best = count > most ? i : best;
         most = count > most ? count : most;
     }
-    memcpy(learner->order, orders[best], sizeof learner->order);
+    memcpy(learner->order, archsim_axis_orders[best], sizeof learner->order);
     if (most < learner->run_count)
         archsim_learner_warn(learner,
                              "not every recording has the squarest process grid, which the "

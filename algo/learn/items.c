@@ -202,7 +202,13 @@ static archsim_item *add_time(collector *c, archsim_item_kind kind, archsim_item
     item->previous = c->last_call;
     item->tallies[c->run].rank_s[c->rank] += seconds;
     item->tallies[c->run].amounts[0] += seconds / learner->runs[c->run].procs;
-    return count_once(c, item) ? item : NULL;
+    if (!count_once(c, item))
+        return NULL;
+    bool stored = kind < ARCHSIM_ITEM_COMPUTE ||
+                  archsim_tally_occurrence(learner, &item->tallies[c->run],
+                                           (size_t)c->counts.items[item->number].count - 1,
+                                           seconds / learner->runs[c->run].procs);
+    return stored ? item : NULL;
 }
 
 /* A name that has most of the time wins such a vote. */

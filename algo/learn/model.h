@@ -19,6 +19,7 @@ enum {
     ARCHSIM_MOST_LABELS = 8,
     ARCHSIM_MOST_ITEMS = 20000,
     ARCHSIM_AXES = 3,
+    ARCHSIM_AXIS_ORDERS = 6,
     ARCHSIM_DIRECTIONS = 27, /* a step of -1, 0 or 1 along each axis, as digits in base 3 */
     ARCHSIM_SIDES = 8,       /* a bit for each axis that a direction moves along */
     ARCHSIM_NO_LABEL = -1
@@ -58,10 +59,15 @@ typedef struct {
     double coefficient, constant;
     double size_power, procs_power;
     unsigned edges; /* a bit for each edge that is a factor, */
-    double rim;     /* with this added */
+    double rim;     /* with this added, */
+    unsigned bare;  /* except to these */
     int label;      /* a factor too, or ARCHSIM_NO_LABEL */
     bool shared;    /* divided by the group's members */
-    bool inner;     /* times the share of a part's faces that have a neighbour */
+    enum {
+        ARCHSIM_NO_NEIGHBOURS,
+        ARCHSIM_INNER_FACES,   /* times the share of a part's faces that have a neighbour */
+        ARCHSIM_ALL_NEIGHBOURS /* times their number, with those at edges and corners */
+    } inner;
     enum {
         ARCHSIM_NO_LOG,
         ARCHSIM_LOG_OF_PROCS,
@@ -112,8 +118,10 @@ typedef struct {
     double messages[ARCHSIM_SIDES]; /* of all ranks, each time */
     double touched_bytes, serial_s; /* summed likewise */
     double *rank_s;                 /* a time, for each rank */
-    double first, last;             /* where it first and last stood among a rank's calls */
-    int32_t members, stride;        /* of its group */
+    double *occurrence_s;           /* the same in order, for the mean rank; merging leaves it */
+    size_t occurrences, occurrence_room;
+    double first, last;      /* where it first and last stood among a rank's calls */
+    int32_t members, stride; /* of its group */
     int32_t takers,
         followers;    /* ranks that take part; that compute on a message before they send */
     bool beyond_root; /* a rank other than the first takes part */
@@ -174,8 +182,13 @@ typedef struct {
 /** What formulas miss at each recorded size for a rank, as a factor. */
 typedef struct {
     size_t count;
-    double sizes[ARCHSIM_MOST_RECORDINGS], factors[ARCHSIM_MOST_RECORDINGS];
+    double sizes[ARCHSIM_MOST_RECORDINGS + 1], factors[ARCHSIM_MOST_RECORDINGS + 1];
 } archsim_learnt_correction;
+
+/** The first `steps` of the loop cost as much as `extra_steps` more, or fewer, would later. */
+typedef struct {
+    double steps, extra_steps;
+} archsim_warm_up;
 
 typedef struct {
     archsim_arena *arena;
@@ -194,11 +207,14 @@ typedef struct {
     ARCHSIM_ARRAY(archsim_learnt_group) groups;
     int steps_label;
     archsim_problem_shape shape;
+    archsim_warm_up warm_up;
 
     /* These are fitted again for each recording that is left out. */
     size_t left_out; /* run_count for none */
     archsim_formula steps, memory;
     archsim_learnt_correction time_correction, size_correction;
+    double
+        jump; /* the largest factor between the messages of two nearby sizes, beyond the formulas */
     double imbalance, skew, serial_share;
 } archsim_learner;
 
@@ -246,6 +262,9 @@ void archsim_learn_shape(archsim_learner *learner);
 /** Fit all figures, without the recording learner->left_out. */
 void archsim_learn_figures(archsim_learner *learner);
 
+/** Fit the corrections to the formulas, and `jump`. */
+void archsim_learn_corrections(archsim_learner *learner);
+
 void archsim_learnt_describe(archsim_learner *learner, archsim_learning *result);
 archsim_status archsim_learnt_advise(archsim_learner *learner, const archsim_learn_options *options,
                                      archsim_learning_advice *advice);
@@ -273,6 +292,16 @@ bool archsim_group_is_used(const archsim_learner *learner, size_t group);
 /** Whether the main loop has neighbours that are known only by their statistics. */
 bool archsim_learnt_gridless(const archsim_learner *learner);
 
+/** Whether sizes rise and fall so much that one recorded size says little of the next. */
+bool archsim_learnt_sizes_jump(const archsim_learner *learner);
+
+/** Add to a time's occurrence of that number. False when memory runs out. */
+bool archsim_tally_occurrence(archsim_learner *learner, archsim_item_tally *tally, size_t number,
+                              double seconds);
+
+/** Find the warm-up, and take it out of the loop's times. False when memory runs out. */
+bool archsim_warm_up_find(archsim_learner *learner);
+
 /** Give each recording its grid, if most messages of each fit one. */
 archsim_status archsim_grids_find(archsim_learner *learner);
 bool archsim_grid_fits(const archsim_process_grid *grid, const archsim_item_tally *tally);
@@ -280,6 +309,9 @@ bool archsim_grid_fits(const archsim_process_grid *grid, const archsim_item_tall
 /** The direction from one rank to another, or -1; and the rank in a direction, or -1. */
 int archsim_grid_direction(const archsim_process_grid *grid, int32_t from, int32_t to);
 int32_t archsim_grid_neighbour(const archsim_process_grid *grid, int32_t rank, int direction);
+
+/** Each order of the axes. The first is that of MPI_Dims_create with MPI_Cart_create. */
+extern const int archsim_axis_orders[ARCHSIM_AXIS_ORDERS][ARCHSIM_AXES];
 
 /** procs as `count` factors that are near each other, from the smallest. */
 void archsim_balanced_factors(int64_t procs, int count, int32_t factors[ARCHSIM_AXES]);
@@ -294,6 +326,10 @@ void archsim_shape_apply(const archsim_learner *learner, archsim_recorded_run *r
 
 archsim_formula archsim_formula_fit(const archsim_learner *learner,
                                     const archsim_observations *observed);
+
+/** Replace the faces' own formulas, given by side, if one law for them all does about as well. */
+void archsim_faces_fit(const archsim_learner *learner, const archsim_observations *observed,
+                       archsim_formula *formulas);
 double archsim_formula_value(const archsim_learner *learner, const archsim_formula *formula,
                              const archsim_recorded_run *run, double members);
 bool archsim_formula_is_constant(const archsim_formula *formula);

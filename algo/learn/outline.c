@@ -312,7 +312,7 @@ archsim_status archsim_learn_outline(archsim_learner *learner)
     for (size_t i = 0, count = learner->items.count; stored && i < count; i++)
         stored = !is_loop_computing(learner->items.items[i]) ||
                  split_root(learner, learner->items.items[i]);
-    if (!stored)
+    if (!stored || !archsim_warm_up_find(learner))
         return archsim_no_memory(learner->err);
     size_t kept = 0;
     for (size_t i = 0; i < learner->items.count; i++) {

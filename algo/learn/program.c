@@ -55,6 +55,45 @@ static int halo_number(const archsim_learner *learner, const archsim_item *call,
     }
 }
 
+static int opposite(int direction)
+{
+    return ARCHSIM_DIRECTIONS - 1 - direction;
+}
+
+static const char *direction_name(archsim_model_writer *w, int direction)
+{
+    static const char *const names[ARCHSIM_AXES][2] = {
+        {"west", "east"}, {"south", "north"}, {"below", "above"}};
+    const char *name = "";
+    for (int axis = 0; axis < ARCHSIM_AXES; axis++) {
+        int step = archsim_direction_step(direction, axis);
+        if (step)
+            name = TEXT("%s%s%s", names[axis][step > 0], *name ? "_" : "", name);
+    }
+    return name;
+}
+
+/* Worked out once for each rank, since doing so for each message takes a quarter of a simulation.
+ */
+static void write_directions(archsim_model_writer *w)
+{
+    const archsim_learner *learner = w->learner;
+    for (int direction = 0; direction < ARCHSIM_DIRECTIONS; direction++) {
+        bool used = false;
+        for (size_t i = 0; i < learner->items.count; i++) {
+            const archsim_item *call = learner->items.items[i];
+            used |= call->kind == ARCHSIM_ITEM_HALO &&
+                    (call->stages[direction] || call->stages[opposite(direction)]);
+        }
+        const char *steps = "";
+        for (int axis = 0; used && axis < learner->axes; axis++)
+            steps = TEXT("%s, %d", steps, archsim_direction_step(direction, axis));
+        if (used)
+            LINE("<let name=\"%s\" value=\"neighbour(rank%s)\"/>", direction_name(w, direction),
+                 steps);
+    }
+}
+
 static void write_stage(archsim_model_writer *w, const archsim_item *call, int stage)
 {
     int count = 0;
@@ -63,12 +102,9 @@ static void write_stage(archsim_model_writer *w, const archsim_item *call, int s
     if (count > 1)
         LINE("<parallel>");
     for (int direction = 0; direction < ARCHSIM_DIRECTIONS; direction++) {
-        const char *steps = "";
-        for (int axis = 0; axis < w->learner->axes && call->stages[direction] == stage; axis++)
-            steps =
-                TEXT("%s d%c=\"%d\"", steps, 'x' + axis, archsim_direction_step(direction, axis));
-        if (*steps)
-            LINE("<call procedure=\"shift\"%s bytes=\"%s_size\"/>", steps,
+        if (call->stages[direction] == stage)
+            LINE("<call procedure=\"shift\" target=\"%s\" source=\"%s\" bytes=\"%s_size\"/>",
+                 direction_name(w, direction), direction_name(w, opposite(direction)),
                  side_names[archsim_direction_side(direction)]);
     }
     if (count > 1)
@@ -90,12 +126,8 @@ static void write_halo(archsim_model_writer *w, const archsim_item *call, int nu
 
 static void write_shift(archsim_model_writer *w)
 {
-    int axes = w->learner->axes;
-    LINE("<procedure name=\"shift\" args=\"%.*sbytes\" about=\"Send to the neighbour one way, and "
-         "receive from the other\">",
-         3 * axes, "dx dy dz ");
-    LINE("<let name=\"target\" value=\"neighbour(rank, %.*s)\"/>", 4 * axes - 2, "dx, dy, dz");
-    LINE("<let name=\"source\" value=\"neighbour(rank, %.*s)\"/>", 5 * axes - 2, "-dx, -dy, -dz");
+    LINE("<procedure name=\"shift\" args=\"target source bytes\" about=\"Send to the neighbour one "
+         "way, and receive from the other\">");
     LINE("<parallel>");
     LINE("<if test=\"source ge 0 and source ne rank\"><receive from=\"source\"/></if>");
     LINE("<if test=\"target ge 0 and target ne rank\"><send to=\"target\" size=\"bytes\"/></if>");
@@ -287,12 +319,8 @@ static wrapping wrapping_of(archsim_model_writer *w, const archsim_schedule_of_i
     long long each = schedule->each, period = schedule->period;
     const char *due = TEXT("step %% %lld", period),
                *turn = TEXT("%lld", schedule->from_first ? 0 : period - 1);
-    const archsim_formula *count = &schedule->count;
-    if (schedule->varies && archsim_formula_is_constant(count))
-        found.times = TEXT("%.0f", fmax(round(count->coefficient + count->constant), 1));
-    else if (schedule->varies)
-        found.times = TEXT("max(round(%s), 1)",
-                           archsim_formula_text(w->learner, count, 1, ARCHSIM_NUMBER, "procs"));
+    if (schedule->varies)
+        found.times = archsim_model_count(w->learner, &schedule->count);
     else if (period && each == (schedule->extra < 0))
         found.test = TEXT("%s %s %s", due, each ? "!=" : "==", turn);
     else if (period)
@@ -336,6 +364,16 @@ static void write_run(archsim_model_writer *w, archsim_item *const *items, size_
     }
 }
 
+/* The set-up's calls are simulated once and multiplied, unless one repeat overlaps the next. */
+static bool may_merge(archsim_item *const *items, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!items[i]->in_setup || items[i]->kind == ARCHSIM_ITEM_WAVEFRONT)
+            return false;
+    }
+    return true;
+}
+
 /* Neighbouring items with one schedule share its elements. */
 static void write_items(archsim_model_writer *w, archsim_item *const *items, size_t count)
 {
@@ -349,7 +387,8 @@ static void write_items(archsim_model_writer *w, archsim_item *const *items, siz
         if (around.corners > 1)
             LINE("<repeat times=\"%d\" index=\"corner\">", around.corners);
         if (*around.times)
-            LINE("<repeat times=\"%s\">", around.times);
+            LINE("<repeat times=\"%s\"%s>", around.times,
+                 may_merge(items + first, next - first) ? " merged=\"true\"" : "");
         write_run(w, items + first, next - first);
         for (int open = (around.corners > 1) + (*around.times != '\0'); open > 0; open--)
             LINE("</repeat>");
@@ -367,9 +406,11 @@ static void write_process_head(archsim_model_writer *w)
     LINE("<let name=\"slowness\" value=\"1 + imbalance * %s\"/>",
          skew == 1 ? "(rank * 3 % 8 / 3.5 - 1)"
                    : TEXT("((rank * 3 %% 8 / 7) ^ %g - %.4f) / %.4f", skew, mean, 1 - mean));
-    LINE("<let name=\"pace\" value=\"compute_cost * slowness%s * (1 + serial_share * (threads - "
+    LINE("<let name=\"pace\" value=\"compute_cost * slowness%s%s * (1 + serial_share * (threads - "
          "1))\"/>",
-         learner->time_correction.count ? " * time_factor" : "");
+         learner->time_correction.count ? " * time_factor" : "",
+         learner->warm_up.steps > 0 ? " * warm_up" : "");
+    write_directions(w);
     if (learner->memory.coefficient > 0)
         LINE("<data name=\"heap\" size=\"%s\"/>",
              archsim_formula_text(learner, &learner->memory, 1, ARCHSIM_SIZE, "procs"));

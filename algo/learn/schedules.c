@@ -165,6 +165,9 @@ static void consider_periods(search *s, int64_t each, int extra)
     double rest = extra * (s->item->tallies[s->longest].count - (double)each * steps);
     double low = fmax(2, floor(steps / (2 * fabs(rest) + 2)));
     double high = fmin(steps, 3 * steps / fmax(rest, 1));
+    /* What happens in a few steps in a row, as when a solver nears its end, has no period. */
+    if (each == 0 && s->gap > 0)
+        high = fmin(high, 2.5 * s->gap);
     for (int64_t period = (int64_t)low, stride = 1 + (int64_t)((high - low) / MOST_PERIODS_TRIED);
          period <= (int64_t)high; period += stride) {
         for (int from_first = 0; from_first < 2; from_first++)

@@ -19,6 +19,9 @@ void archsim_model_line(archsim_model_writer *writer, const char *format, ...)
 /** With anything but letters, digits and a few signs replaced, so that it can stand in XML. */
 const char *archsim_model_name(archsim_learner *learner, const char *name);
 
+/** As an expression for a whole number, 1 or more. */
+const char *archsim_model_count(archsim_learner *learner, const archsim_formula *count);
+
 bool archsim_model_has(const archsim_learner *learner, archsim_item_kind kind);
 
 /** The bytes that a computation touches in a second, if they could limit it anywhere; else 0. */

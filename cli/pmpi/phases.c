@@ -28,6 +28,7 @@ typedef struct {
     int64_t next_long,
         calls_to_next_long; /* likewise, of a long one: the next such, and how far off */
     int64_t last_ns, touched_bytes, probed_ns;
+    double total_ns, total_squares; /* of its times */
     int64_t sample_count;
     uintptr_t samples[KEPT_SAMPLES];
 } phase;
@@ -38,7 +39,7 @@ static int64_t previous = -1, previous_long = -1, calls_since_long;
 static int64_t computed_ns, watching_ns, first_bytes;
 static uint64_t draws;
 static bool watching;
-static int64_t touched_bytes = -1, probed_ns;
+static int64_t touched_bytes = -1, probed_ns, marked_bytes;
 
 static timer_t timer;
 static bool has_timer;
@@ -106,21 +107,36 @@ void trace_phases_start(int rank)
     computing = true;
 }
 
-/* The processor marks a page as used only when the TLB lacks it. Changing the protection of many
+static int64_t referenced_bytes(void)
+{
+    return stated_bytes("/proc/self/smaps_rollup", "Referenced:");
+}
+
+/* Only the process's own pages: other processes mark those of shared libraries too.
+ *
+ * The processor marks a page as used only when the TLB lacks it. Changing the protection of many
  * pages makes the kernel empty the TLB. */
 static bool forget_used_pages(void)
 {
     int file = open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC);
     if (file < 0)
         return false;
-    bool cleared = write(file, "1", 1) == 1;
+    bool cleared = write(file, "2", 1) == 1;
     close(file);
+    marked_bytes = referenced_bytes();
     static void *pages;
     if (!pages)
         pages = mmap(NULL, FLUSHING_BYTES, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
     return cleared && mprotect(pages, FLUSHING_BYTES, PROT_READ | PROT_WRITE) == 0 &&
            mprotect(pages, FLUSHING_BYTES, PROT_NONE) == 0;
+}
+
+/* The length of the occurrences that have most of a phase's time. Where one call site ends both a
+ * long kernel and short copies, the copies say nothing of the kernel's traffic. */
+static double typical_ns(const phase *p)
+{
+    return p->total_ns > 0 ? p->total_squares / p->total_ns : 0;
 }
 
 /* Watching takes a millisecond or so. Ranks draw different phases, and the longer ones more often.
@@ -133,7 +149,7 @@ static bool is_worth_watching(void)
         return false;
     const phase *expected = &phases.items[phases.items[previous_long].next_long];
     return expected->probed_ns == 0 &&
-           archsim_draw(&draws) * SURELY_WATCHED_NS < (double)expected->last_ns;
+           archsim_draw(&draws) * SURELY_WATCHED_NS < typical_ns(expected);
 }
 
 bool trace_phase_begin(void)
@@ -155,7 +171,7 @@ void trace_phase_pause(int64_t all_ns)
         return;
     watching = false;
     watching_ns -= trace_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    touched_bytes = stated_bytes("/proc/self/smaps_rollup", "Referenced:");
+    touched_bytes = referenced_bytes() - marked_bytes;
     probed_ns = all_ns;
     watching_ns += trace_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 }
@@ -194,7 +210,8 @@ int64_t trace_phase_end(trace_site site, int64_t all_ns)
         previous_long = number;
         calls_since_long = 0;
     }
-    if (touched_bytes >= 0 && probed_ns >= LEAST_WATCHED_NS) {
+    if (touched_bytes >= 0 && probed_ns >= LEAST_WATCHED_NS &&
+        (double)probed_ns > typical_ns(ended) / 2) {
         ended->touched_bytes += touched_bytes;
         /* Marking the pages again slows a phase that is watched. */
         ended->probed_ns += ended->last_ns > probed_ns / 4 && ended->last_ns < probed_ns
@@ -203,6 +220,8 @@ int64_t trace_phase_end(trace_site site, int64_t all_ns)
     }
     touched_bytes = -1;
     ended->last_ns = all_ns;
+    ended->total_ns += (double)all_ns;
+    ended->total_squares += (double)all_ns * (double)all_ns;
     for (int i = 0; i < pending_count && i < KEPT_SAMPLES; i++) {
         int64_t slot = ended->sample_count++;
         if (slot >= KEPT_SAMPLES)

@@ -95,6 +95,29 @@ def torus(r: Rank, n: int, steps: int) -> None:
         r.call("norm", "allreduce 8 0")
 
 
+def ghosts(r: Rank, n: int, steps: int, cell: int = 1) -> None:
+    """n^3 points. Halos of whole cells go along one axis after the other, with the ghosts that
+    have arrived. The first four steps cost half."""
+    edges = [n / size for size in r.grid(3)]
+    for step in range(steps):
+        extents = list(edges)
+        for axis in range(3):
+            depth = edges[axis] / (edges[axis] // cell) if cell > 1 else 1
+            for sign in 1, -1:
+                way = tuple(sign * (other == axis) for other in range(3))
+                r.message("post", "irecv", r.beside(tuple(-part for part in way), True))
+                r.message("send", "send", r.beside(way, True),
+                          100 * depth * math.prod(extents) / extents[axis])
+                r.wait("wait")
+            extents[axis] += 2 * depth
+        r.work(1e-6 * math.prod(edges) * (0.5 if step < 4 else 1))
+        r.call("energy", "allreduce 8 0")
+
+
+def cells(r: Rank, n: int, steps: int) -> None:
+    ghosts(r, n, steps, 4)
+
+
 def turns(r: Rank, n: int, steps: int) -> None:
     """n items in a row. Even ranks send first, and rank 0 has a serial part."""
     for _ in range(steps):
@@ -218,6 +241,24 @@ class MadeUp(Learning):
     def test_steps_without_a_label(self) -> None:
         self.learn(torus, [(9, 400, 6), (16, 1000, 6)], "n")
         self.assert_predicts(torus, (64, 4000, 11))
+
+    def test_steps_that_meet_a_limit(self) -> None:
+        self.learn(torus, [(9, 200, 10), (16, 400, 20), (9, 800, 30), (16, 1600, 30)], "n")
+        self.assertIn('<param name="steps" default="30"', self.read("model.xml"))
+
+    def test_ghosts_that_are_passed_on_and_a_warm_up(self) -> None:
+        found = self.learn(ghosts, [(8, 20, 20), (18, 24, 10), (27, 21, 20)])
+        self.assertIn("a warm-up of 4", found["loop"])
+        self.assertIn('y_size="100B * (edge_x + 2) * edge_z"', self.read("model.xml"))
+        self.assert_predicts(ghosts, (64, 64, 60), 0.02)
+
+    def test_halos_of_whole_cells_ask_for_the_target_s_edges(self) -> None:
+        runs = [(8, 16, 10), (27, 33, 12), (27, 36, 10), (8, 30, 12)]
+        found = self.learn(cells, runs, options="--target procs=64,n=46")
+        self.assertIn("the messages jump", found["warnings"][0])
+        self.assertEqual((found["advice"]["procs"], found["advice"]["labels"]["n"]), (8, 23))
+        self.learn(cells, [*runs, (8, 23, 12)])
+        self.assert_predicts(cells, (64, 46, 20))
 
     def test_ranks_that_take_turns_and_a_serial_part(self) -> None:
         self.learn(turns, [(4, 100000, 4), (8, 400000, 8), (16, 200000, 6)])

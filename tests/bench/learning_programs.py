@@ -1,0 +1,52 @@
+"""The programs that learning.py measures: how each is started, and its small and large runs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+Run = tuple[int, ...]  # the ranks, and then a value for each label
+
+
+@dataclass
+class Program:
+    arguments: str
+    labels: str
+    small: list[Run]
+    large: list[Run]
+    size_is_local: bool = False  # the first label is an edge of a rank's part
+
+    def values(self, run: Run) -> dict[str, int]:
+        return dict(zip(self.labels.split(), run[1:]))
+
+    def command(self, path: str, run: Run) -> list[str]:
+        sides, rest = {}, run[0]
+        for name, left in ("pz", 3), ("py", 2), ("px", 1):
+            sides[name] = max(d for d in range(1, rest + 1) if rest % d == 0 and d**left <= rest)
+            rest //= sides[name]
+        return [path] + [word.format(root=ROOT, **sides, **self.values(run))
+                         for word in self.arguments.split()]
+
+
+PROGRAMS = {
+    "lammps": Program(
+        "-in {root}/examples/lammps/in.lj -var n {n} -var steps {steps} -log none", "n steps",
+        [(8, 20, 80), (18, 20, 40), (27, 18, 80), (27, 27, 60)],
+        [(64, 48, 100), (125, 55, 100), (216, 63, 100)]),
+    "lulesh": Program(
+        "-s {size} -i {steps}", "size steps",
+        [(8, 12, 40), (8, 20, 20), (27, 10, 20), (27, 16, 40)],
+        [(64, 24, 30), (125, 22, 30), (216, 18, 30)], True),
+    "comd": Program(
+        "-i {px} -j {py} -k {pz} -x {n} -y {n} -z {n} -N {steps} -n 5", "n steps",
+        [(8, 20, 20), (18, 21, 10), (27, 18, 20), (27, 27, 10)],
+        [(64, 48, 10), (125, 55, 10), (216, 63, 10)]),
+    "hpcg": Program(
+        "--nx={n} --ny={n} --nz={n} --rt=0", "n",
+        [(8, 16), (8, 24), (27, 16), (27, 24)], [(64, 32)], True),
+    "minife": Program(
+        "-nx {n} -ny {n} -nz {n}", "n",
+        [(8, 48), (16, 48), (27, 60), (32, 80)], [(64, 120), (125, 140), (216, 150)]),
+    "fftw": Program(
+        "{n} {steps}", "n steps",
+        [(4, 64, 8), (8, 96, 4), (16, 128, 4), (32, 128, 8)], [(64, 256, 4), (96, 288, 4)]),
+}
