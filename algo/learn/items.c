@@ -50,6 +50,7 @@ typedef struct {
     archsim_item *first_call, *last_call;
     bool is_template; /* the recording's busiest rank, which gives the calls their places */
     double calls;
+    double speed_ratio; /* of this recording's cores, over those that the model's times are for */
     archsim_trace_event computed; /* since the last call */
     double longest_s, asleep_s;
 } collector;
@@ -335,8 +336,8 @@ static bool tally_event(void *context, const archsim_trace_event *event)
 {
     collector *c = context;
     if (event->kind == ARCHSIM_EVENT_COMPUTE) {
-        c->computed.seconds += event->seconds;
-        c->computed.serial_s += event->serial_s;
+        c->computed.seconds += c->speed_ratio * event->seconds;
+        c->computed.serial_s += c->speed_ratio * event->serial_s;
         c->computed.bytes += event->bytes;
         if (event->seconds > c->longest_s) {
             c->longest_s = event->seconds;
@@ -387,6 +388,9 @@ static int by_call_and_ranks(const void *first, const void *second)
 static archsim_status tally_run(collector *c)
 {
     archsim_recorded_run *run = &c->learner->runs[c->run];
+    double own_per_s = run->algorithm->provenance.scalar_per_s,
+           model_per_s = c->learner->runs[c->learner->largest].algorithm->provenance.scalar_per_s;
+    c->speed_ratio = own_per_s > 0 && model_per_s > 0 ? own_per_s / model_per_s : 1;
     archsim_map_clear(&c->pair_numbers);
     for (int32_t i = 0, busiest = busiest_rank(run->trace); i < run->procs; i++) {
         c->rank = (busiest + i) % run->procs;

@@ -58,9 +58,9 @@ typedef struct {
 typedef struct {
     double coefficient, constant;
     double size_power, procs_power;
-    unsigned edges; /* a bit for each edge that is a factor, */
-    double rim;     /* with this added, */
-    unsigned bare;  /* except to these */
+    double rim;     /* added to each edge that is a factor */
+    unsigned edges; /* a bit for each of those, */
+    unsigned bare;  /* and for each that goes without the rim */
     int label;      /* a factor too, or ARCHSIM_NO_LABEL */
     bool shared;    /* divided by the group's members */
     enum {

@@ -25,7 +25,7 @@ typedef struct {
     uint32_t phase; /* the rank's own number for the sites of those calls */
     float own_ns;
     float helpers_ns;   /* of the process's other threads */
-    float yardstick_ns; /* what a fixed loop took just after it; 0 if that was not run */
+    float scalar_per_s; /* the core's speed just after it; 0 if that was not measured */
 } archsim_stretch;
 
 typedef struct {

@@ -206,9 +206,14 @@ archsim_status archsim_recording_gather(archsim_recording *recording, archsim_er
         ARCHSIM_TRY(gather_rank(recording, rank, err));
     if (totals->threads > 1)
         drop_idle_threads(recording, mean_compute_s(recording));
-    double measured_s = mean_compute_s(recording);
-    if (totals->queued_s > shared_core * measured_s && !archsim_recording_smooth(recording))
+    double measured_s = mean_compute_s(recording), scalar_per_s;
+    bool is_shared = totals->queued_s > shared_core * measured_s;
+    if (!archsim_recording_speed(recording, &scalar_per_s) ||
+        (is_shared && !archsim_recording_smooth(recording, scalar_per_s)))
         return archsim_no_memory(err);
+    /* What was measured before the run is of one moment, which may have been a slow one. */
+    if (!recording->machine && scalar_per_s > (is_shared ? 0 : recording->scalar_per_s))
+        recording->scalar_per_s = scalar_per_s;
     totals->compute_s = mean_compute_s(recording);
     totals->disturbance_s = measured_s - totals->compute_s;
     return ARCHSIM_OK;

@@ -36,7 +36,11 @@ struct archsim_recording {
 /** Read what the ranks have written, and fill in the totals. */
 archsim_status archsim_recording_gather(archsim_recording *recording, archsim_error *err);
 
-/** Take out of the stretches what sharing their cores has added. False when memory runs out. */
-bool archsim_recording_smooth(archsim_recording *recording);
+/** The speed that the ranks' cores had when nothing disturbed them; 0 if the run was too short. */
+bool archsim_recording_speed(const archsim_recording *recording, double *scalar_per_s);
+
+/** Take out of the stretches what sharing their cores has added, given that speed. Both are false
+ * when memory runs out. */
+bool archsim_recording_smooth(archsim_recording *recording, double scalar_per_s);
 
 #endif

@@ -9,16 +9,19 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "algo/record/recording.h"
+#include "core/base/meter.h"
 
 enum {
     LEAST_RANKS = 3,
     LEAST_OCCURRENCES = 3,
-    YARDSTICK_WINDOW = 5
+    SPEED_WINDOW = 5,
+    LEAST_SPEEDS = 10
 };
 
-static const double yardstick_noise = 1.1;
+static const double speed_noise = 1.1;
 static const double regular_spread = 0.2;   /* the median distance from the product, over it */
 static const double burst_factor = 2;       /* a time that many times the product is a burst, */
 static const double longest_burst_ns = 1e7; /* unless it is this much longer, */
@@ -38,37 +41,39 @@ static double median(double *values, size_t count)
     return gsl_stats_median(values, 1, count);
 }
 
-static void divide_by_yardstick(const archsim_recorded_rank *rank, double undisturbed_ns)
+static void undo_slowdown(const archsim_recorded_rank *rank, double undisturbed_per_s)
 {
-    double recent[YARDSTICK_WINDOW], sorted[YARDSTICK_WINDOW], slowdown = 1;
+    double recent[SPEED_WINDOW], sorted[SPEED_WINDOW], slowdown = 1;
     for (size_t i = 0, seen = 0; i < rank->stretch_count; i++) {
         archsim_stretch *stretch = &rank->stretches[i];
-        if (stretch->yardstick_ns > 0) {
-            recent[seen++ % YARDSTICK_WINDOW] = (double)stretch->yardstick_ns;
-            for (size_t j = 0; j < YARDSTICK_WINDOW; j++)
-                sorted[j] = j < seen ? recent[j] : undisturbed_ns;
-            slowdown = median(sorted, YARDSTICK_WINDOW) / undisturbed_ns;
+        if (stretch->scalar_per_s > 0) {
+            recent[seen++ % SPEED_WINDOW] = (double)stretch->scalar_per_s;
+            size_t count = seen < SPEED_WINDOW ? seen : SPEED_WINDOW;
+            memcpy(sorted, recent, count * sizeof *sorted);
+            slowdown = undisturbed_per_s / median(sorted, count);
         }
-        if (slowdown > yardstick_noise) {
+        if (slowdown > speed_noise) {
             stretch->own_ns /= (float)slowdown;
             stretch->helpers_ns /= (float)slowdown;
         }
     }
 }
 
-static void apply_yardstick(const archsim_recording *recording, double *room)
+bool archsim_recording_speed(const archsim_recording *recording, double *scalar_per_s)
 {
-    size_t count = 0;
+    ARCHSIM_ARRAY(double) speeds = {0};
+    bool stored = true;
     for (int rank = 0; rank < recording->totals.ranks; rank++) {
         const archsim_recorded_rank *recorded = &recording->ranks[rank];
-        for (size_t i = 0; i < recorded->stretch_count; i++) {
-            if (recorded->stretches[i].yardstick_ns > 0)
-                room[count++] = (double)recorded->stretches[i].yardstick_ns;
+        for (size_t i = 0; stored && i < recorded->stretch_count; i++) {
+            double speed = (double)recorded->stretches[i].scalar_per_s;
+            stored = speed == 0 || archsim_array_push(&speeds, speed);
         }
     }
-    double undisturbed_ns = count ? gsl_stats_select(room, 1, count, count / 10) : 0;
-    for (int rank = 0; count && rank < recording->totals.ranks; rank++)
-        divide_by_yardstick(&recording->ranks[rank], undisturbed_ns);
+    *scalar_per_s =
+        speeds.count < LEAST_SPEEDS ? 0 : archsim_undisturbed(speeds.items, speeds.count);
+    free(speeds.items);
+    return stored;
 }
 
 static double time_ns(const series *s, size_t occurrence)
@@ -156,7 +161,7 @@ static bool list_series(const archsim_recording *recording, int rank, series *ow
     return true;
 }
 
-bool archsim_recording_smooth(archsim_recording *recording)
+bool archsim_recording_smooth(archsim_recording *recording, double scalar_per_s)
 {
     size_t total = 0;
     for (int rank = 0; rank < recording->totals.ranks; rank++)
@@ -172,7 +177,8 @@ bool archsim_recording_smooth(archsim_recording *recording)
         places += recording->ranks[rank].stretch_count;
     }
     if (made && all.count > 0) {
-        apply_yardstick(recording, room);
+        for (int rank = 0; scalar_per_s > 0 && rank < recording->totals.ranks; rank++)
+            undo_slowdown(&recording->ranks[rank], scalar_per_s);
         qsort(all.items, all.count, sizeof *all.items, by_phase_and_count);
         for (series *first = all.items, *end = first + all.count, *next; first < end;
              first = next) {

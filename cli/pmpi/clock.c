@@ -12,13 +12,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "core/base/scalar.h"
+
 enum {
     SHORT_NS = 10000,
     LONG_NS = 100000,
     BLOCK_BYTES = 512,
     LEAST_IO_BYTES = 1 << 16, /* less is a log's lines */
-    YARDSTICK_CELLS = 64,
-    YARDSTICK_ROUNDS = 60
+    SCALAR_ROUNDS = 1000
 };
 
 static int64_t mark_ns, helpers_ns, first_helpers_ns, first_process_ns;
@@ -165,18 +166,14 @@ trace_lap trace_clock_lap(void)
     return lap;
 }
 
-/* Loads, stores and arithmetic that do not wait for each other, so that a sibling thread slows it.
- */
-int64_t trace_yardstick_ns(void)
+double trace_scalar_per_s(void)
 {
-    static volatile double cells[YARDSTICK_CELLS];
+    double work = 0;
     int64_t start_ns = 0;
-    for (int round = -2; round < YARDSTICK_ROUNDS; round++) {
-        if (round == 0)
-            start_ns = trace_clock_ns(CLOCK_MONOTONIC);
-#pragma GCC unroll 32
-        for (int i = 0; i < YARDSTICK_CELLS / 2; i++)
-            cells[i] = 0.5 * cells[i + YARDSTICK_CELLS / 2] * cells[YARDSTICK_CELLS - 1 - i] + 1;
+    /* The first pass brings the loop into the caches. */
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        start_ns = trace_clock_ns(CLOCK_MONOTONIC);
+        work = archsim_scalar_work(pass ? SCALAR_ROUNDS : 1);
     }
-    return trace_clock_ns(CLOCK_MONOTONIC) - start_ns;
+    return 1e9 * work / (double)(trace_clock_ns(CLOCK_MONOTONIC) - start_ns + 1);
 }

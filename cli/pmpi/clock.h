@@ -24,7 +24,7 @@ void trace_clock_overlook_io(void);
 /** How many threads have shared the work so far. */
 int trace_clock_threads(void);
 
-/** The time of a fixed loop, which tells how much the core's other users slow it just now. */
-int64_t trace_yardstick_ns(void);
+/** The core's scalar speed just now, which its other users lower. Takes a few microseconds. */
+double trace_scalar_per_s(void);
 
 #endif

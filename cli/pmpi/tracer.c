@@ -16,7 +16,7 @@ enum {
     MOST_TALLIES = 512,
     SPIN_NS = 1000,         /* less between two polls is waiting, not work */
     LEAST_SLEEP_NS = 50000, /* less is the kernel's own delay */
-    YARDSTICK_EVERY_NS = 300000
+    SPEED_EVERY_NS = 800000
 };
 
 static struct {
@@ -27,7 +27,8 @@ static struct {
 
     int threads_inside;
     bool polling, paused, controlled, excused;
-    int64_t start_ns, unmeasured_ns, yardstick_ns, longest_queued_ns;
+    int64_t start_ns, unmeasured_ns, longest_queued_ns;
+    float scalar_per_s;
     trace_lap unwritten;
     archsim_rank_summary summary;
     archsim_rank_note tallies[MOST_TALLIES];
@@ -69,8 +70,8 @@ static void write_stretch(void)
     if (phase < 0)
         trace_abandon("out of memory");
     trace_stretch((archsim_stretch){(uint32_t)phase, (float)lap.own_ns, (float)lap.helpers_ns,
-                                    (float)self.yardstick_ns});
-    self.yardstick_ns = 0;
+                                    self.scalar_per_s});
+    self.scalar_per_s = 0;
     if (lap.asleep_ns >= LEAST_SLEEP_NS) {
         char line[48];
         snprintf(line, sizeof line, "sleep %" PRId64 "e-9", lap.asleep_ns);
@@ -143,8 +144,8 @@ static void end_computation(void)
         self.excused = true;
         lap.asleep_ns = 0;
     }
-    if ((self.unmeasured_ns += lap.own_ns) >= YARDSTICK_EVERY_NS) {
-        self.yardstick_ns = trace_yardstick_ns();
+    if ((self.unmeasured_ns += lap.own_ns) >= SPEED_EVERY_NS) {
+        self.scalar_per_s = (float)trace_scalar_per_s();
         self.unmeasured_ns = 0;
     }
     trace_phase_pause(lap.own_ns + lap.helpers_ns);

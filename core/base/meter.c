@@ -5,11 +5,11 @@
 #include <string.h>
 #include <time.h>
 
+#include "core/base/scalar.h"
+
 enum {
     CHAINS = 12, /* enough to fill the pipelines, and few enough for 16 registers */
     ROUNDS = 2000,
-    SCALAR_CHAINS = 10,
-    TABLE_ENTRIES = 256,
     SCALAR_SLOTS = 50,
     STEP_ELEMENTS = ARCHSIM_STREAM_STEP_BYTES / (2 * sizeof(double))
 };
@@ -67,32 +67,6 @@ static const kernels *widest_kernels(void)
     return &plain;
 }
 
-/* What a round counts for. It gives an EPYC of family 26 the 3.8e9/s that machines' scale assumes.
- */
-#define SCALAR_ROUND 12.6
-
-/* Enough chains through a small table that a core's width counts as well as its clock. */
-static double scalar_rounds(void)
-{
-    volatile uint32_t table[TABLE_ENTRIES];
-    for (uint32_t i = 0; i < TABLE_ENTRIES; i++)
-        table[i] = i * 2654435761U;
-    uint32_t keys[SCALAR_CHAINS] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
-    double sum = 0;
-    for (uint32_t round = 0; round < ROUNDS; round++) {
-        UNROLLED for (int i = 0; i < SCALAR_CHAINS; i++)
-        {
-            uint32_t entry = table[keys[i] % TABLE_ENTRIES];
-            keys[i] = (keys[i] >> 3 ^ entry) * 5 + round;
-            __asm__ volatile("" : "+r"(keys[i])); /* keeps the chains out of vector registers */
-        }
-        sum += (double)keys[0] * (double)keys[1];
-    }
-    volatile double kept = sum;
-    (void)kept;
-    return SCALAR_ROUND * ROUNDS;
-}
-
 int64_t archsim_clock_ns(void)
 {
     struct timespec now;
@@ -103,7 +77,7 @@ int64_t archsim_clock_ns(void)
 static double step(const kernels *use, archsim_exercise exercise, size_t number)
 {
     if (exercise.kind == ARCHSIM_SCALAR)
-        return scalar_rounds();
+        return archsim_scalar_work(ROUNDS);
     if (exercise.kind != ARCHSIM_STREAM)
         return exercise.kind == ARCHSIM_DOUBLE_FLOPS ? use->doubles() : use->floats();
     size_t steps = exercise.bytes / ARCHSIM_STREAM_STEP_BYTES;

@@ -31,7 +31,7 @@ PROGRAMS = {
     "lammps": Program(
         "-in {root}/examples/lammps/in.lj -var n {n} -var steps {steps} -log none", "n steps",
         [(8, 20, 80), (18, 20, 40), (27, 18, 80), (27, 27, 60)],
-        [(64, 48, 100), (125, 55, 100), (216, 63, 100)]),
+        [(64, 48, 100), (125, 55, 60), (216, 63, 40)]),
     "lulesh": Program(
         "-s {size} -i {steps}", "size steps",
         [(8, 12, 40), (8, 20, 20), (27, 10, 20), (27, 16, 40)],

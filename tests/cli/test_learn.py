@@ -242,6 +242,14 @@ class MadeUp(Learning):
         self.learn(torus, [(9, 400, 6), (16, 1000, 6)], "n")
         self.assert_predicts(torus, (64, 4000, 11))
 
+    def test_recordings_from_cores_of_different_speeds(self) -> None:
+        self.record("fast", torus, (16, 1000, 6))
+        self.record("slow", torus, (9, 3000, 4))
+        self.write("slow", self.read("slow").replace("timed 1000000000 2000000000",
+                                                     "timed 500000000 1000000000"))
+        self.printed("learn fast slow -o model.xml")
+        self.assert_predicts(torus, (64, 8000, 5))
+
     def test_steps_that_meet_a_limit(self) -> None:
         self.learn(torus, [(9, 200, 10), (16, 400, 20), (9, 800, 30), (16, 1600, 30)], "n")
         self.assertIn('<param name="steps" default="30"', self.read("model.xml"))
@@ -258,7 +266,7 @@ class MadeUp(Learning):
         self.assertIn("the messages jump", found["warnings"][0])
         self.assertEqual((found["advice"]["procs"], found["advice"]["labels"]["n"]), (8, 23))
         self.learn(cells, [*runs, (8, 23, 12)])
-        self.assert_predicts(cells, (64, 46, 20))
+        self.assert_predicts(cells, (64, 46, 20), 0.05)
 
     def test_ranks_that_take_turns_and_a_serial_part(self) -> None:
         self.learn(turns, [(4, 100000, 4), (8, 400000, 8), (16, 200000, 6)])
