@@ -1,4 +1,5 @@
 #include "cli/common/command.h"
+#include "core/calibration/runs.h"
 
 /* A -D with one value is a setting; one with several is an axis. */
 static archsim_status part_settings(cli_call *call, archsim_sweep_options *options,
@@ -74,17 +75,32 @@ static archsim_status load_others(cli_call *call, archsim_sweep_options *options
     return ARCHSIM_OK;
 }
 
+/* Only what the sweep holds fixed says how the runs were laid out. */
+static archsim_status read_runs(cli_call *call, const archsim_run_options *fixed,
+                                archsim_error *err)
+{
+    archsim_runs_options options;
+    ARCHSIM_TRY(cli_runs_options(call, &options, err));
+    options.threads = fixed->threads;
+    options.per_node = fixed->per_node;
+    options.node_cores = archsim_runs_node_cores(call->machine, call->algorithm, fixed->settings,
+                                                 fixed->setting_count);
+    ARCHSIM_TRY(archsim_runs_create(&call->runs, err));
+    for (const cli_given *given = NULL; (given = cli_next(&call->arguments, "runs", given));) {
+        ARCHSIM_TRY(cli_outputs_spare(&call->outputs, given->text, err));
+        ARCHSIM_TRY(archsim_runs_load(call->runs, given->text, &options, err));
+    }
+    cli_warn_of_runs(call);
+    return ARCHSIM_OK;
+}
+
 static archsim_status sweep(cli_call *call, archsim_sweep_options *options,
                             archsim_alternative *others, archsim_error *err)
 {
     ARCHSIM_TRY(cli_load_models(call, err));
     ARCHSIM_TRY(load_others(call, options, others, err));
-    for (const cli_given *given = NULL; (given = cli_next(&call->arguments, "runs", given));) {
-        if (!call->runs)
-            ARCHSIM_TRY(archsim_runs_create(&call->runs, err));
-        ARCHSIM_TRY(cli_outputs_spare(&call->outputs, given->text, err));
-        ARCHSIM_TRY(archsim_runs_read(call->runs, given->text, err));
-    }
+    if (cli_flag(&call->arguments, "runs"))
+        ARCHSIM_TRY(read_runs(call, &options->study.run, err));
     options->runs = call->runs;
     archsim_scaling *scaling;
     ARCHSIM_TRY(archsim_sweep(call->machine, call->algorithm, options, &scaling, err));
@@ -144,7 +160,7 @@ const cli_command cli_sweep_command = {
              "-o writes a table (.csv, .json, .txt, .h5), plots (.svg) or a report (.html).",
     .example = "archsim sweep salomon kwave-mpi -D nx=256,512 -n 24..1032+24 -o scaling.svg",
     .syntax = {own_options,
-               "solver partition explain mapping hostfile " CLI_INTERVALS CLI_SIMULATION
-                   CLI_OUTPUT},
+               "solver partition explain mapping hostfile column region metric " CLI_INTERVALS
+                   CLI_SIMULATION CLI_OUTPUT},
     .run = run,
 };

@@ -210,6 +210,14 @@ archsim_status cli_runs_options(cli_call *call, archsim_runs_options *options, a
     return cli_texts(call, "column", &options->columns, &options->column_count, err);
 }
 
+void cli_warn_of_runs(cli_call *call)
+{
+    size_t count;
+    const char *const *notes = archsim_runs_notes(call->runs, &count);
+    for (size_t i = 0; i < count; i++)
+        cli_warn(call, notes[i]);
+}
+
 archsim_status cli_read_runs(cli_call *call, size_t first_operand, archsim_error *err)
 {
     archsim_runs_options options;
@@ -230,10 +238,7 @@ archsim_status cli_read_runs(cli_call *call, size_t first_operand, archsim_error
                                      "add', and leave RUNS out");
         ARCHSIM_TRY(archsim_runs_load(call->runs, path, &options, err));
     }
-    size_t count;
-    const char *const *notes = archsim_runs_notes(call->runs, &count);
-    for (size_t i = 0; i < count; i++)
-        cli_warn(call, notes[i]);
+    cli_warn_of_runs(call);
     return ARCHSIM_OK;
 }
 

@@ -72,6 +72,9 @@ archsim_status cli_load_runs(cli_call *call, archsim_error *err);
 
 /** Only the files, from this operand on; and how the options say to read them. */
 archsim_status cli_read_runs(cli_call *call, size_t first_operand, archsim_error *err);
+
+/** Warn of what was assumed in reading call->runs. */
+void cli_warn_of_runs(cli_call *call);
 archsim_status cli_runs_options(cli_call *call, archsim_runs_options *options, archsim_error *err);
 
 /** Each name that -D sets, with the last text for it. They live in the call's arena. */

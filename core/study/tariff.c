@@ -101,6 +101,7 @@ static archsim_status read_tariff(archsim_study_context *study, archsim_hardware
         queue->name = queue->about = queue->kind = NULL;
         queue->unit = queue->unit ? archsim_workspace_text(study->space, queue->unit) : NULL;
     }
+    tariff->widest_nodes = most;
     most = fmin(most, ARCHSIM_MOST_SEARCHED_CORES / fmax((double)tariff->node.slots, 1));
     tariff->most_nodes = (int64_t)fmax(fmin(most, (double)tariff->node.count), 1);
     return ARCHSIM_OK;

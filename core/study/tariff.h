@@ -40,7 +40,8 @@ typedef struct {
     archsim_node_shape node;
     const archsim_queue *queues; /* at least one; of their texts, only the unit is kept */
     size_t queue_count;
-    int64_t most_nodes; /* that the machine, its widest queue and a search allow */
+    double widest_nodes; /* that any of the queues allows */
+    int64_t most_nodes;  /* that the machine, its widest queue and a search allow */
 } archsim_tariff;
 
 /** Of the study's machine with these settings; in the study's workspace. */

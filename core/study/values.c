@@ -316,7 +316,8 @@ archsim_status archsim_calibration_apply(archsim_study_context *study,
     return ARCHSIM_OK;
 }
 
-bool archsim_power_is_assumed(const archsim_study_context *study)
+/* Whether the machine calls its watts assumed, and -D sets none of them. */
+static bool power_is_assumed(const archsim_study_context *study)
 {
     const archsim_stated_error *power = &study->machine->provenance.power;
     bool assumed = power->stated && !power->measured;
@@ -399,7 +400,7 @@ void archsim_subject_fill(archsim_study_context *study, const archsim_applied *a
         .algorithm = archsim_workspace_text(study->space, study->algorithm->name),
         .seed = study->options.run.seed,
         .samples = study->options.samples,
-        .assumed_power = archsim_power_is_assumed(study),
+        .assumed_power = power_is_assumed(study),
         .processor = archsim_processor_name(accelerator_of(study, values))};
     const archsim_calibration *calibration = applied->calibration;
     if (calibration) {

@@ -83,9 +83,6 @@ archsim_status archsim_machine_values(archsim_study_context *study, archsim_sett
 archsim_status archsim_param_limits(const archsim_param *param, const archsim_value *values,
                                     double *low, double *high, archsim_error *err);
 
-/** Whether the machine calls its watts assumed, and -D sets none of them. */
-bool archsim_power_is_assumed(const archsim_study_context *study);
-
 /** A value for people, in the study's workspace. */
 archsim_used_value archsim_value_describe(archsim_study_context *study, archsim_param_ref ref,
                                           archsim_value value);

@@ -34,9 +34,6 @@ typedef struct {
 archsim_status archsim_table_open_by(FILE *stream, const char *file, const archsim_headers *known,
                                      archsim_table **out, archsim_error *err);
 
-/** Whether two names differ only in letter case, blanks and _ - . # ("Job Id", "jobid"). */
-bool archsim_name_matches(const char *text, size_t text_length, const char *name, size_t length);
-
 /** The position of the first name in a space-separated list that matches so, or -1. */
 int archsim_name_position(const char *list, const char *text, size_t length);
 
@@ -54,9 +51,6 @@ const char *archsim_table_name(const archsim_table *table, int column);
 /** The unit in a column's header, or NULL. One that is set is borrowed. */
 const char *archsim_table_unit(const archsim_table *table, int column);
 void archsim_table_set_unit(archsim_table *table, int column, const char *unit);
-
-/** Append "; the table has" and its columns' names. */
-void archsim_table_list_columns(const archsim_table *table, archsim_error *err);
 
 /** The column with the first of the space-separated names that the table has, or -1. */
 int archsim_table_find(const archsim_table *table, const char *names);

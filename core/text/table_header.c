@@ -43,7 +43,8 @@ static size_t skip_marks(const char *text, size_t at, size_t length)
     return at;
 }
 
-bool archsim_name_matches(const char *text, size_t text_length, const char *name, size_t length)
+/* Whether two names differ only in letter case, blanks and _ - . # ("Job Id", "jobid"). */
+static bool name_matches(const char *text, size_t text_length, const char *name, size_t length)
 {
     for (size_t i = 0, j = 0;; i++, j++) {
         i = skip_marks(text, i, text_length);
@@ -59,7 +60,7 @@ int archsim_name_position(const char *list, const char *text, size_t length)
 {
     int position = 0;
     for (size_t each = 0; (each = next_name(&list, each)) > 0; position++) {
-        if (archsim_name_matches(text, length, list, each))
+        if (name_matches(text, length, list, each))
             return position;
     }
     return -1;
@@ -67,8 +68,8 @@ int archsim_name_position(const char *list, const char *text, size_t length)
 
 bool archsim_header_names(const char *header, const char *name, size_t length)
 {
-    return *header && (archsim_name_matches(header, strlen(header), name, length) ||
-                       archsim_name_matches(header, strcspn(header, "(["), name, length));
+    return *header && (name_matches(header, strlen(header), name, length) ||
+                       name_matches(header, strcspn(header, "(["), name, length));
 }
 
 /* Marks of a plain count, which change no value. */
@@ -318,7 +319,7 @@ void archsim_table_set_unit(archsim_table *table, int column, const char *unit)
     table->columns[column].unit = unit;
 }
 
-void archsim_table_list_columns(const archsim_table *table, archsim_error *err)
+static void list_columns(const archsim_table *table, archsim_error *err)
 {
     const char *before = "; the table has";
     for (int i = 0; i < table->column_count; i++) {
@@ -337,7 +338,7 @@ int archsim_table_find(const archsim_table *table, const char *names)
             const char *name = table->columns[column].name;
             if (same_name(name, names, length))
                 return column;
-            if (found < 0 && archsim_name_matches(name, strlen(name), names, length))
+            if (found < 0 && name_matches(name, strlen(name), names, length))
                 found = column;
         }
         if (found >= 0)
@@ -375,6 +376,6 @@ archsim_status archsim_table_require(archsim_table *table, const char *names, in
     if (*column >= 0)
         return ARCHSIM_OK;
     archsim_error_set(err, table->location, "no column '%.*s'", (int)strcspn(names, " "), names);
-    archsim_table_list_columns(table, err);
+    list_columns(table, err);
     return ARCHSIM_ERR_INPUT;
 }

@@ -1,6 +1,7 @@
 """Sweeps and choices as users ask for them: costs, lists, several algorithms and measured runs."""
 
 import json
+import re
 from typing import Any
 
 from harness import CommandTest
@@ -88,3 +89,37 @@ class Sweeps(CommandTest):
         self.assertIn("each at its fastest count", text)
         self.assertIn("work=256", text)
         self.assertRegex(text, r"cheapest count.*\n.*\n +\w+ +72 ")
+
+    def test_measured_runs_are_read_as_fit_reads_them(self) -> None:
+        self.write("runs.csv", "nodes,Dauer\n2,7\n")
+        command = "sweep salomon a.xml -n 24,48 --runs runs.csv --column seconds=Dauer"
+        for options, cores in ("", 48), ("--per-node 12", 24):
+            done = self.shell(f"archsim {command} {options} --json")
+            self.assertEqual(json.loads(done.stdout)["runs"][0]["cores"], cores)
+
+    def test_a_queue_that_ends_the_search_is_named(self) -> None:
+        self.write("m.xml", '<machine name="m"><include file="salomon"/><use part="salomon"/>'
+                            '<batch scheduler="pbs" charge="2" unit="GBP">'
+                            '<queue name="q" nodes="3"/></batch></machine>')
+        self.assertIn("no more than 3 nodes were tried, the limit of the widest open queue",
+                      " ".join(self.result("sweep m.xml a.xml")["notes"]))
+        for cores, remark in (72, ""), (96, "no open queue takes so many nodes"):
+            ranking = self.result(f"choose a.xml m.xml -n {cores}")["ranking"]
+            self.assertEqual(ranking[0]["remark"] or "", remark)
+        self.assertIn("Cost (GBP)", self.printed("choose a.xml m.xml -n 72"))
+        self.assertNotIn("Cost (", self.printed("choose a.xml m.xml karolina -n 72"))
+
+    def test_close_steps_are_marked_at_round_numbers(self) -> None:
+        self.write("loop.xml", '<algorithm name="loop"><process><repeat times="400">'
+                               '<compute time="1s"/></repeat></process></algorithm>')
+        chart = self.printed("run generic loop.xml -n 1 --no-fold --format svg")
+        self.assertEqual(re.findall(r">step (\d+)<", chart)[:4], ["1", "50", "100", "150"])
+
+    def test_a_note_keeps_off_its_curve(self) -> None:
+        """Efficiency is 96% up to its fall to 74%, which is where a note above that would be."""
+        self.write("fall.xml", '<algorithm name="fall"><process><compute time="(procs == 1 ? 100s '
+                               ': procs lt 32 ? 104s : 135s) / procs"/></process></algorithm>')
+        chart = self.printed("sweep generic fall.xml -n 1..32*2 --format svg")
+        tick, note = (re.findall(rf' y="([\d.]+)" text-anchor="end"[^>]*>{text}', chart)[0]
+                      for text in ("80%", "below 80%"))
+        self.assertGreater(float(note), float(tick))

@@ -51,7 +51,8 @@ static int draw_box(chart *out, const archsim_outline_item *item, int from)
                                                archsim_share_text(share).text));
     else if (item->ran)
         detail = archsim_joined(out->document, detail, "\n",
-                                item->timed ? "not on the critical path" : "counted above");
+                                item->timed ? "not on the critical path"
+                                            : "counted in the first of this name");
     fprintf(out->file, "n%d [%s%s, ", out->nodes, styles[item->kind],
             share >= NOTABLE_SHARE ? ", penwidth=2.5" : "");
     archsim_write_dot_label(out->file, item->word, item->name, detail);

@@ -32,7 +32,25 @@ static const char *counts_label(archsim_document *document)
     return archsim_cores_label(document);
 }
 
-static void put_rank(archsim_section *table, const archsim_rank *rank, const archsim_rank *winner,
+/* Costs in different units share no axis, and no heading. */
+static bool compares(const archsim_bill *a, const archsim_bill *b)
+{
+    return a->unit && b->unit ? strcmp(a->unit, b->unit) == 0 : a->priced == b->priced;
+}
+
+/* The bill whose unit heads a column of costs; one without a unit if they differ. */
+static const archsim_bill *usual_bill(const archsim_choice *choice)
+{
+    static const archsim_bill mixed;
+    for (size_t i = 0; i < choice->rank_count; i++) {
+        if (choice->ranking[i].verdict != ARCHSIM_DOES_NOT_FIT &&
+            !compares(&choice->ranking[i].bill, &choice->ranking->bill))
+            return &mixed;
+    }
+    return &choice->ranking->bill;
+}
+
+static void put_rank(archsim_section *table, const archsim_rank *rank, const archsim_bill *usual,
                      bool of_several)
 {
     static const char *const verdicts[] = {[ARCHSIM_FITS] = "fits",
@@ -49,7 +67,7 @@ static void put_rank(archsim_section *table, const archsim_rank *rank, const arc
     archsim_put(table, "nodes", "Nodes", ARCHSIM_CELL_COUNT, known * (double)rank->nodes);
     archsim_put_forecast(table, "makespan_s", "Time", runs ? &rank->time : NULL);
     archsim_put_text(table, NULL, "Basis", runs ? archsim_basis_name(rank->time.basis) : NULL);
-    archsim_put_cost(table, runs ? &rank->bill : NULL, &winner->bill);
+    archsim_put_cost(table, runs ? &rank->bill : NULL, usual);
     archsim_put(table, "energy_j", archsim_energy_label(table->document), ARCHSIM_CELL_ENERGY,
                 known * rank->energy_j);
     archsim_put(table, "too_close", NULL, ARCHSIM_CELL_FLAG, rank->too_close);
@@ -84,7 +102,7 @@ static void add_cheapest(archsim_document *document, const archsim_choice *choic
         archsim_put(table, "makespan_s", "Time", ARCHSIM_CELL_SECONDS,
                     known * rank->cheapest.seconds);
         archsim_put_cost(table, rank->cheapest.cores ? &rank->cheapest.bill : NULL,
-                         &choice->ranking->bill);
+                         usual_bill(choice));
     }
 }
 
@@ -106,12 +124,6 @@ static double value_of(const archsim_rank *rank, archsim_goal what)
                              [ARCHSIM_BY_COST] = rank->bill.amount,
                              [ARCHSIM_BY_ENERGY] = rank->energy_j};
     return rank->verdict == ARCHSIM_DOES_NOT_FIT ? NAN : values[what];
-}
-
-/* Costs in different units share no axis. */
-static bool compares(const archsim_bill *a, const archsim_bill *b)
-{
-    return a->unit && b->unit ? strcmp(a->unit, b->unit) == 0 : a->priced == b->priced;
 }
 
 static const char *bar_note(archsim_document *document, const archsim_rank *rank, archsim_goal what)
@@ -219,7 +231,7 @@ void archsim_describe_choice(archsim_document *document)
         of_several |= choice->ranking[i].algorithm &&
                       strcmp(choice->ranking[i].algorithm, choice->subject.algorithm) != 0;
     for (const archsim_rank *rank = choice->ranking; archsim_add_row(table); rank++)
-        put_rank(table, rank, choice->ranking, of_several);
+        put_rank(table, rank, usual_bill(choice), of_several);
     add_cheapest(document, choice);
     add_remarks(document, choice);
 

@@ -298,13 +298,25 @@ static void draw_time_axis(chart *c)
         draw_time(c, timeline->folds[i].end_s, fmin(step_s, timeline->folds[i].end_s / 100));
 }
 
-/* Of steps that lie close, the first is marked. */
+/* Every how many steps a mark has room, going by those before the first fold. A round number. */
+static double step_stride(const chart *c, archsim_steps steps)
+{
+    size_t last = 0;
+    while (last + 1 < steps.count && steps.marks[last + 1].number == (double)last + 2)
+        last++;
+    if (last == 0)
+        return 1;
+    double pitch =
+        (x_of(c, steps.marks[last].start_s) - x_of(c, steps.marks->start_s)) / (double)last;
+    return pitch < STEP_PITCH && pitch > 0 ? archsim_round_step(1.5 * STEP_PITCH / pitch) : 1;
+}
+
 static void draw_steps(const chart *c, archsim_steps steps)
 {
-    double taken = -INFINITY;
+    double taken = -INFINITY, stride = step_stride(c, steps);
     for (const archsim_step_mark *mark = steps.marks; mark < steps.marks + steps.count; mark++) {
         double x = x_of(c, mark->start_s);
-        if (x < taken)
+        if (x < taken || (mark->number > 1 && fmod(mark->number, stride) != 0))
             continue;
         fprintf(c->out,
                 "<path d=\"M%.1f %.1fV%.1f\" stroke=\"" ARCHSIM_INK

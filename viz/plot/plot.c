@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/array.h"
+
 enum {
     PLOT_HEIGHT = 320,
     SQUARE_HEIGHT = 450,
@@ -239,6 +241,35 @@ static void draw_over(const frame *f, const archsim_plot_series *trace)
 }
 
 /* A note is on a leader line, clear of the curve: above its dot, or below it near the top. */
+/* Whether the line through the dots crosses a line of text. */
+static bool crosses(const frame *f, const archsim_plot_series *trace, extent text, double baseline)
+{
+    for (size_t i = 1; i < trace->dot_count; i++) {
+        const archsim_plot_point *a = &trace->dots[i - 1], *b = a + 1;
+        double from = x_of(f, a->x), to = x_of(f, b->x), y = y_of(f, a->y);
+        double slope = (y_of(f, b->y) - y) / (to - from);
+        double first = y + slope * (fmax(from, text.low) - from);
+        double last = y + slope * (fmin(to, text.high) - from);
+        if (from < text.high && to > text.low && fmin(first, last) < baseline + 5 &&
+            fmax(first, last) > baseline - 12)
+            return true;
+    }
+    return false;
+}
+
+/* The end of a note's pole: above its dot if the note is clear there, else below, or further off.
+ */
+static double pole_end(const frame *f, const archsim_plot_series *trace, extent text, double y)
+{
+    static const double poles[] = {-POLE, POLE, -1.5 * POLE, 1.5 * POLE};
+    for (size_t i = 0; i < ARCHSIM_COUNT(poles); i++) {
+        double end = y + poles[i];
+        if (end > f->top && end < f->bottom - 4 && !crosses(f, trace, text, end + (end < y) * 8))
+            return end;
+    }
+    return y - POLE > f->top ? y - POLE : y + POLE;
+}
+
 static void draw_notes(const frame *f, const archsim_plot_series *trace)
 {
     for (const archsim_plot_point *dot = trace->dots; dot < trace->dots + trace->dot_count; dot++) {
@@ -246,8 +277,10 @@ static void draw_notes(const frame *f, const archsim_plot_series *trace)
             continue;
         archsim_font font = {.size = 11, .halo = true};
         double x = x_of(f, dot->x), y = y_of(f, dot->y);
-        double end = y - POLE > f->top ? y - POLE : y + POLE;
-        bool leftwards = x + 5 + archsim_text_width(dot->note, font) > f->right;
+        double width = 5 + archsim_text_width(dot->note, font);
+        bool leftwards = x + width > f->right;
+        double end =
+            pole_end(f, trace, leftwards ? (extent){x - width, x} : (extent){x, x + width}, y);
         font.anchor = leftwards ? ARCHSIM_RIGHT : ARCHSIM_LEFT;
         archsim_draw_line(f->out, x, y, x, end, ARCHSIM_MUTED);
         archsim_draw_marker(f->out, x, y, 4, (archsim_key){NULL, ARCHSIM_INK, ARCHSIM_RINGS});

@@ -141,12 +141,15 @@ static void find_cheapest(const archsim_count_search *search, archsim_rank *rank
     rank->cheapest.bill = cheapest.bill;
 }
 
-static const char *remark_on(const archsim_choose_options *options, const archsim_rank *rank)
+static const char *remark_on(const archsim_count_search *search, const archsim_rank *rank)
 {
+    const archsim_choose_options *options = search->aim;
     if (rank->verdict == ARCHSIM_TOO_SLOW)
         return "misses the deadline";
     if (rank->verdict == ARCHSIM_TOO_DEAR)
         return "over the budget";
+    if ((double)rank->nodes > search->tariff.widest_nodes)
+        return "no open queue takes so many nodes";
     if (isnan(rank->cost) && (options->budget > 0 || options->goal == ARCHSIM_BY_COST))
         return "states no price";
     if (isnan(rank->energy_j) && options->goal == ARCHSIM_BY_ENERGY)
@@ -185,7 +188,7 @@ static archsim_status rank_machine(const contest *all, archsim_study_context *st
     *out = (entry){archsim_counts_appraise(&search, &best->outcome, best->forecast), *best};
     out->rank.machine = name;
     out->rank.picks = archsim_workspace_text(all->space, archsim_case_picks(study, best));
-    out->rank.remark = remark_on(all->options, &out->rank);
+    out->rank.remark = remark_on(&search, &out->rank);
     find_cheapest(&search, &out->rank);
     if (all->subject) /* there is none yet while the shortlist is made */
         list_values(all, study, best);

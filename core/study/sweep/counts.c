@@ -203,10 +203,25 @@ static const archsim_case *first_refused(const archsim_count_search *search)
     return NULL;
 }
 
+/* A best count at the end of the search is not where the algorithm stops scaling. */
+static void note_end(const archsim_count_search *search)
+{
+    const archsim_tariff *tariff = &search->tariff;
+    if (search->best && search->best_rank.nodes == tariff->most_nodes &&
+        tariff->most_nodes < tariff->node.count)
+        archsim_workspace_note(
+            search->study->space, "On %s, no more than %s nodes were tried, the limit of %s.",
+            archsim_machine_name(search->study->machine),
+            archsim_count_text((double)tariff->most_nodes).text,
+            tariff->widest_nodes > (double)tariff->most_nodes ? "a search without -n"
+                                                              : "the widest open queue");
+}
+
 archsim_status archsim_counts_climb(archsim_count_search *search, archsim_error *err)
 {
     int64_t step = node_step(search), threads = threads_of(search);
     ARCHSIM_TRY(climb_by(search, step, err));
+    note_end(search);
     const archsim_case *refused = first_refused(search);
     if (!refused)
         return ARCHSIM_OK;
