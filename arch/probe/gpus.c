@@ -62,11 +62,12 @@ typedef struct {
 typedef struct {
     const archsim_gpu_probe *found;
     point mean, deviation;
+    unsigned methods; /* among which NCCL chooses */
 } problem;
 
-static double miss_of(const archsim_gpu_probe *found, const double *figures,
-                      const archsim_nccl_row *row)
+static double miss_of(const problem *p, const double *figures, const archsim_nccl_row *row)
 {
+    const archsim_gpu_probe *found = p->found;
     int per_node = row->ranks / row->nodes, cards = (per_node - 1) * found->nics / found->gpus + 1;
     archsim_nccl_group group = {row->ranks,
                                 row->nodes,
@@ -77,8 +78,7 @@ static double miss_of(const archsim_gpu_probe *found, const double *figures,
                                 figures[ARCHSIM_GPU_LAUNCH],
                                 figures[ARCHSIM_GPU_LL_EFFICIENCY],
                                 found->switch_reduces};
-    unsigned any = archsim_collective_named(ARCHSIM_ALLREDUCE, "nccl")->nccl;
-    return log(archsim_nccl_choose(&group, ARCHSIM_ALLREDUCE, any, row->bytes).seconds /
+    return log(archsim_nccl_choose(&group, ARCHSIM_ALLREDUCE, p->methods, row->bytes).seconds /
                row->seconds);
 }
 
@@ -92,7 +92,7 @@ static double loss_at(const problem *p, const point *at)
         loss += hypot(1, (at->x[i] - p->mean.x[i]) / p->deviation.x[i]);
     }
     for (size_t i = 0; i < p->found->rows.count; i++)
-        loss += hypot(1, miss_of(p->found, figures, &p->found->rows.items[i]) / USUAL_MISS);
+        loss += hypot(1, miss_of(p, figures, &p->found->rows.items[i]) / USUAL_MISS);
     return loss;
 }
 
@@ -134,7 +134,8 @@ static void fit(archsim_gpu_probe *found, bool named)
     problem p = {found,
                  {{log(7e-6), log(0.7e-6), log(expected_inner_bytes_s(found, named)), 0, log(4e-6),
                    log(OUTER_EFFICIENCY * found->nics * card_bytes_s)}},
-                 {{0.4, 0.4, 0.4, 1, 1, 2}}};
+                 {{0.4, 0.4, 0.4, 1, 1, 2}},
+                 archsim_collective_named(ARCHSIM_ALLREDUCE, "nccl")->nccl};
     point best = p.mean;
     double least = loss_at(&p, &best);
     /* Two nodes may have used a ring or, on half the bandwidth, a tree: so start from several. */
@@ -150,7 +151,7 @@ static void fit(archsim_gpu_probe *found, bool named)
     for (int i = 0; i < ARCHSIM_GPU_FIGURES; i++)
         found->figures[i] = exp(best.x[i]);
     for (size_t i = 0; i < found->rows.count; i++)
-        found->misfit = hypot(found->misfit, miss_of(found, found->figures, &found->rows.items[i]) /
+        found->misfit = hypot(found->misfit, miss_of(&p, found->figures, &found->rows.items[i]) /
                                                  sqrt((double)found->rows.count));
 }
 

@@ -98,6 +98,8 @@ static meaning meaning_of(const char *mark, archsim_notation notation, bool whol
         return THOUSANDS;
     if (is_point && notation.separator == ',')
         return DECIMALS;
+    if (own.thousands && semicolons && is_point && !whole)
+        return UNKNOWN;
     if (own.decimal)
         return other.decimal ? UNKNOWN : DECIMALS;
     if (other.decimal)

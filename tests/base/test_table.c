@@ -158,6 +158,7 @@ static void faults_name_their_line_and_cause(void **state)
         {"cores,seconds\n1e30,1\n", "is not a whole number"},
         {"cores\tseconds\n24\t1,234\n", "t.csv:2: '1,234' in column 'seconds' is ambiguous"},
         {"cores;seconds\n24;1.234\n48;0,5\n", "t.csv:2: '1.234' in column 'seconds' is ambiguous"},
+        {"cores;seconds\n1;9.408\n2;2.048.000\n", "'9.408' in column 'seconds' is ambiguous"},
         {"cores;seconds\n2.000;15\n", "t.csv:2: '2.000' in column 'cores' is ambiguous"},
         {"cores,seconds\n1,2\nTotal,2\n4,1\n", "t.csv:3: this looks like a row of totals"},
         {"cores,seconds\n24,4:00\n", "may be hours:minutes or minutes:seconds"},

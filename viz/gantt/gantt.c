@@ -314,7 +314,8 @@ static double step_stride(const chart *c, archsim_steps steps)
 static void draw_steps(const chart *c, archsim_steps steps)
 {
     double taken = -INFINITY, stride = step_stride(c, steps);
-    for (const archsim_step_mark *mark = steps.marks; mark < steps.marks + steps.count; mark++) {
+    for (size_t i = 0; i < steps.count; i++) {
+        const archsim_step_mark *mark = &steps.marks[i];
         double x = x_of(c, mark->start_s);
         if (x < taken || (mark->number > 1 && fmod(mark->number, stride) != 0))
             continue;

@@ -27,7 +27,8 @@ size_t archsim_rank_count(const archsim_document *document)
 static void hash_lanes(const archsim_timeline *timeline, uint64_t *hashes)
 {
     const archsim_result *run = timeline->run;
-    for (const archsim_log_row *row = run->log; row < run->log + run->log_count; row++) {
+    for (size_t i = 0; i < run->log_count; i++) {
+        const archsim_log_row *row = &run->log[i];
         if (row->kind == ARCHSIM_FOLD)
             continue;
         uint64_t from = (uint64_t)lround(archsim_timeline_place(timeline, row->start_s) * PLACES);
