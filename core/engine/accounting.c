@@ -1,90 +1,12 @@
-/* Totals, the log and the critical path, kept as the run goes. */
-#include <math.h>
+/* Totals and the log, kept as the run goes. */
 #include <stdlib.h>
 
 #include "core/engine/accounting.h"
 
 enum {
     MOST_LOG_ROWS = 100000000,
-    SHORT_LOG = 4096,
-    MOST_MERGED_OPERATIONS = 16,
-    RECENT_CAUSES = 4
+    SHORT_LOG = 4096
 };
-
-archsim_status archsim_cause_from(archsim_engine *engine, const archsim_activity *activity)
-{
-    if (!engine->keeps_totals)
-        return ARCHSIM_OK;
-    return archsim_cause_add(engine, activity->cause, activity->request.operation, engine->clock_s);
-}
-
-void archsim_cause_ignore(archsim_engine *engine)
-{
-    archsim_cause_set(engine, engine->last_cause);
-}
-
-void archsim_cause_conclude(archsim_engine *engine, archsim_cause *last)
-{
-    archsim_cause_move(engine, &engine->last_cause, last);
-}
-
-/* Up to the next cause that others hold, keep one for each operation, with all of its time. Returns
- * the first that was not looked at. */
-static archsim_cause *merge_run(archsim_engine *engine, archsim_cause *first, uint32_t *budget)
-{
-    archsim_cause *kept[MOST_MERGED_OPERATIONS], *cause = first->before;
-    if (!cause || cause->holders > 1)
-        return cause;
-    /* A fold repeats the chain from a moment on, so nothing merges across that. */
-    double mark_s = archsim_fold_mark_s(engine, cause->end_s);
-    double spans_s[MOST_MERGED_OPERATIONS];
-    kept[0] = first;
-    spans_s[0] = 0; /* its end stays */
-    size_t count = 1;
-    for (; cause->holders == 1 && cause->before && cause->before->end_s >= mark_s &&
-           MOST_MERGED_OPERATIONS > count && *budget > 1;
-         --*budget) {
-        archsim_cause *before = cause->before;
-        size_t same = 0;
-        while (same < count && kept[same]->operation != cause->operation)
-            same++;
-        double span_s = cause->end_s - before->end_s;
-        if (same == count) {
-            spans_s[count] = span_s;
-            kept[count++] = cause;
-        } else {
-            spans_s[same] += span_s;
-            archsim_free_list_give(&engine->free_causes, cause);
-        }
-        cause = before;
-    }
-    kept[count - 1]->before = cause;
-    for (size_t i = count - 1; i > 0; i--) {
-        kept[i]->end_s = kept[i]->before->end_s + spans_s[i];
-        kept[i - 1]->before = kept[i];
-    }
-    return cause;
-}
-
-void archsim_cause_shorten(archsim_engine *engine, archsim_cause *last)
-{
-    /* Timing rules may look at the latest links. */
-    archsim_cause *cause = last;
-    for (int i = 0; cause && i < RECENT_CAUSES; i++)
-        cause = cause->before;
-    /* Half of the walks go twice as far back, a quarter four times, and so on. */
-    for (uint32_t budget = 2 * (last->depth & -last->depth); cause && budget > 0; budget--)
-        cause = merge_run(engine, cause, &budget);
-}
-
-void archsim_credit_chain(archsim_engine *engine, const archsim_cause *last, double from_s,
-                          double times)
-{
-    for (const archsim_cause *cause = last; cause && cause->end_s > from_s; cause = cause->before) {
-        double start_s = cause->before ? fmax(cause->before->end_s, from_s) : from_s;
-        engine->operations[cause->operation].critical_s += times * (cause->end_s - start_s);
-    }
-}
 
 archsim_status archsim_log_append(archsim_engine *engine, archsim_log_row row)
 {

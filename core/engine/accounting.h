@@ -3,11 +3,7 @@
 #ifndef ARCHSIM_ENGINE_ACCOUNTING_H
 #define ARCHSIM_ENGINE_ACCOUNTING_H
 
-#include "core/engine/state.h"
-
-enum {
-    ARCHSIM_CAUSES_BETWEEN_MERGES = 32
-};
+#include "core/engine/causes.h"
 
 static inline void *archsim_rules_state(const archsim_engine *engine)
 {
@@ -86,72 +82,6 @@ static inline void archsim_lane_transfers(archsim_engine *engine, int32_t lane, 
     engine->lanes[lane].transfers += change;
 }
 
-static inline archsim_cause *archsim_cause_hold(archsim_cause *cause)
-{
-    if (cause)
-        cause->holders++;
-    return cause;
-}
-
-static inline void archsim_cause_drop(archsim_engine *engine, archsim_cause *cause)
-{
-    while (cause && --cause->holders == 0) {
-        archsim_cause *before = cause->before;
-        archsim_free_list_give(&engine->free_causes, cause);
-        cause = before;
-    }
-}
-
-/** Replace *held by a cause that is already held for it. */
-static inline void archsim_cause_move(archsim_engine *engine, archsim_cause **held,
-                                      archsim_cause *cause)
-{
-    archsim_cause *old = *held;
-    *held = cause;
-    archsim_cause_drop(engine, old);
-}
-
-/** Make this the cause of what is issued next. */
-static inline void archsim_cause_set(archsim_engine *engine, archsim_cause *cause)
-{
-    archsim_cause_move(engine, &engine->cause, archsim_cause_hold(cause));
-}
-
-/** Keep that cause in *held. */
-static inline void archsim_cause_keep(archsim_engine *engine, archsim_cause **held)
-{
-    archsim_cause_move(engine, held, archsim_cause_hold(engine->cause));
-}
-
-/** The critical path ends in this cause, which is already held for it. */
-void archsim_cause_conclude(archsim_engine *engine, archsim_cause *last);
-
-/** Merge what only this cause leads back to, so that chains do not grow with the run. */
-void archsim_cause_shorten(archsim_engine *engine, archsim_cause *last);
-
-/** Make a stretch of an operation, from `before` to end_s, the cause of what follows. */
-static inline archsim_status archsim_cause_add(archsim_engine *engine, archsim_cause *before,
-                                               int32_t operation, double end_s)
-{
-    archsim_cause *cause =
-        archsim_free_list_take(&engine->free_causes, &engine->run->arena, sizeof *cause);
-    if (!cause)
-        return archsim_no_memory(engine->err);
-    *cause = (archsim_cause){archsim_cause_hold(before), end_s, operation, 1,
-                             before ? before->depth + 1 : 1};
-    if (cause->depth % ARCHSIM_CAUSES_BETWEEN_MERGES == 0)
-        archsim_cause_shorten(engine, cause);
-    archsim_cause_move(engine, &engine->cause, cause);
-    return ARCHSIM_OK;
-}
-
-/** Make the end of an activity that took time the cause of what follows. */
-archsim_status archsim_cause_from(archsim_engine *engine, const archsim_activity *activity);
-
-/** Add `times` the chain's stretch since from_s, on the clock, to the critical path. */
-void archsim_credit_chain(archsim_engine *engine, const archsim_cause *last, double from_s,
-                          double times);
-
 archsim_status archsim_log_append(archsim_engine *engine, archsim_log_row row);
 
 /** Put the log in order of ending, as far as the rows that each fold repeats stay the same. */
@@ -208,7 +138,7 @@ static inline archsim_status archsim_activity_open(archsim_engine *engine,
     activity->parts = 0;
     activity->serial = engine->serial++;
     activity->start_s = engine->now_s;
-    activity->cause = archsim_cause_hold(engine->cause);
+    activity->cause = engine->cause;
     archsim_ring_append(&engine->open, &activity->open);
     engine->open_count++;
     *out = activity;
@@ -241,7 +171,6 @@ static inline uint64_t archsim_next_serial(archsim_engine *engine)
 
 static inline void archsim_activity_close(archsim_engine *engine, archsim_activity *activity)
 {
-    archsim_cause_drop(engine, activity->cause);
     archsim_ring_remove(&engine->open, &activity->open);
     archsim_free_list_give(&engine->free_activities, activity);
     engine->open_count--;
@@ -251,7 +180,7 @@ static inline void archsim_activity_close(archsim_engine *engine, archsim_activi
 static inline archsim_status archsim_request_wake(archsim_engine *engine,
                                                   const archsim_request *request)
 {
-    archsim_ready ready = {request->waiter, request->token, archsim_cause_hold(engine->cause)};
+    archsim_ready ready = {request->waiter, request->token, engine->cause};
     return archsim_array_push(&engine->ready, ready) ? ARCHSIM_OK : archsim_no_memory(engine->err);
 }
 

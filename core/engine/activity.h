@@ -1,17 +1,11 @@
-/* Operations that are under way, and the ends that caused them. */
+/* Operations that are under way. */
 #ifndef ARCHSIM_ENGINE_ACTIVITY_H
 #define ARCHSIM_ENGINE_ACTIVITY_H
 
 #include "core/engine/cores.h"
 
-/** The end of an operation, and the end that let it start. The critical path is a chain of them. */
-typedef struct archsim_cause {
-    struct archsim_cause *before;
-    double end_s; /* on the clock that leaves out folded time */
-    int32_t operation;
-    uint32_t holders;
-    uint32_t depth; /* how many came before it, merged or not */
-} archsim_cause;
+/** The end that let something start, as a place in the critical path's list; 0 for time 0. */
+typedef uint32_t archsim_cause;
 
 typedef enum {
     ARCHSIM_COMPUTING,
@@ -65,9 +59,9 @@ typedef struct archsim_activity {
     archsim_activity_kind kind;
     int32_t parts; /* events or inner operations that it still waits for */
     uint32_t mark; /* what a snapshot calls it, within its lane */
+    archsim_cause cause;
     uint64_t serial;
     double start_s;
-    archsim_cause *cause;
     union {
         archsim_message message;
         struct {

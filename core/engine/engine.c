@@ -58,6 +58,7 @@ archsim_status archsim_engine_create(archsim_run_context *run, const archsim_rul
     if (!totals || !engine->result || !engine->rules_state)
         return archsim_no_memory(engine->err);
     engine->operations = totals + 1;
+    ARCHSIM_TRY(archsim_causes_open(engine));
 
     if (run->algorithm->source->open)
         ARCHSIM_TRY(
@@ -98,6 +99,7 @@ void archsim_engine_destroy(archsim_engine *engine)
     }
     archsim_comms_release(engine);
     archsim_folding_release(engine);
+    archsim_causes_release(engine);
     archsim_map_clear(&engine->holding_numbers);
     archsim_result_destroy(engine->result);
     free(engine->extensions.items);
@@ -156,10 +158,10 @@ archsim_status archsim_call_ready(archsim_engine *engine)
         if (i + ARCHSIM_LOOK_AHEAD < count)
             __builtin_prefetch(engine->ready.items[i + ARCHSIM_LOOK_AHEAD].waiter);
         archsim_ready ready = engine->ready.items[i];
-        archsim_cause_move(engine, &engine->cause, ready.cause);
+        engine->cause = ready.cause;
         ARCHSIM_TRY(ready.waiter->done(engine, ready.waiter, ready.token));
     }
-    archsim_cause_move(engine, &engine->last_cause, archsim_cause_hold(engine->cause));
+    engine->last_cause = engine->cause;
     engine->ready.count -= count;
     if (engine->ready.count)
         memmove(engine->ready.items, engine->ready.items + count,

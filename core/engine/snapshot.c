@@ -297,7 +297,7 @@ archsim_status archsim_skip_time(archsim_engine *engine, const archsim_snapshot 
     double added_s = times * (engine->now_s - since->now_s);
     each_total(engine, repeat_total, &(totals_visit){.since = since}, by);
     /* Rules that book an operation as it starts have a chain that reaches past now. */
-    double ahead_s = engine->cause ? fmax(0, engine->cause->end_s - engine->clock_s) : 0;
+    double ahead_s = fmax(0, archsim_cause_end(engine, engine->cause)->end_s - engine->clock_s);
     archsim_credit_chain(engine, engine->cause, since->clock_s + ahead_s, times);
     ARCHSIM_TRY(archsim_log_append(engine, (archsim_log_row){.start_s = engine->now_s,
                                                              .end_s = engine->now_s + added_s,

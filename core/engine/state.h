@@ -15,8 +15,23 @@ typedef struct {
 typedef struct {
     archsim_waiter *waiter;
     int64_t token;
-    archsim_cause *cause;
+    archsim_cause cause;
 } archsim_ready;
+
+typedef struct {
+    double end_s; /* on the clock that leaves out folded time */
+    archsim_cause before;
+    int32_t operation;
+} archsim_end;
+
+typedef struct {
+    ARCHSIM_ARRAY(archsim_end) ends;
+    ARCHSIM_ARRAY(archsim_cause *) held;
+    archsim_cause old_count, merged_count; /* that the last compaction left; old ones among them */
+    size_t limit;                          /* at which the next may be due */
+    ARCHSIM_ARRAY(uint32_t) marks;
+    double *spans_s; /* by operation, of the chain being merged; else NaN */
+} archsim_causes;
 
 typedef struct {
     archsim_element element;
@@ -56,7 +71,7 @@ struct archsim_engine {
     ARCHSIM_ARRAY(archsim_ready) ready;
     archsim_mailbox messages, receives;
     ARCHSIM_ARRAY(archsim_comm *) comms;
-    archsim_free_list free_activities, free_causes, free_participants, free_calls;
+    archsim_free_list free_activities, free_participants, free_calls;
 
     archsim_watch **round_watches; /* for the like rounds of each operation; NULL until needed */
     struct archsim_folding *folding;
@@ -70,7 +85,8 @@ struct archsim_engine {
     archsim_operation_total *operations; /* index -1 is for what belongs to no operation */
     bool keeps_totals, keeps_log;
     ARCHSIM_ARRAY(archsim_log_row) log;
-    archsim_cause *cause, *last_cause; /* of what is being issued; of the latest end */
+    archsim_causes causes;
+    archsim_cause cause, last_cause; /* of what is being issued; of the latest end */
 };
 
 archsim_status archsim_cores_bind(archsim_engine *engine);

@@ -60,7 +60,7 @@ static archsim_status issue_sleep(archsim_engine *engine, const archsim_request 
     ARCHSIM_TRY(set_timer(rules, request, start_ps + rounded(delay_s * 1e12), &sleep));
     sleep->start_s = archsim_run_seconds(rules, start_ps);
     if (follows_cpu)
-        archsim_cause_move(engine, &sleep->cause, archsim_cause_hold(cpu->cause));
+        sleep->cause = cpu->cause;
     return ARCHSIM_OK;
 }
 
@@ -165,27 +165,25 @@ static archsim_status issue_put(archsim_engine *engine, const archsim_request *r
 /* Accounting */
 
 /* What let an operation start now: the cpu, or else its own release or its message. */
-static inline archsim_cause *cause_of_start(const archsim_loggops *rules, const archsim_clocks *cpu,
-                                            const archsim_activity *activity)
+static inline archsim_cause cause_of_start(const archsim_loggops *rules, const archsim_clocks *cpu,
+                                           const archsim_activity *activity)
 {
     bool own = rules->served_when_due && cpu->cpu_ps != rules->now_ps;
-    archsim_cause *cause = own ? activity->cause : cpu->cause;
-    while (cause && cause->end_s > rules->clock_s)
-        cause = cause->before;
+    archsim_cause cause = own ? activity->cause : cpu->cause;
+    while (archsim_cause_end(rules->engine, cause)->end_s > rules->clock_s)
+        cause = archsim_cause_end(rules->engine, cause)->before;
     return cause;
 }
 
 /* Make the stretch from `before` to end_ps the cause of what follows. */
-static inline archsim_status extend_path(archsim_loggops *rules, archsim_cause *before,
+static inline archsim_status extend_path(archsim_loggops *rules, archsim_cause before,
                                          int32_t operation, int64_t end_ps)
 {
     archsim_engine *engine = rules->engine;
-    if (!rules->keeps_path)
-        return ARCHSIM_OK;
     ARCHSIM_TRY(archsim_cause_add(engine, before, operation, archsim_seconds(end_ps)));
     if (end_ps > rules->latest_ps) {
         rules->latest_ps = end_ps;
-        archsim_cause_keep(engine, &rules->latest);
+        rules->latest = archsim_cause_now(engine);
     }
     return ARCHSIM_OK;
 }
@@ -204,7 +202,7 @@ static inline archsim_status occupy(archsim_loggops *rules, archsim_station *sta
     archsim_clocks *cpu = station->cpu;
     ARCHSIM_TRY(extend_path(rules, cause_of_start(rules, cpu, activity),
                             activity->request.operation, end_ps));
-    archsim_cause_keep(engine, &cpu->cause);
+    cpu->cause = archsim_cause_now(engine);
     cpu->cpu_ps = end_ps;
     book(&station->times->busy_ps, &station->times->busy_until_ps, rules->now_ps, end_ps);
     return ARCHSIM_OK;
@@ -285,7 +283,7 @@ static archsim_status serve_send(archsim_loggops *rules, archsim_station *statio
     int64_t end_ps = now_ps + rules->o_ps + for_each_byte(message, rules->O_ps);
     ARCHSIM_TRY(occupy(rules, station, message, end_ps));
     station->nic->transmit_ps = now_ps + rules->g_ps + for_each_byte(message, rules->G_ps);
-    archsim_cause_keep(engine, &message->cause);
+    message->cause = archsim_cause_now(engine);
     archsim_activity_restart(engine, message);
     archsim_count_transfers(engine, 1, message->message.bytes);
     archsim_queue_join(rules, message->message.queued.destination, ARCHSIM_ARRIVALS, message,
@@ -300,7 +298,7 @@ static archsim_status serve_send(archsim_loggops *rules, archsim_station *statio
 
 /* A rendezvous ends at the match, and the sender's clocks catch up with that. */
 static archsim_status free_sender(archsim_loggops *rules, const archsim_activity *message,
-                                  archsim_cause *match)
+                                  archsim_cause match)
 {
     archsim_engine *engine = rules->engine;
     const archsim_request *request = &message->request;
@@ -313,7 +311,7 @@ static archsim_status free_sender(archsim_loggops *rules, const archsim_activity
     ARCHSIM_TRY(extend_path(rules, match, request->operation, now_ps));
     if (sender->cpu->cpu_ps < now_ps) {
         sender->cpu->cpu_ps = now_ps;
-        archsim_cause_keep(engine, &sender->cpu->cause);
+        sender->cpu->cause = archsim_cause_now(engine);
     }
     int64_t sent_ps =
         rounded(message->start_s * 1e12) + rules->o_ps + for_each_byte(message, rules->O_ps);
@@ -322,7 +320,7 @@ static archsim_status free_sender(archsim_loggops *rules, const archsim_activity
 
 /* `match` is the cause of this moment. Of two hosts, the lower releases its operations first. */
 static inline archsim_status deliver(archsim_loggops *rules, archsim_activity *message,
-                                     archsim_activity *receive, archsim_cause *match,
+                                     archsim_activity *receive, archsim_cause match,
                                      bool just_posted)
 {
     archsim_engine *engine = rules->engine;
@@ -352,7 +350,7 @@ static archsim_status serve_arrival(archsim_loggops *rules, archsim_station *sta
         rules->now_ps + rules->o_ps + archsim_later(gaps_ps, for_each_byte(message, rules->O_ps));
     ARCHSIM_TRY(occupy(rules, station, message, end_ps));
     station->nic->receive_ps = rules->now_ps + rules->g_ps + gaps_ps;
-    archsim_cause_keep(engine, &message->cause);
+    message->cause = archsim_cause_now(engine);
     message->message.time_ps = end_ps;
     ARCHSIM_TRY(record(rules, ARCHSIM_TRANSFER, message, end_ps));
     if (message->message.envelope.peer < 0) {
@@ -364,15 +362,15 @@ static archsim_status serve_arrival(archsim_loggops *rules, archsim_station *sta
     ARCHSIM_TRY(archsim_match_message(engine, message, &receive));
     if (!receive)
         return ARCHSIM_OK;
-    return deliver(rules, message, receive, message->cause ? message->cause->before : NULL, false);
+    return deliver(rules, message, receive, archsim_cause_end(engine, message->cause)->before,
+                   false);
 }
 
 static archsim_status serve_receive(archsim_loggops *rules, const archsim_station *station,
                                     archsim_activity *receive)
 {
     archsim_engine *engine = rules->engine;
-    archsim_cause_move(engine, &receive->cause,
-                       archsim_cause_hold(cause_of_start(rules, station->cpu, receive)));
+    receive->cause = cause_of_start(rules, station->cpu, receive);
     archsim_activity_restart(engine, receive);
     receive->serial =
         archsim_next_serial(engine); /* receives match in the order of their posting */
@@ -448,6 +446,7 @@ static archsim_status serve_all(archsim_loggops *rules)
     for (uint64_t event = 1;; event++) {
         if (archsim_wants_snapshot(rules->engine))
             ARCHSIM_TRY(try_folding(rules));
+        ARCHSIM_TRY(archsim_causes_tidy(rules->engine));
         archsim_moment moment = rules->agenda.moments[1];
         if (archsim_moment_time(moment) >= (int64_t)LATEST_PS)
             return ARCHSIM_OK;
@@ -504,7 +503,6 @@ static archsim_status open_rules(archsim_engine *engine, void *state)
                           .G_ps = timing->G_s * scale,
                           .O_ps = timing->O_s * scale,
                           .S_bytes = timing->S_bytes,
-                          .keeps_path = run->options->detail >= ARCHSIM_TOTALS,
                           .ends_early = run->algorithm->source->stays_on_lane,
                           .batch_lane = -1};
     return ARCHSIM_OK;

@@ -29,7 +29,7 @@ typedef struct {
 /** When a core's cpu and nic of one number are free. */
 typedef struct {
     int64_t cpu_ps, transmit_ps, receive_ps;
-    archsim_cause *cause; /* of cpu_ps */
+    archsim_cause cause; /* of cpu_ps */
 } archsim_clocks;
 
 /** A lane's time, in which overlapping cpus count once. */
@@ -56,10 +56,9 @@ typedef struct {
     archsim_waiter unheard;
     int64_t now_ps, latest_ps; /* these leave out folded time, as clock_s does */
     double clock_s;
-    archsim_cause *latest; /* the end at latest_ps */
+    archsim_cause latest; /* the end at latest_ps */
     int64_t L_ps, o_ps, g_ps;
     double G_ps, O_ps, S_bytes;
-    bool keeps_path;
     bool ends_early; /* a waiter may be called once its operation has started */
 
     archsim_station *lanes; /* with cpu 0 and nic 0 */

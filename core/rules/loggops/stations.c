@@ -12,6 +12,7 @@ static bool enter(archsim_loggops *rules, archsim_station *station)
     for (int kind = 0; kind < ARCHSIM_QUEUES; kind++)
         station->queues[kind].due_ps = ARCHSIM_NEVER;
     return archsim_array_push(&rules->stations, station) &&
+           archsim_cause_hold(rules->engine, &station->own_clocks.cause) &&
            archsim_agenda_reserve(&rules->agenda, rules->stations.count);
 }
 
@@ -30,7 +31,7 @@ archsim_status archsim_stations_open(archsim_loggops *rules)
     archsim_clocks **of_core = archsim_arena_alloc(arena, core_count, sizeof *of_core);
     rules->lanes =
         archsim_arena_alloc(arena, rules->run->placement.lanes.count, sizeof *rules->lanes);
-    if (!of_core || !rules->lanes ||
+    if (!of_core || !rules->lanes || !archsim_cause_hold(engine, &rules->latest) ||
         !archsim_agenda_reserve(&rules->agenda, rules->run->placement.lanes.count + 1))
         return archsim_no_memory(rules->run->err);
     for (size_t i = 0; i < rules->run->placement.lanes.count; i++) {

@@ -43,7 +43,7 @@ static archsim_status depart(archsim_link_sharing *rules, archsim_activity *mess
         ARCHSIM_TRY(
             archsim_record(rules->engine, ARCHSIM_WAIT, &message->request, message->start_s));
     archsim_activity_restart(rules->engine, message);
-    archsim_cause_keep(rules->engine, &message->cause);
+    message->cause = archsim_cause_now(rules->engine);
     archsim_route *route;
     ARCHSIM_TRY(archsim_cached_route(rules, message->request.lane,
                                      archsim_destination(rules->engine, message->message.envelope),

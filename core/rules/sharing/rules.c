@@ -119,6 +119,7 @@ static archsim_status run_to_end(archsim_engine *engine, void *state)
             break;
         archsim_clock_set(engine, archsim_fabric_now_s(fabric));
         ARCHSIM_TRY(handle_fired(rules));
+        ARCHSIM_TRY(archsim_causes_tidy(engine));
     }
     if (fabric->pending_count || !isfinite(archsim_now_s(engine)))
         return archsim_bad_input(run->err, run->algorithm->location,
