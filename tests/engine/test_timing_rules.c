@@ -231,6 +231,24 @@ static void the_critical_path_follows_what_was_waited_for(void **state)
     assert_close(run->lanes[1].split.wait_s, 1, EXACT);
 }
 
+/* Rank 0 is the later one in even steps, and rank 1 in odd steps. */
+static void a_long_critical_path_keeps_each_operations_share(void **state)
+{
+    (void)state;
+    const char *program =
+        "<process><repeat times='20000' index='i'>"
+        "<if test='rank == 0'><compute name='uneven' time='2s - (i % 2) * 1s'/></if>"
+        "<else><compute name='even' time='1.5s'/></else>"
+        "<parallel><send name='ship' to='1 - rank' size='1kB'/><receive/></parallel>"
+        "</repeat></process>";
+    const archsim_result *run =
+        simulated(simple_cluster(1), program,
+                  (archsim_run_options){.cores = 2, .no_fold = true, .detail = ARCHSIM_TOTALS});
+    assert_close(total_of(run, "uneven")->critical_s, 10000 * 2, 1e-9);
+    assert_close(total_of(run, "even")->critical_s, 10000 * 1.5, 1e-9);
+    assert_close(total_of(run, "ship")->critical_s, 20000 * 0.002, 1e-6);
+}
+
 static void studies_can_change_one_thing(void **state)
 {
     (void)state;
@@ -291,6 +309,7 @@ int main(void)
         cmocka_unit_test(threads_split_the_work),
         cmocka_unit_test(operations_on_one_element_share_it),
         cmocka_unit_test(the_critical_path_follows_what_was_waited_for),
+        cmocka_unit_test(a_long_critical_path_keeps_each_operations_share),
         cmocka_unit_test(studies_can_change_one_thing),
         cmocka_unit_test(jitter_has_the_blocks_mean_and_spread),
     };
