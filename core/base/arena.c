@@ -9,10 +9,16 @@
 
 enum {
     FIRST_CHUNK_BYTES = 8 << 10,
-    MAPPED_CHUNK_BYTES = 256 << 10,
     HUGE_PAGE_BYTES = 2 << 20,
     LARGEST_CHUNK_BYTES = 8 << 20
 };
+
+/* AddressSanitizer finds neither leaks nor pointers in memory that is mapped directly. */
+#ifdef __SANITIZE_ADDRESS__
+#define MAPPED_CHUNK_BYTES SIZE_MAX
+#else
+#define MAPPED_CHUNK_BYTES (256 << 10)
+#endif
 
 struct archsim_arena_chunk {
     struct archsim_arena_chunk *previous;
