@@ -14,6 +14,7 @@ typedef struct {
     uint32_t *met;      /* requirements, for each step */
     uint32_t *released; /* room for all its steps, which the processes share */
     int32_t number;
+    uint32_t issued;
 } process;
 
 static archsim_status issue(archsim_engine *engine, process *p, uint32_t number)
@@ -22,6 +23,7 @@ static archsim_status issue(archsim_engine *engine, process *p, uint32_t number)
     const archsim_goal_schedule *goal = p->algorithm->source_data;
     /* The processor cannot follow hundreds of ranks, each going through its own arrays. */
     __builtin_prefetch(step + STEPS_AHEAD);
+    p->issued++;
     archsim_request request = {.waiter = &p->waiter,
                                .token = number,
                                .lane = p->number,
@@ -159,5 +161,18 @@ static archsim_status start(archsim_engine *engine, void *state)
     return ARCHSIM_OK;
 }
 
+/* By some of the ranks, since it is asked often. */
+static double progress(const void *state)
+{
+    const process *processes = state;
+    const archsim_goal_schedule *goal = processes->algorithm->source_data;
+    double issued = 0, all = 0;
+    for (int32_t i = 0; i < goal->rank_count; i += 1 + goal->rank_count / 64) {
+        issued += processes[i].issued;
+        all += goal->ranks[i].step_count;
+    }
+    return all > 0 ? issued / all : 0;
+}
+
 const archsim_source_kind archsim_goal_source = {
-    .prepare = prepare, .start = start, .stays_on_lane = true};
+    .prepare = prepare, .start = start, .progress = progress, .stays_on_lane = true};

@@ -1,4 +1,5 @@
 /* What all timing rules have in common: issuing operations, and telling sources of their ends. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/engine/accounting.h"
@@ -169,17 +170,29 @@ archsim_status archsim_call_ready(archsim_engine *engine)
     return ARCHSIM_OK;
 }
 
+static double progress(const archsim_engine *engine)
+{
+    const archsim_source_kind *source = engine->run->algorithm->source;
+    if (source->progress)
+        return source->progress(engine->run->source_state);
+    double share = 0;
+    if (archsim_loops_progress(engine, &share))
+        return share;
+    for (size_t i = 0; i < engine->extensions.count; i++) {
+        archsim_extension_state joined = engine->extensions.items[i];
+        if (joined.hooks->progress)
+            share = fmax(share, joined.hooks->progress(joined.state));
+    }
+    return share;
+}
+
 archsim_status archsim_check_cancelled(const archsim_engine *engine)
 {
     const archsim_run_options *options = engine->run->options;
     if (options->cancelled && options->cancelled(options->context))
         return archsim_fail(engine->err, ARCHSIM_ERR_CANCELLED, "stopped");
-    if (options->progress) {
-        const archsim_source_kind *source = engine->run->algorithm->source;
-        options->progress(options->context, source->progress
-                                                ? source->progress(engine->run->source_state)
-                                                : archsim_loops_progress(engine));
-    }
+    if (options->progress)
+        options->progress(options->context, progress(engine));
     if ((double)engine->serial > ARCHSIM_MAX_OPERATIONS)
         return archsim_fail_at(engine->err, ARCHSIM_ERR_LIMIT, engine->run->algorithm->location,
                                "the run takes more than %g operations, which is the limit",

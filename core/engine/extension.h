@@ -20,6 +20,8 @@ typedef struct {
     /* Add to a result that has its makespan and lanes. False when memory runs out. */
     bool (*report)(archsim_engine *engine, void *state, archsim_result *result);
     void (*release)(void *state);
+    /* The share of its present work that is done, for when no loop is running. */
+    double (*progress)(const void *state);
 } archsim_extension;
 
 /** Its state in this run, which the first call makes, zeroed. NULL when memory runs out. */

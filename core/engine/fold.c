@@ -65,10 +65,18 @@ void archsim_loop_enter(archsim_engine *engine, archsim_watch *watch, int64_t to
                         archsim_loop *loop)
 {
     *loop = (archsim_loop){watch, NULL, ++engine->serial, total, total, -1};
+    if (watch->inside++ == 0) {
+        watch->entered_at = loop->serial;
+        watch->iterations = watch->left = 0;
+    }
+    watch->iterations += (double)total;
+    watch->left += (double)total;
 }
 
 void archsim_loop_leave(archsim_engine *engine, archsim_loop *loop)
 {
+    loop->watch->inside--;
+    loop->watch->left -= (double)loop->left;
     archsim_watch *sampled = loop->sampler ? archsim_sampler_leave(loop->sampler) : NULL;
     if (sampled) {
         archsim_sampler_destroy(sampled->sampler);
@@ -110,12 +118,18 @@ const archsim_watch *archsim_outermost_loop(const archsim_engine *engine)
     return running_after(engine, NULL);
 }
 
-double archsim_loops_progress(const archsim_engine *engine)
+/* One process would not do: a pipeline's first stage ends long before its last. */
+bool archsim_loops_progress(const archsim_engine *engine, double *share)
 {
-    const archsim_watch *outer = archsim_outermost_loop(engine);
-    return outer && outer->anchor
-               ? 1 - (double)(outer->anchor->left + 1) / (double)outer->anchor->total
-               : 0;
+    const archsim_watch *outer = NULL;
+    for (const archsim_watch *watch = engine->folding ? engine->folding->watches : NULL; watch;
+         watch = watch->next) {
+        if (watch->inside && (!outer || watch->entered_at < outer->entered_at))
+            outer = watch;
+    }
+    if (outer)
+        *share = fmax(0, 1 - (outer->left + (double)outer->inside) / outer->iterations);
+    return outer;
 }
 
 static archsim_status check_length(const archsim_engine *engine, const archsim_loop *loop,
@@ -186,6 +200,7 @@ archsim_status archsim_loop_turn(archsim_engine *engine, archsim_loop *loop)
 {
     archsim_watch *watch = loop->watch;
     loop->index = loop->total - loop->left--;
+    watch->left--;
     engine->serial++;
     /* A loop that issues nothing never returns to the engine, so it polls here. */
     if ((loop->index + 1) % TURNS_BETWEEN_POLLS == 0) {
@@ -247,6 +262,7 @@ static int64_t skip_periods(const archsim_snapshot *earlier, const archsim_snaps
         archsim_loop *loop = later->loops.items[i].live;
         int64_t turns = turns_between(earlier, later, i);
         loop->left -= times * turns;
+        loop->watch->left -= (double)(times * turns);
         if (turns > 0 && loop->sampler)
             archsim_sampler_stop(loop->sampler);
     }

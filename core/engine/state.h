@@ -127,7 +127,9 @@ void archsim_comms_release(archsim_engine *engine);
 double archsim_fold_mark_s(const archsim_engine *engine, double limit_s);
 
 /** The share of the outermost running loop that is done. */
-double archsim_loops_progress(const archsim_engine *engine);
+
+/** The share of the outermost loop that is done. False if none is running. */
+bool archsim_loops_progress(const archsim_engine *engine, double *share);
 void archsim_folding_release(archsim_engine *engine);
 
 /** Once nothing is left to happen, report whatever has not ended. */

@@ -20,6 +20,10 @@ struct archsim_watch {
     uint64_t next_serial;
     archsim_snapshot saved;
     archsim_sampler *sampler;
+    /* Of all processes, since the loop was last empty: */
+    uint64_t entered_at; /* the engine's serial then */
+    int64_t inside;
+    double iterations, left;
 };
 
 /** Of those that are running; NULL if none is. */

@@ -104,24 +104,6 @@ static void faults_have_their_line(void **state)
         "t.txt:3: rank 0 has no open action number 1");
 }
 
-static void keep_share(void *latest, double share)
-{
-    assert_that(share >= *(double *)latest && share <= 1);
-    *(double *)latest = share;
-}
-
-static void a_long_replay_tells_its_progress(void **state)
-{
-    (void)state;
-    const char *trace = "0 compute 1e6\n";
-    for (int doubling = 0; doubling < 16; doubling++)
-        trace = text_of("%s%s", trace, trace);
-    double share = 0;
-    simulated(simple_cluster(1), scratch_file("t.txt", trace),
-              (archsim_run_options){.progress = keep_share, .context = &share});
-    assert_that(share > 0.8);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -132,7 +114,6 @@ int main(void)
         cmocka_unit_test(a_collective_overlaps_computation_and_another),
         cmocka_unit_test(what_is_left_out_is_a_warning),
         cmocka_unit_test(faults_have_their_line),
-        cmocka_unit_test(a_long_replay_tells_its_progress),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

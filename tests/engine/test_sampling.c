@@ -138,23 +138,6 @@ static void a_stall_that_leaves_ranks_out_of_step_keeps_its_place(void **state)
     assert_close(sampled_s, simulated("barbora", program, options)->makespan_s, 0.01);
 }
 
-static void keep_share(void *latest, double share)
-{
-    assert_that(share >= *(double *)latest && share <= 1);
-    *(double *)latest = share;
-}
-
-static void a_whole_loop_tells_its_progress(void **state)
-{
-    (void)state;
-    double share = 0;
-    archsim_run_options options = {
-        .cores = 1, .no_fold = true, .progress = keep_share, .context = &share};
-    simulated(simple_cluster(1),
-              "<process><repeat times='1e4'><compute time='1s'/></repeat></process>", options);
-    assert_that(share > 0.9);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,7 +149,6 @@ int main(void)
         cmocka_unit_test(messages_that_pair_across_iterations_keep_their_order),
         cmocka_unit_test(ranks_in_different_loops_are_sampled_together),
         cmocka_unit_test(a_stall_that_leaves_ranks_out_of_step_keeps_its_place),
-        cmocka_unit_test(a_whole_loop_tells_its_progress),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

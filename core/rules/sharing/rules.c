@@ -230,7 +230,8 @@ static void release(void *state)
 
 const archsim_rules archsim_sharing_rules = {
     .name = "sharing",
-    .extension = {sizeof(archsim_link_sharing), describe, visit_totals, NULL, report, release},
+    .extension = {sizeof(archsim_link_sharing), describe, visit_totals, .report = report,
+                  .release = release},
     .open = open_rules,
     .run = run_to_end,
     .compute = archsim_compute_start,

@@ -359,8 +359,17 @@ static bool report(archsim_engine *engine, void *state, archsim_result *result)
     return true;
 }
 
+static double progress(const void *state)
+{
+    const struct archsim_pools *pools = state;
+    if (!pools->running)
+        return 0;
+    const archsim_pool *pool = ARCHSIM_HOLDER(pools->running, archsim_pool, ring);
+    return pool->count ? (double)pool->ended / pool->count : 0;
+}
+
 static const archsim_extension hooks = {
-    sizeof(struct archsim_pools), NULL, visit_totals, check_ended, report, release};
+    sizeof(struct archsim_pools), NULL, visit_totals, check_ended, report, release, progress};
 
 /* Where the pool that a statement's next members join is kept. NULL when memory runs out. */
 static archsim_pool **site_of(struct archsim_pools *pools, int32_t statement,

@@ -124,8 +124,8 @@ struct archsim_pool {
     bool migrates;
 
     archsim_task_record *records;
-    int32_t count, running;
-    int64_t finished;
+    int32_t count, running, ended;
+    int64_t finished;        /* as far as the root has heard */
     archsim_task_list stock; /* the root's, to hand out */
     archsim_ring *idle_queue;
     int32_t known_away; /* workers, as far as the root has heard */

@@ -237,6 +237,7 @@ archsim_status archsim_worker_done(archsim_engine *engine, archsim_waiter *waite
     record->left = record->saved = 0;
     worker->result_bytes += result_bytes;
     worker->unreported++;
+    pool->ended++;
     pool->all->totals.tasks++;
 
     pool->holders++;

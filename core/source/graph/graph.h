@@ -20,6 +20,7 @@ typedef struct {
     archsim_waiter ended, due;
     archsim_run_context *run;
     archsim_task_state *tasks;
+    size_t ended_count;
     int32_t *successors;
     archsim_element *copiers;   /* by lane: where a copy within its memory goes; -1 until needed */
     struct archsim_need *needs; /* for each task; NULL unless the algorithm defers */

@@ -87,6 +87,7 @@ static archsim_status one_wait_ended(archsim_engine *engine, graph *g, size_t ta
 static archsim_status task_ended(archsim_engine *engine, archsim_waiter *waiter, int64_t task)
 {
     graph *g = ARCHSIM_HOLDER(waiter, graph, ended);
+    g->ended_count++;
     if (g->needs)
         ARCHSIM_TRY(archsim_needs_end(engine, g, (size_t)task));
     for (size_t i = g->tasks[task].first_successor; i < g->tasks[task + 1].first_successor; i++)
@@ -203,5 +204,12 @@ static archsim_status start(archsim_engine *engine, void *state)
     return ARCHSIM_OK;
 }
 
+static double progress(const void *state)
+{
+    const graph *g = state;
+    return g->ended_count ? (double)g->ended_count / (double)g->run->algorithm->graph.tasks.count
+                          : 0;
+}
+
 const archsim_source_kind archsim_graph_source = {
-    .prepare = prepare, .start = start, .map = archsim_graph_map};
+    .prepare = prepare, .start = start, .map = archsim_graph_map, .progress = progress};
