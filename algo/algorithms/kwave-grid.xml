@@ -30,6 +30,10 @@
 
   <include file="kwave-output.xml"/>
 
+  <!-- Now and then an FFT or a transpose is far slower at one size. One calibration has too few runs to show that tail, but those
+       of all solvers together do: a run takes e^x times its prediction with a chance of about 0.19 * exp(-x / 0.15). -->
+  <walltime margin="(0.19 / risk) ^ 0.15"/>
+
   <!-- Pressure and three scratch arrays; then velocity, its gradient and density for each axis. -->
   <let name="field_arrays" value="4 + initial_pressure + 3 * dims"/>
   <!-- Density is also held on each staggered grid. Both absorption coefficients follow from the sound speed too. -->

@@ -42,7 +42,7 @@ static archsim_status check_root(archsim_reader *reader, const archsim_xml *root
     ARCHSIM_TRY(archsim_reader_check(
         reader, root, "name about version",
         "param let function block tasks procedure include table sum report process compute "
-        "provenance transfer data"));
+        "provenance walltime transfer data"));
     const char *version = archsim_xml_get(root, "version");
     if (version && strcmp(version, "1") != 0)
         return archsim_bad_input(reader->err, root->location,
@@ -132,6 +132,15 @@ static archsim_status read_include(archsim_reader *reader, const archsim_xml *el
     return status == ARCHSIM_OK ? read_declarations(&inner, &file, &root) : status;
 }
 
+static archsim_status read_walltime(archsim_reader *reader, const archsim_xml *element)
+{
+    archsim_scope risk = {.name = "risk", .bank = ARCHSIM_LOCAL};
+    ARCHSIM_TRY(archsim_reader_check(reader, element, "margin about", ""));
+    ARCHSIM_TRY(archsim_scope_push(&reader->scope, risk, &reader->scratch, reader->err));
+    return archsim_reader_need_expr(reader, element, "margin", &ARCHSIM_NUMBER,
+                                    &reader->algorithm->margin);
+}
+
 static archsim_status read_declaration(archsim_reader *reader, const archsim_xml *element,
                                        const open_file *file)
 {
@@ -164,6 +173,8 @@ static archsim_status read_declaration(archsim_reader *reader, const archsim_xml
         reader->provenance = element; /* its ranges may name parameters that follow */
         return ARCHSIM_OK;
     }
+    if (strcmp(name, "walltime") == 0)
+        return read_walltime(reader, element);
     if (strcmp(name, "block") == 0)
         return archsim_reader_block(reader, element);
     if (strcmp(name, "tasks") == 0)

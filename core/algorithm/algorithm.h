@@ -214,6 +214,7 @@ struct archsim_algorithm {
     bool per_memory;            /* by default, the elements of one memory are a process's threads */
     const archsim_expr *sample; /* how many processes suffice to screen settings; may be NULL */
     const archsim_expr *state;  /* bytes that a whole job loads and saves; NULL for all its data */
+    const archsim_expr *margin; /* least walltime over predicted time; its one local is the risk */
     const char *tallied;        /* the operation whose calls are part of the answer; may be NULL */
 
     const struct archsim_source_kind *source; /* what hands its operations to the engine */

@@ -19,7 +19,7 @@ static uint64_t hash_text(uint64_t hash, const char *text)
 
 static uint64_t hash_element(uint64_t hash, const archsim_xml *element)
 {
-    if (archsim_words_find("param batch power", element->name) >= 0)
+    if (archsim_words_find("param batch walltime power", element->name) >= 0)
         return hash;
     uint64_t attributes = 0; /* in any order */
     for (size_t i = 0; i < element->attribute_count; i++) {

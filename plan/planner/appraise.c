@@ -22,14 +22,6 @@
 #define LEAST_IO_BYTES_PER_S 200e6
 #define STORAGE_SHARE 0.25 /* of a file system's stated bandwidth, which other jobs use too */
 
-/*
- * Now and then an FFT library or a transpose meets a size at which it is far slower. One
- * calibration has too few runs to show that tail, but those of all solvers together do: the chance
- * that a run takes e^x times its prediction is about TAIL_CHANCE * exp(-x / TAIL_SCALE).
- */
-#define TAIL_CHANCE 0.19
-#define TAIL_SCALE 0.15
-
 /* An interval that reaches further than this gives a walltime of over four times the run. */
 #define WIDEST_USABLE 2.5
 
@@ -217,20 +209,35 @@ static bool is_too_wide(const archsim_solver *solver, const archsim_case *assess
     return width > log(WIDEST_USABLE);
 }
 
-static double bound_of(const archsim_solver *solver, const archsim_plan_option *option)
+/* What the algorithm says of a case that its simulation does not. */
+typedef struct {
+    double state_bytes, margin;
+} allowances;
+
+static archsim_status allowances_of(const archsim_solver *solver, const archsim_case *simulated,
+                                    allowances *out, archsim_error *err)
+{
+    const archsim_expr *margin = solver->study.algorithm->margin;
+    archsim_value risk = archsim_real(solver->options->risk);
+    archsim_env env = {.globals = simulated->values.of[false], .locals = &risk};
+    out->margin = 0;
+    if (margin)
+        ARCHSIM_TRY(archsim_expr_amount(margin, &env, &out->margin, err));
+    return archsim_solver_state(solver, simulated, &out->state_bytes, err);
+}
+
+static double bound_of(const archsim_solver *solver, const archsim_plan_option *option,
+                       double margin)
 {
     if (option->time.basis == ARCHSIM_DATASHEET)
         return 0; /* it is only kept to size a benchmark */
-    double risk = solver->options->risk;
-    double bound_s = archsim_forecast_quantile(&option->time, 1 - risk);
-    if (!solver->is_kwave || option->repeats > 0)
-        return bound_s;
-    return fmax(bound_s, option->time.seconds * pow(TAIL_CHANCE / risk, TAIL_SCALE));
+    double bound_s = archsim_forecast_quantile(&option->time, 1 - solver->options->risk);
+    return option->repeats > 0 ? bound_s : fmax(bound_s, margin * option->time.seconds);
 }
 
 /* Sets *problem in place of the option if the batch system would not take it. */
 static archsim_plan_option appraise(archsim_solver *solver, const archsim_case *assessed,
-                                    const lesson *learnt, double state_bytes, const char **problem)
+                                    const lesson *learnt, allowances allowed, const char **problem)
 {
     const archsim_plan_site *site = &solver->site;
     archsim_plan_option option = {.solver = solver->name,
@@ -246,8 +253,9 @@ static archsim_plan_option appraise(archsim_solver *solver, const archsim_case *
         solver->too_wide = solver->too_wide.seconds > 0 ? solver->too_wide : option.time;
         option.time = (archsim_forecast){.seconds = option.time.seconds};
     }
-    option.bound_s = bound_of(solver, &option);
-    double save_s = archsim_solver_overheads(solver, solver->problem.nt, state_bytes, &option);
+    option.bound_s = bound_of(solver, &option, allowed.margin);
+    double save_s =
+        archsim_solver_overheads(solver, solver->problem.nt, allowed.state_bytes, &option);
     archsim_workspace *scratch = &solver->study.scratch;
     if (option.request.nodes > site->most_nodes)
         *problem =
@@ -297,9 +305,9 @@ archsim_status archsim_solver_try(archsim_solver *solver, const archsim_trial *t
         const char *problem = cases[i].outcome.problem;
         archsim_plan_option option = {0};
         if (!*problem) {
-            double state_bytes;
-            ARCHSIM_TRY(archsim_solver_state(solver, &cases[i], &state_bytes, err));
-            option = appraise(solver, &cases[i], &lessons[i], state_bytes, &problem);
+            allowances allowed;
+            ARCHSIM_TRY(allowances_of(solver, &cases[i], &allowed, err));
+            option = appraise(solver, &cases[i], &lessons[i], allowed, &problem);
         }
         if (*problem)
             solver->problem_text = problem;

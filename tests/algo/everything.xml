@@ -19,6 +19,7 @@
   <table name="rows" columns="work" when="split gt 0"><row name="first" work="2"/></table>
   <sum name="all_work" table="rows" args="scale" value="scale * work.total"/>
   <report><figure name="speed" type="double" value="all_work(2) / (time * peak)"/></report>
+  <walltime margin="0.02 / risk"/>
   <process count="4" needs="cpu">
     <let name="y" value="div(rank, px)"/>
     <group name="row" color="y" where="true"/>

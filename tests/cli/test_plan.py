@@ -44,6 +44,12 @@ class Choices(CommandTest):
         self.assert_close(plan["choice"]["makespan_s"], 10001, 0.03)
         self.assertIn("Long loops were sampled", "".join(plan["notes"]))
 
+    def test_any_algorithm_may_set_a_least_margin(self) -> None:
+        self.write("amdahl.xml", self.read("amdahl.xml").replace(
+            "<process", '<walltime margin="steps / 1000 / risk"/><process'))
+        self.assert_close(self.plan("-n 8")["choice"]["bound_s"], 10 * 200)
+        self.assert_close(self.plan("-n 8 --risk 5")["choice"]["bound_s"], 2 * 200)
+
     def test_options_and_marks(self) -> None:
         plan = self.plan()
         self.assertEqual([option["nodes"] for option in plan["options"]], [1, 2, 3, 4, 6, 8])
