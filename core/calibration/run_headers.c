@@ -136,7 +136,7 @@ int archsim_count_header_score(const char *name, archsim_run_role role)
     "user sys system req requested queue wait steps ticks cycles pct percent fraction ratio"
 #define OUTCOME_WORDS                                                                              \
     "speedup efficiency eff throughput gflops mflops tflops fom std stdev stddev fraction pct "    \
-    "percent imbalance checksum residual jobid exitcode maxrss"
+    "percent spread imbalance checksum residual jobid exitcode maxrss"
 
 static const char *unit_of(const char *word)
 {

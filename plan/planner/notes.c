@@ -22,6 +22,9 @@ static void note_limits(const archsim_planning *job, archsim_solver *leader,
                 "%s is left out: too little of it was measured on this machine. --solver %s "
                 "writes a benchmark for it.",
                 solver->name, strchr(solver->name, '-') + 1);
+        if (solver->site.all_accelerated && solver->found.count == 0 && solver->problem_text)
+            archsim_workspace_note(job->space, "%s is left out: %s.", solver->name,
+                                   solver->problem_text);
     }
     if (choice && chosen->picked)
         archsim_workspace_note(job->space, "The time holds for %s: run the program so.",

@@ -83,6 +83,8 @@ class Transformer(CommandTest):
     def test_plan_benchmarks_the_gpus_of_a_machine_without_plain_nodes(self) -> None:
         for machine, solver in ("lumi-g", "kwave-cuda"), ("karolina", "kwave-omp"):
             self.assertIn(f"Benchmark of {solver}", self.printed(f"plan {machine} kwave"))
+        plan = self.result("plan lumi-g kwave -D nx=2048 -D ny=1024 -D nz=1024")  # over 64 GiB
+        self.assertRegex(" ".join(plan["notes"]), "kwave-cuda is left out: .*does not fit")
 
     def test_a_sweep_counts_gpus_and_a_tiny_cost_has_no_exponent(self) -> None:
         self.assertIn("further GPUs are not used", self.printed("sweep p5 matmul -n 1,2"))

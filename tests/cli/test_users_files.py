@@ -137,6 +137,15 @@ class Runs(CommandTest):
         self.write("runs", table("cores,n,seconds", "{p},1,10\n{p},2,20"))
         self.assertIn("efficiency on 16 cores with n=1: 10.0 s",
                       self.result("estimate runs --weak")["answer"])
+        for counts in "", "-n 1":
+            self.assertNotRegex(self.printed(f"estimate runs {counts}"), "(?i)fastest|cheapest")
+
+    def test_a_statistic_that_recurs_by_chance_is_no_variable_of_the_curve(self) -> None:
+        self.write("runs", "cores,seconds,repeats\n1,96,5\n2,48,3\n4,24,5\n8,12,4\n16,6,5\n")
+        self.assertEqual(len(self.result("estimate runs")["series"]), 1)
+        self.write("runs", "cores,seconds,n\n1,96,1\n2,48,1\n4,24,1\n8,48,4\n16,24,4\n")
+        self.assert_close(self.result("estimate runs -n 2 -D n=4")["points"][0]["makespan_s"],
+                          4 * 48, 0.01)
 
 
 class JobLogs(CommandTest):

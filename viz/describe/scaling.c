@@ -86,7 +86,7 @@ static void add_answer(archsim_document *document, const archsim_scaling *scalin
     const char *where = point_text(document, series, point);
     const char *time = archsim_duration(document, point->time.seconds);
     document->answer =
-        scaling->point_count > 1
+        (series->weak ? series->point_count : scaling->point_count) > 1
             ? archsim_phrase(document, "%s%s %s: %s", document->title, form, where, time)
             : archsim_phrase(document, "%s takes %s on %s", document->title, time, where);
     if (series->better)
@@ -105,7 +105,6 @@ static void add_landmarks(archsim_document *document, const archsim_series *seri
         series->fastest->speedup_interval.low > 0)
         speedup = archsim_phrase(document, ", to a speed-up of %s",
                                  archsim_ratio_text(document, series->fastest->speedup_interval));
-    /* Where the problem grows, the fewest cores are cheapest only because they do least. */
     const char *cheapest =
         series->weak ? ""
                      : archsim_phrase(document, " Cheapest on %s: %s.",
@@ -192,10 +191,15 @@ static void add_series(archsim_document *document, const archsim_scaling *scalin
         archsim_put_text(table, "label", "Series", series->label);
         archsim_put_text(table, "scaling", "Scaling", series->weak ? "weak" : "strong");
         put_cores(table, "baseline_cores", "Baseline", series->baseline);
-        put_cores(table, "cheapest_cores", "Cheapest", series->cheapest);
+        /* Where the problem grows, the fewest cores are best only because they do least. */
+        const archsim_point *fastest = series->weak ? NULL : series->fastest;
+        put_cores(table, "cheapest_cores", NULL, series->cheapest);
+        put_cores(table, NULL, "Cheapest", series->weak ? NULL : series->cheapest);
         put_cores(table, "below_80_pct_cores", "Below 80%", series->knee);
-        put_cores(table, "fastest_cores", "Fastest", series->fastest);
-        put_time(table, "fastest_s", "Its time", series->fastest);
+        put_cores(table, "fastest_cores", NULL, series->fastest);
+        put_time(table, "fastest_s", NULL, series->fastest);
+        put_cores(table, NULL, "Fastest", fastest);
+        put_time(table, NULL, "Its time", fastest);
         put_behind(table, series);
         archsim_put(table, "behind", NULL, ARCHSIM_CELL_NUMBER,
                     series->behind.value > 0 ? series->behind.value : NAN);

@@ -203,6 +203,34 @@ static bool recurs(const archsim_timings *timings, const archsim_timing_column *
     return false;
 }
 
+/* Whether a column that has one value at each core count only rises or only falls with them. */
+static bool is_monotone(const archsim_timings *timings, const archsim_timing_column *column,
+                        double *scratch)
+{
+    size_t count = timings->run_count;
+    double *cores = scratch, *values = scratch + count;
+    for (size_t row = 0; row < count; row++) {
+        cores[row] = timings->cores[row];
+        values[row] = column->cells[row].number;
+    }
+    gsl_sort2(cores, 1, values, 1, count);
+    bool rises = false, falls = false;
+    for (size_t row = 1; row < count; row++) {
+        rises |= values[row] > values[row - 1];
+        falls |= values[row] < values[row - 1];
+    }
+    return !(rises && falls);
+}
+
+/* A parameter is held while the cores change; a job's number or its energy never is. It also
+ * changes at some count or in step with the counts, unlike a statistic that recurs by chance. */
+static bool is_parameter(const archsim_timings *timings, const archsim_timing_column *column,
+                         double *scratch)
+{
+    return recurs(timings, column, false, scratch) &&
+           (recurs(timings, column, true, scratch) || is_monotone(timings, column, scratch));
+}
+
 static bool is_label(const char *name)
 {
     for (size_t i = 0; i < ARCHSIM_COUNT(label_names); i++) {
@@ -220,7 +248,6 @@ static bool counts_nodes(const archsim_timings *timings, const archsim_timing_co
            !recurs(timings, column, true, scratch);
 }
 
-/* A parameter is held while the cores change; a job's number or its energy never is. */
 static void classify(const archsim_timings *timings, archsim_timing_column *column, double *scratch)
 {
     bool varies = false;
@@ -237,7 +264,7 @@ static void classify(const archsim_timings *timings, archsim_timing_column *colu
     else if (fit_trend(timings, column, scratch) || counts_nodes(timings, column, scratch))
         column->role = ARCHSIM_COLUMN_FOLLOWER;
     else
-        column->role = column->axis || recurs(timings, column, false, scratch)
+        column->role = column->axis || is_parameter(timings, column, scratch)
                            ? ARCHSIM_COLUMN_INPUT
                            : ARCHSIM_COLUMN_UNUSED;
 }
