@@ -54,7 +54,9 @@ typedef enum {
 typedef struct {
     uint8_t kind;
     uint8_t collective;
-    bool immediate, awaited;
+    bool immediate : 1, awaited : 1;
+    bool guessed : 1;    /* a send that no known receive takes, or a receive that gets one */
+    bool ends_epoch : 1; /* a collective in which all ranks wait for all */
     int32_t comm;
     int32_t peer; /* by position; or a root; or a computation's phase */
     uint32_t tag;
@@ -97,6 +99,26 @@ archsim_status archsim_otf2_check(const archsim_otf2_archive *archive, OTF2_Erro
 
 archsim_status archsim_otf2_read_definitions(archsim_otf2_archive *archive);
 archsim_status archsim_otf2_read_events(archsim_otf2_archive *archive);
+
+/** The rank at the other end of a send or receive. */
+static inline int32_t archsim_otf2_peer(const archsim_otf2_archive *archive,
+                                        const archsim_otf2_step *step)
+{
+    return step->comm < 0 ? step->peer
+                          : (int32_t)archive->comms.items[step->comm].members[step->peer];
+}
+
+/** A hash that a rank's send shares with the receives that match it. */
+static inline uint64_t archsim_otf2_envelope(const archsim_otf2_archive *archive, int32_t rank,
+                                             const archsim_otf2_step *step)
+{
+    uint64_t own = (uint32_t)rank, peer = (uint32_t)archsim_otf2_peer(archive, step);
+    return archsim_hash(step->kind == ARCHSIM_OTF2_SEND ? own << 32 | peer : peer << 32 | own,
+                        (uint64_t)step->tag << 32 | (uint32_t)step->comm);
+}
+
+/** Replace each send's moment by its place in a run in step; an error if there is no such run. */
+archsim_status archsim_otf2_number_sends(archsim_otf2_archive *archive);
 
 /** Give the receives whose completion was not recorded the messages that no other takes. */
 archsim_status archsim_otf2_guess_receives(archsim_otf2_archive *archive);

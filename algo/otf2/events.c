@@ -183,10 +183,12 @@ static OTF2_CallbackCode on_collective(EVENT, OTF2_CollectiveOp operation, OTF2_
     if (operation >= OTF2_COLLECTIVE_OP_CREATE_HANDLE)
         return outcome(w);
     archsim_otf2_step step = collective_step(w, operation, comm, root, sent, received);
-    archsim_otf2_add_step(w, step);
-    if (step.kind != ARCHSIM_OTF2_NOTHING &&
+    step.ends_epoch =
+        step.kind != ARCHSIM_OTF2_NOTHING &&
         w->archive->comms.items[step.comm].size == (uint32_t)w->archive->rank_count &&
-        (operation == OTF2_COLLECTIVE_OP_BARRIER || operation == OTF2_COLLECTIVE_OP_ALLREDUCE)) {
+        (operation == OTF2_COLLECTIVE_OP_BARRIER || operation == OTF2_COLLECTIVE_OP_ALLREDUCE);
+    archsim_otf2_add_step(w, step);
+    if (step.ends_epoch) {
         w->epoch++;
         w->epoch_start = w->now;
     }

@@ -1,7 +1,7 @@
 /*
  * EZTrace does not record what most non-blocking receives received. They get the messages that no
- * known receive takes, in the order of sending. One that ended before the next of those was sent,
- * and can be spared, was from MPI_PROC_NULL.
+ * known receive takes, in the order that order.c finds. One that ended before the next of those was
+ * sent, and can be spared, was from MPI_PROC_NULL.
  */
 #include <stdlib.h>
 
@@ -13,18 +13,6 @@ typedef struct {
 } message;
 
 typedef ARCHSIM_ARRAY(message) message_list;
-
-static int32_t rank_of(const archsim_otf2_archive *archive, const archsim_otf2_step *step)
-{
-    return step->comm < 0 ? step->peer
-                          : (int32_t)archive->comms.items[step->comm].members[step->peer];
-}
-
-static uint64_t envelope(int32_t from, int32_t to, const archsim_otf2_step *step)
-{
-    return archsim_hash((uint64_t)from << 32 | (uint32_t)to,
-                        (uint64_t)step->tag << 32 | (uint32_t)step->comm);
-}
 
 static int compare_messages(const void *left, const void *right)
 {
@@ -43,15 +31,16 @@ static bool list_unclaimed(const archsim_otf2_archive *archive, archsim_map *cla
     for (int pass = 0; pass < 2; pass++) {
         for (int32_t rank = 0; rank < archive->rank_count; rank++) {
             for (size_t i = 0; i < archive->ranks[rank].steps.count; i++) {
-                const archsim_otf2_step *step = &archive->ranks[rank].steps.items[i];
+                archsim_otf2_step *step = &archive->ranks[rank].steps.items[i];
                 if (step->kind != (pass ? ARCHSIM_OTF2_SEND : ARCHSIM_OTF2_RECEIVE))
                     continue;
-                int32_t peer = rank_of(archive, step);
-                uint64_t key = pass ? envelope(rank, peer, step) : envelope(peer, rank, step);
+                uint64_t key = archsim_otf2_envelope(archive, rank, step);
                 int64_t count = archsim_map_find(claims, key);
                 count = count < 0 ? 0 : count;
-                if (pass && count == 0
-                        ? !archsim_array_push(list, (message){rank, peer, step})
+                step->guessed = pass && count == 0;
+                if (step->guessed
+                        ? !archsim_array_push(
+                              list, (message){rank, archsim_otf2_peer(archive, step), step})
                         : !archsim_map_put(claims, key, pass ? count - 1 : count + 1))
                     return false;
             }
@@ -98,7 +87,8 @@ static size_t count_in_epoch(const archsim_otf2_step *first, const archsim_otf2_
     return count;
 }
 
-static void assign(archsim_otf2_archive *archive, const message *messages, size_t count)
+/* Mark the receives that had a message, by the recorded times. */
+static void mark(archsim_otf2_archive *archive, const message *messages, size_t count)
 {
     archsim_otf2_rank *rank = &archive->ranks[messages->to];
     archsim_otf2_step *end = rank->steps.items + rank->steps.count;
@@ -111,15 +101,39 @@ static void assign(archsim_otf2_archive *archive, const message *messages, size_
             sent++;
         if (receives-- > sent && (sent == 0 || step->other < messages->send->other))
             continue;
-        step->kind = ARCHSIM_OTF2_RECEIVE;
-        step->comm = messages->send->comm;
-        step->tag = messages->send->tag;
-        step->amount = messages->send->amount;
-        step->peer = position_of(archive, messages);
+        step->guessed = true;
         messages++;
         count--;
         sent--;
+    }
+}
+
+static void assign(archsim_otf2_archive *archive, const message *messages, size_t count)
+{
+    archsim_otf2_rank *rank = &archive->ranks[messages->to];
+    for (size_t i = 0, taken = 0; i < rank->steps.count && taken < count; i++) {
+        archsim_otf2_step *step = &rank->steps.items[i];
+        if (step->kind != ARCHSIM_OTF2_UNKNOWN_RECEIVE || !step->guessed)
+            continue;
+        const message *sent = &messages[taken++];
+        step->kind = ARCHSIM_OTF2_RECEIVE;
+        step->comm = sent->send->comm;
+        step->tag = sent->send->tag;
+        step->amount = sent->send->amount;
+        step->peer = position_of(archive, sent);
         archive->guessed++;
+    }
+}
+
+/* Hand each rank's messages to the function, in the order of their sends' moments. */
+static void for_each_rank(archsim_otf2_archive *archive, message_list *list,
+                          void (*handle)(archsim_otf2_archive *, const message *, size_t))
+{
+    qsort(list->items, list->count, sizeof *list->items, compare_messages);
+    for (size_t first = 0, end = 0; first < list->count; first = end) {
+        while (end < list->count && list->items[end].to == list->items[first].to)
+            end++;
+        handle(archive, &list->items[first], end - first);
     }
 }
 
@@ -130,15 +144,15 @@ archsim_status archsim_otf2_guess_receives(archsim_otf2_archive *archive)
         unknown += count_unknown(&archive->ranks[rank]);
     archsim_map claims = {0};
     message_list list = {0};
-    bool listed = unknown == 0 || list_unclaimed(archive, &claims, &list);
-    if (listed && list.count > 0)
-        qsort(list.items, list.count, sizeof *list.items, compare_messages);
-    for (size_t first = 0, end = 0; listed && first < list.count; first = end) {
-        while (end < list.count && list.items[end].to == list.items[first].to)
-            end++;
-        assign(archive, &list.items[first], end - first);
+    archsim_status status = ARCHSIM_OK;
+    if (unknown > 0 && !list_unclaimed(archive, &claims, &list)) {
+        status = archsim_no_memory(archive->err);
+    } else if (list.count > 0) {
+        for_each_rank(archive, &list, mark);
+        status = archsim_otf2_number_sends(archive);
+        for_each_rank(archive, &list, assign);
     }
     archsim_map_clear(&claims);
     free(list.items);
-    return listed ? ARCHSIM_OK : archsim_no_memory(archive->err);
+    return status;
 }

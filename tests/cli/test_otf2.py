@@ -122,6 +122,42 @@ class Archives(CommandTest):
         self.archive("b", 2, lambda rank: rank.call("MPI_Sendrecv", 1), "")
         self.assert_refused("run generic b", 1, "left out the messages of MPI_Sendrecv")
 
+    def test_a_fast_neighbours_next_message_is_not_taken_for_a_slow_ones(self) -> None:
+        def program(rank: Rank) -> None:
+            neighbours = [other for other in (rank.number - 1, rank.number + 1) if 0 <= other < 3]
+            for tag in range(2):
+                rank.call("work", (1, 1, 10)[rank.number] * MS if tag == 0 else MS)
+                for other in neighbours:
+                    rank.call("MPI_Irecv", 1, ("mpi_irecv_request", other))
+                for other in neighbours:
+                    rank.call("MPI_Send", 1, ("mpi_send", other, rank.comms[0], tag, 1 << 17))
+                rank.call("MPI_Waitall", 20 * MS * (rank.number == 1))
+        self.archive("a", 3, program, "")
+        self.assert_close(self.result("run generic a")["makespan_s"], 0.011, 0.02)
+
+    def test_an_uneven_farm_whose_receives_are_left_open(self) -> None:
+        def program(rank: Rank) -> None:
+            for worker in 1, 1, 1, 2:
+                if rank.number == 0:
+                    rank.call("MPI_Send", 1, ("mpi_send", worker, rank.comms[0], 0, 8))
+                    rank.call("MPI_Irecv", 1, ("mpi_irecv_request", 9))
+                    rank.call("MPI_Wait", 10 * MS)
+                elif rank.number == worker:  # by its own clock, worker 2 answers early
+                    rank.call("MPI_Recv", 1, ("mpi_recv", 0, rank.comms[0], 0, 8))
+                    rank.call("work", 10 * MS)
+                    rank.call("MPI_Send", 1, ("mpi_send", 0, rank.comms[0], 0, 8))
+        self.archive("a", 3, program, "")
+        self.assert_close(self.result("run generic a")["makespan_s"], 0.04, 1e-3)
+
+    def test_waits_that_cannot_be_told_apart(self) -> None:
+        def program(rank: Rank) -> None:
+            rank.call("MPI_Irecv", 1, ("mpi_irecv_request", 9))
+            rank.call("MPI_Wait", 1)  # for a null request
+            rank.call("MPI_Send", 1, ("mpi_send", 1 - rank.number, rank.comms[0], 0, 8))
+            rank.call("MPI_Test", 1)
+        self.archive("a", 2, program, "")
+        self.assert_refused("run generic a", 1, "left out which messages the waits and tests")
+
     def test_what_is_missing_is_said(self) -> None:
         self.archive("a", 2, lambda rank: rank.call("MPI_Put", 1))
         self.assertIn("not modelled: MPI_Put, 2 times", self.shell("archsim run generic a").stderr)
