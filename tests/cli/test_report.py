@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
 from browser import Browser
-from harness import CommandTest
+from harness import SOURCE, CommandTest
 
 HOSTILE = "</script><img src=x onerror='window.hacked=1'>&amp;"
 CTRL = 2
@@ -161,6 +161,14 @@ class Report(CommandTest):
         start_s, _ = self.browser.value("JSON.parse(log.textContent).steps.at(-1)")
         self.assert_close(start_s, 999 * 7200, 1e-6)
 
+    def test_a_loop_before_the_main_one_is_no_part_of_its_first_step(self) -> None:
+        self.write("loops.xml", """<algorithm name="loops"><process>
+            <repeat times="2"><compute name="prepare" time="5s"/></repeat>
+            <repeat times="3"><compute name="work" time="1s"/></repeat></process></algorithm>""")
+        self.open("run generic loops.xml -n 1")
+        self.assertEqual(self.browser.value("JSON.parse(log.textContent).steps"),
+                         [[10, 1], [11, 2], [12, 3]])
+
     def test_paper_gets_everything(self) -> None:
         self.write("stairs.xml", STAIRS.replace("climb", "a_long_name_that_widens_its_tables" * 2))
         self.open("run duo.xml stairs.xml -n 8")
@@ -187,12 +195,15 @@ class Report(CommandTest):
                          ["node[0]", "node[0]", "node[1]", "node[1]"])
         self.assertTrue(self.browser.value(
             "document.querySelector('canvas').getBoundingClientRect().right <= innerWidth"))
-        self.open(SWEEP)
-        boxes = self.browser.value("[...plots.querySelectorAll('text')].filter(text => "
-                                   "text.getClientRects().length).map(text => "
-                                   "text.getBoundingClientRect().toJSON())")
-        self.assertLessEqual(max(box["right"] for box in boxes), 390)
-        self.assertGreaterEqual(min(box["height"] for box in boxes), 9)
+        (self.folder / "examples").symlink_to(SOURCE / "examples")
+        for arguments in ("jobs generic examples/jobs/day.sacct --policy easy",
+                          "partition salomon examples/mesh/plate.msh -n 4", SWEEP):
+            self.open(arguments)
+            boxes = self.browser.value("[...plots.querySelectorAll('text')].filter(text => "
+                                       "text.getClientRects().length).map(text => "
+                                       "text.getBoundingClientRect().toJSON())")
+            self.assertLessEqual(max(box["right"] for box in boxes), 390, arguments)
+            self.assertGreaterEqual(min(box["height"] for box in boxes), 9, arguments)
         self.assertEqual(self.paper(), "rgb(20, 20, 20)")
         self.assertIn("invert", self.browser.value(
             "getComputedStyle(plots.querySelector('svg')).filter"))
@@ -232,6 +243,11 @@ class Report(CommandTest):
             self.printed(f"show {machine} -o machine.svg")
             self.browser.open(self.folder / "machine.svg")
             self.assertEqual(self.browser.value(CROSSED), [True], machine)
+
+    def test_links_cross_no_label_of_a_machine_that_lies_on_its_side(self) -> None:
+        self.printed(f"show {self.shared('data/simgrid/platforms/g5k.xml')} -o machine.svg")
+        self.browser.open(self.folder / "machine.svg")
+        self.assertEqual(self.browser.value(CROSSED), [True])
 
     def test_studies_show_their_plots_and_the_machine(self) -> None:
         studies = [(SWEEP, "Speed-up"),

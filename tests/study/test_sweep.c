@@ -51,6 +51,7 @@ static void the_sentence_names_what_grew(void **state)
     static const char *const cases[][2] = {
         {"<compute count='4e9 / procs'/>", "Nothing limits scaling up to 4 cores."},
         {"<compute count='4e9 / procs'/><alltoall size='1GB'/>", "transfers take 75% of the time"},
+        {"<compute count='4e9 * procs'/>", "each process computes for longer"},
         {"<if test='rank eq 0'><compute count='4e9'/></if>", "there are idle ranks (3 of 4)"},
         {"<compute count='procs eq 1 ? 8e9 : rank eq 0 ? 5e9 : 1e9'/>", "uneven work wastes 60%"},
         {"<compute count='4e8 / procs' bytes='10GB'/>",

@@ -28,7 +28,7 @@ typedef struct {
 } map;
 
 /* Returns the height. */
-static double fit(map *m, double top)
+static double fit(map *m, const archsim_canvas *canvas)
 {
     const archsim_mesh *mesh = m->mesh;
     double length[3];
@@ -44,11 +44,11 @@ static double fit(map *m, double top)
     int flat = length[2] <= fmin(length[0], length[1]) ? 2 : length[1] <= length[0] ? 1 : 0;
     m->axes[0] = flat == 0;
     m->axes[1] = flat == 2 ? 1 : 2;
-    double room = ARCHSIM_PICTURE_WIDTH - 2 * ARCHSIM_PICTURE_MARGIN;
+    double room = canvas->width - 2 * ARCHSIM_PICTURE_MARGIN;
     m->scale = fmin(room / length[m->axes[0]], MOST_HEIGHT / length[m->axes[1]]);
-    m->left = (ARCHSIM_PICTURE_WIDTH - m->scale * length[m->axes[0]]) / 2;
-    m->bottom = top + m->scale * length[m->axes[1]];
-    return m->bottom - top;
+    m->left = (canvas->width - m->scale * length[m->axes[0]]) / 2;
+    m->bottom = canvas->y + m->scale * length[m->axes[1]];
+    return m->bottom - canvas->y;
 }
 
 static void put_node(const map *m, char command, int32_t node)
@@ -185,7 +185,7 @@ void archsim_draw_mesh(archsim_canvas *canvas, archsim_document *document)
 {
     const archsim_partitioning *partition = document->report->partition;
     map m = {.out = canvas->out, .partition = partition, .mesh = partition->mesh};
-    canvas->y += fit(&m, canvas->y) + 10;
+    canvas->y += fit(&m, canvas) + 10;
     document->failed |= !find_outlines(&m);
     fputs("<g fill-rule=\"evenodd\" stroke=\"" ARCHSIM_INK "\" stroke-width=\"0.6\" "
           "stroke-linejoin=\"round\" stroke-linecap=\"round\">\n",

@@ -270,14 +270,12 @@ static void draw_panel(const panel *p, const char *title, void (*draw)(const pan
         archsim_draw_text(p->out, x, bottom + 16, archsim_phrase(p->document, "%g", i * step),
                           centred);
     }
-    archsim_draw_text(p->out, p->left + p->width / 2, bottom + 32, time_label(p->document, p->time),
-                      centred);
 }
 
 static void draw_pair(archsim_canvas *canvas, panel p, const char *title, const archsim_key *keys,
                       size_t key_count, void (*draw)(const panel *p))
 {
-    const double right = ARCHSIM_PICTURE_WIDTH - ARCHSIM_PICTURE_MARGIN;
+    const double right = canvas->width - ARCHSIM_PICTURE_MARGIN;
     archsim_font bold = {.size = 13, .bold = true}, label = small;
     archsim_draw_text(p.out, ARCHSIM_PICTURE_MARGIN, canvas->y + 13, title, bold);
     double keys_left = ARCHSIM_PICTURE_MARGIN + archsim_text_width(title, bold) + 18;
@@ -293,6 +291,10 @@ static void draw_pair(archsim_canvas *canvas, panel p, const char *title, const 
     for (size_t row = 0; row < p.rows; row += (size_t)ceil(13 / row_height(&p)))
         archsim_draw_text(p.out, p.left - 6, row_top(&p, row) + row_height(&p) / 2 + 4,
                           p.replay->nodes[row * p.stride].name, label);
+    label.anchor = ARCHSIM_CENTRE;
+    label.width = 0;
+    archsim_draw_text(p.out, (p.left + right) / 2, p.top + p.height + 32,
+                      time_label(p.document, p.time), label);
     draw_panel(&p, "As logged", draw);
     p.left += p.width + GUTTER;
     p.schedule += p.replay->schedule_count - 1;

@@ -63,15 +63,22 @@ static bool is_named(const chart *c, size_t lane, size_t stride, double lane_pit
              fabs((double)lane - (double)c->ranks.idlest) * lane_pitch >= LABEL_PITCH));
 }
 
+/* A narrow chart has room only for the numbers. */
+static const char *rank_label(const chart *c, size_t lane)
+{
+    const char *label = c->ranks.labels[lane];
+    return *label && c->width < ARCHSIM_PICTURE_WIDTH ? strchr(label, ' ') + 1 : label;
+}
+
 /* Ranks stand on the left, and then their elements. */
 static void make_room_for_labels(chart *c)
 {
     double ranks = 0, elements = 0;
     for (size_t lane = 0; lane < c->run->lane_count; lane++) {
-        ranks = fmax(ranks, archsim_text_width(c->ranks.labels[lane], rank_font));
+        ranks = fmax(ranks, archsim_text_width(rank_label(c, lane), rank_font));
         elements = fmax(elements, archsim_text_width(c->run->lanes[lane].element, small_font));
     }
-    c->element_room = fmin(elements, fmax(0.28 * c->width - ranks, 100));
+    c->element_room = fmin(elements, fmax(0.28 * c->width - ranks, 0.1 * c->width + 20));
     c->box.left = ceil(ARCHSIM_PICTURE_MARGIN + ranks + c->element_room + 16);
     c->box.width = c->width - ARCHSIM_PICTURE_MARGIN - c->box.left;
 }
@@ -79,7 +86,7 @@ static void make_room_for_labels(chart *c)
 /* An element that is too long loses its end, so that its node stays. */
 static void draw_lane_label(const chart *c, size_t lane, double middle)
 {
-    const char *rank = c->ranks.labels[lane], *element = c->run->lanes[lane].element;
+    const char *rank = rank_label(c, lane), *element = c->run->lanes[lane].element;
     archsim_font font = {.size = 11,
                          .colour = lane == c->ranks.idlest ? ARCHSIM_RED : NULL,
                          .bold = lane == c->ranks.idlest};

@@ -87,7 +87,8 @@ static bool count_steps(const archsim_result *run, const archsim_timeline *timel
         if (row->lane != 0 || row->operation < 0)
             continue;
         const usage *u = &usages[row->operation];
-        if (u->loop && u->first_place <= marker->first_place && row->start_s >= last_s)
+        if (u->loop && u->loop == marker->loop && u->first_place <= marker->first_place &&
+            row->start_s >= last_s)
             start_s = fmin(start_s, archsim_timeline_start_s(timeline, row));
         if (u != marker || row->kind != ARCHSIM_COMPUTE)
             continue;

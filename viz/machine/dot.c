@@ -74,7 +74,7 @@ static void write_box(const archsim_sketch *sketch, const archsim_sketch_box *bo
     if (box->framed) {
         fprintf(file,
                 "subgraph cluster_%d {\ngraph [style=\"rounded,filled\", fillcolor=\"%s\", "
-                "labeljust=l, labelloc=b, fontsize=13, margin=10, ",
+                "labelloc=b, fontsize=13, margin=10, ",
                 box->number, frames++ % 2 ? "white" : "#f4f6f8");
         archsim_write_dot_label(file, "", box->title, box->detail);
         fputs("];\n", file);
@@ -126,7 +126,10 @@ static void write_sketch(const archsim_sketch *sketch, FILE *file)
     for (size_t i = 0; i < sketch->boxes.count; i++)
         leaves += sketch->boxes.items[i]->degree == 1;
     fputs(leaves > MOST_ABREAST ? "graph [rankdir=LR, nodesep=0.12];\n" : "", file);
+    /* Frames have their labels away from the side on which links come in. */
+    fprintf(file, "subgraph {\ngraph [labeljust=%c];\n", leaves > MOST_ABREAST ? 'r' : 'l');
     write_box(sketch, sketch->boxes.items[0], 0, file);
+    fputs("}\n", file);
     for (size_t i = 0; i < sketch->lines.count; i++)
         write_line(sketch, i, file);
     fputs("}\n", file);

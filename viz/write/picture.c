@@ -43,20 +43,7 @@ archsim_status archsim_write_svg(archsim_document *document, FILE *file, archsim
     return write_picture(document, ARCHSIM_PICTURE_WIDTH, file, err);
 }
 
-/* What the document draws for itself has one width, and is left to shrink. */
 archsim_status archsim_write_narrow_svg(archsim_document *document, FILE *file, archsim_error *err)
 {
-    void (*draw)(archsim_canvas *, archsim_document *) = document->draw;
-    size_t plots = document->figure.plot_count;
-    archsim_status status = ARCHSIM_OK;
-    if (draw) {
-        document->figure.plot_count = 0;
-        status = archsim_write_svg(document, file, err);
-        document->figure.plot_count = plots;
-    }
-    document->draw = NULL;
-    if (status == ARCHSIM_OK && (!draw || plots))
-        status = write_picture(document, ARCHSIM_NARROW_WIDTH, file, err);
-    document->draw = draw;
-    return status;
+    return write_picture(document, ARCHSIM_NARROW_WIDTH, file, err);
 }

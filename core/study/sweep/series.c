@@ -128,7 +128,9 @@ static const char *describe(const archsim_series *series, int cause, const archs
     if (point->processes == base->processes && point->time.seconds == base->time.seconds)
         return archsim_workspace_printf(space, "the further %ss are not used", series->processor);
     if (cause == ARITHMETIC)
-        return "the computing does not shrink with the cores (it is serial or repeated)";
+        return series->weak
+                   ? "each process computes for longer"
+                   : "the computing does not shrink with the cores (it is serial or repeated)";
     if (cause == IDLE)
         return archsim_workspace_printf(
             space, "there are idle ranks (%s of %s)",
