@@ -1,3 +1,4 @@
+/* Starting flows and timers, and moving from one instant to the next. */
 #include "core/flow/fabric.h"
 
 #include <stdlib.h>
@@ -20,70 +21,6 @@ struct archsim_recent {
 static void expect(archsim_fabric *fabric, bool allocated)
 {
     fabric->sharing.out_of_memory |= !allocated;
-}
-
-/* Neighbouring links stay neighbours here, which the processor's caches like. */
-static archsim_channel **bucket_of(const archsim_fabric *fabric, int64_t id)
-{
-    uint64_t block = ((uint64_t)id >> 6) * 0x9e3779b97f4a7c15U >> 32;
-    return &fabric->buckets.items[(block + (uint64_t)id) & (fabric->buckets.capacity - 1)];
-}
-
-static void file_channel(archsim_fabric *fabric, archsim_channel *channel)
-{
-    channel->next_in_bucket = *bucket_of(fabric, channel->id);
-    *bucket_of(fabric, channel->id) = channel;
-}
-
-static bool make_room_for_channel(archsim_fabric *fabric)
-{
-    if (4 * fabric->channels.count < fabric->buckets.capacity)
-        return true;
-    size_t capacity = fabric->buckets.capacity ? 4 * fabric->buckets.capacity : 64;
-    if (!archsim_array_reserve(&fabric->buckets, capacity))
-        return false;
-    memset(fabric->buckets.items, 0, capacity * sizeof *fabric->buckets.items);
-    for (size_t i = 0; i < fabric->channels.count; i++)
-        file_channel(fabric, fabric->channels.items[i]);
-    return true;
-}
-
-static bool is_shared(const archsim_link_spec *link)
-{
-    return !link || !link->unshared;
-}
-
-static archsim_channel *new_channel(archsim_fabric *fabric, int64_t id,
-                                    const archsim_link_spec *link)
-{
-    archsim_channel *channel = archsim_arena_alloc(
-        &fabric->arena, 1, sizeof *channel + is_shared(link) * sizeof *channel->resource);
-    if (!channel || !make_room_for_channel(fabric) ||
-        !archsim_array_push(&fabric->channels, channel)) {
-        expect(fabric, false);
-        return NULL;
-    }
-    bool doubled = link && fabric->doubled && strcmp(link->declaration, fabric->doubled) == 0;
-    if (is_shared(link))
-        channel->resource->capacity = 1;
-    channel->id = id;
-    channel->link = link;
-    const archsim_orbit *orbit = fabric->symmetry ? archsim_orbit_of(fabric->symmetry, id) : NULL;
-    channel->copies = orbit && is_shared(link) ? fabric->symmetry->copies / orbit->size : 1;
-    channel->slowdown = (doubled ? 0.5 : 1) * channel->copies;
-    file_channel(fabric, channel);
-    return channel;
-}
-
-archsim_channel *archsim_fabric_channel(archsim_fabric *fabric, int64_t id,
-                                        const archsim_link_spec *link)
-{
-    const archsim_orbit *orbit = fabric->symmetry ? archsim_orbit_of(fabric->symmetry, id) : NULL;
-    id = orbit ? orbit->channel : id;
-    archsim_channel *channel = fabric->buckets.items ? *bucket_of(fabric, id) : NULL;
-    while (channel && channel->id != id)
-        channel = channel->next_in_bucket;
-    return channel ? channel : new_channel(fabric, id, link);
 }
 
 /* Free bundles are sorted by their room. The longest share a list, and are reused if they fit. */
@@ -257,24 +194,6 @@ void archsim_fabric_launch(archsim_fabric *fabric, const archsim_draft *draft, a
         launch(fabric, draft, 0, event);
 }
 
-bool archsim_fabric_route(archsim_fabric *fabric, const archsim_hops *hops, archsim_route *route)
-{
-    if (!archsim_array_reserve(&route->channels, hops->count))
-        return false;
-    archsim_channel **end = route->channels.items;
-    double latency_s = 0;
-    for (const archsim_hop *hop = hops->items; hop && hop < hops->items + hops->count; hop++) {
-        const archsim_link_spec *link = hop->link;
-        latency_s += link->latency_s;
-        if (link->bandwidth_bytes_s < INFINITY || link->cost_s > 0 || link->speeds)
-            *end++ = archsim_fabric_channel(fabric, hop->channel, link);
-    }
-    route->latency_s = latency_s;
-    route->buffer_bytes = 0;
-    route->channels.count = (size_t)(end - route->channels.items);
-    return !fabric->sharing.out_of_memory;
-}
-
 /* A link's time for each byte. An empty message pays the cost, and competes as one byte would. */
 static inline double weight_on(const archsim_link_spec *link, archsim_type type, double bytes,
                                double buffer_bytes)
@@ -383,15 +302,6 @@ bundle *archsim_fabric_seal(archsim_fabric *fabric)
     return last;
 }
 
-double archsim_fabric_left(const archsim_fabric *fabric, const bundle *sealed)
-{
-    const archsim_flow *flow = &sealed->flow;
-    if (flow->use_count)
-        return archsim_sharing_left_s(&fabric->sharing, flow) * flow->owner->level / flow->size;
-    double end_s = archsim_heap_at(&fabric->timers, &sealed->timer)->key;
-    return sealed->latency_s > 0 ? (end_s - archsim_fabric_now_s(fabric)) / sealed->latency_s : 0;
-}
-
 void archsim_fabric_withdraw(archsim_fabric *fabric, bundle *sealed)
 {
     double left = archsim_fabric_left(fabric, sealed) * sealed->flow.size;
@@ -493,79 +403,10 @@ bool archsim_fabric_advance(archsim_fabric *fabric)
     return true;
 }
 
-static void visit_bundle(const archsim_fabric *fabric, const bundle *waiting, bool flowing,
-                         double left_s, archsim_event_visitor *visit, void *context)
-{
-    for (const queued_event *queued = &waiting->first; queued; queued = queued->next)
-        visit(&queued->event.event, fabric->serial - queued->event.serial, flowing, left_s,
-              context);
-}
-
-static void visit_waiting(const archsim_fabric *fabric, const archsim_heap *heap,
-                          archsim_event_visitor *visit, void *context)
-{
-    for (size_t i = 0; i < heap->count; i++) {
-        const bundle *waiting = ARCHSIM_HOLDER(heap->items[i].node, bundle, timer);
-        for (; waiting; waiting = waiting->companion)
-            visit_bundle(fabric, waiting, false, heap->items[i].key - fabric->sharing.now_s, visit,
-                         context);
-    }
-}
-
-static void visit_flowing(const archsim_fabric *fabric, const bundle *flowing,
-                          archsim_event_visitor *visit, void *context)
-{
-    double left_s = archsim_sharing_left_s(&fabric->sharing, &flowing->flow);
-    double rate = flowing->flow.owner->level;
-    visit_bundle(fabric, flowing, true, left_s, visit, context);
-    while ((flowing = flowing->follower))
-        visit_bundle(fabric, flowing, true, left_s += flowing->flow.size / rate, visit, context);
-}
-
-void archsim_fabric_visit(const archsim_fabric *fabric, archsim_event_visitor *visit, void *context)
-{
-    const archsim_sharing *sharing = &fabric->sharing;
-    visit_waiting(fabric, &fabric->timers, visit, context);
-    visit_waiting(fabric, &fabric->latencies, visit, context);
-    for (size_t i = 0; i < sharing->due.count; i++) {
-        const archsim_heap *owned =
-            &ARCHSIM_HOLDER(sharing->due.items[i].node, archsim_resource, due)->owned;
-        for (size_t j = 0; j < owned->count; j++)
-            visit_flowing(fabric, ARCHSIM_HOLDER(owned->items[j].node, bundle, flow.node), visit,
-                          context);
-    }
-}
-
-static void book_rest(const archsim_fabric *fabric, const bundle *flowing, double sign)
-{
-    double left = archsim_fabric_left(fabric, flowing) * flowing->flow.size;
-    for (const archsim_use *use = flowing->uses; use < flowing->uses + flowing->flow.use_count;
-         use++) {
-        if (use->resource == flowing->limit)
-            continue;
-        archsim_channel *channel = ARCHSIM_HOLDER(use->resource, archsim_channel, resource);
-        channel->busy_s += sign * left * use->weight;
-        if (channel->link && channel->link->bandwidth_bytes_s < INFINITY)
-            channel->bytes +=
-                sign * left * use->weight / channel->slowdown * channel->link->bandwidth_bytes_s;
-    }
-}
-
-void archsim_fabric_book_rests(archsim_fabric *fabric, double sign)
-{
-    const archsim_heap *due = &fabric->sharing.due;
-    for (size_t i = 0; i < due->count; i++) {
-        const archsim_heap *owned =
-            &ARCHSIM_HOLDER(due->items[i].node, archsim_resource, due)->owned;
-        for (size_t j = 0; j < owned->count; j++)
-            book_rest(fabric, ARCHSIM_HOLDER(owned->items[j].node, bundle, flow.node), sign);
-    }
-}
-
 void archsim_fabric_release(archsim_fabric *fabric)
 {
     for (size_t i = 0; i < fabric->channels.count; i++) {
-        if (is_shared(fabric->channels.items[i]->link))
+        if (archsim_link_is_shared(fabric->channels.items[i]->link))
             archsim_resource_release(fabric->channels.items[i]->resource);
     }
     for (size_t i = 0; i < fabric->limits.count; i++)

@@ -21,6 +21,12 @@ typedef struct archsim_channel {
     archsim_resource resource[]; /* one, or none if the link is unshared */
 } archsim_channel;
 
+/** Of a channel's link, which is NULL for cores. */
+static inline bool archsim_link_is_shared(const archsim_link_spec *link)
+{
+    return !link || !link->unshared;
+}
+
 /** A route as the fabric needs it: only the links that take time to cross. Empty when zeroed. */
 typedef struct {
     double latency_s;
