@@ -1,4 +1,5 @@
 /* The parsing of a line's action and its arguments. */
+#include "algo/trace/dialects.h"
 #include "algo/trace/packing.h"
 #include "core/text/lines.h"
 
@@ -29,11 +30,6 @@ archsim_action_parser archsim_parser_for(archsim_trace *trace, const archsim_loc
                                               [ARCHSIM_FIELD_TYPE] = ARCHSIM_TRACE_TYPES,
                                               [ARCHSIM_FIELD_UNUSED] = INT64_MAX},
                                    .err = err};
-}
-
-static bool ends_line(char c)
-{
-    return c == '\n' || c == '#';
 }
 
 /* How many ranks the line's peers, root and counts are among. */
@@ -79,7 +75,7 @@ static archsim_status read_number(const archsim_action_parser *parser, const cha
     int64_t whole;
     const char *end = archsim_scan_digits(word, &whole);
     *number = (double)whole;
-    if (ends_line(*word))
+    if (archsim_ends_line(*word))
         return report_usage(parser, "few");
     if (!end || (unsigned char)*end > ' ') {
         bool negative = *word == '-';
@@ -88,7 +84,7 @@ static archsim_status read_number(const archsim_action_parser *parser, const cha
         memcpy(text, word + negative, length < sizeof text ? length : 0);
         end = word + negative + length;
         archsim_value value;
-        if (!(archsim_is_blank(*end) || ends_line(*end)) ||
+        if (!(archsim_is_blank(*end) || archsim_ends_line(*end)) ||
             archsim_quantity_parse(text, ARCHSIM_NUMBER, *parser->location, &value, NULL))
             return report_argument(parser, word, "a number");
         *number = negative ? -archsim_value_real(value) : archsim_value_real(value);
@@ -247,52 +243,15 @@ static archsim_status find_kind_slowly(archsim_action_parser *parser, const char
     return kind ? ARCHSIM_OK : report_kind(parser, start, word);
 }
 
-static bool is_zero(const char *word)
+/* The same size for each member. */
+static archsim_status set_even_counts(archsim_action_parser *parser, size_t size)
 {
-    return word[0] == '0' && (unsigned char)word[1] <= '#';
-}
-
-static const char *next_word(const char *at)
-{
-    while (!archsim_is_blank(*at) && !ends_line(*at))
-        at++;
-    return archsim_skip_blanks(at);
-}
-
-/* With MPI_IN_PLACE one size is 0, and the other counts. SimGrid leaves out a recvsize of 0. */
-static const char *even_arguments(const archsim_action_kind *kind, const char *at)
-{
-    const char *first = archsim_skip_blanks(at);
-    int words = 0;
-    for (at = first; !ends_line(*at); at = next_word(at))
-        words++;
-    if (kind->collective != ARCHSIM_GATHER && kind->collective != ARCHSIM_SCATTER)
-        return is_zero(first) ? "nsUY" : kind->arguments;
-    if (words == 4 && (kind->collective == ARCHSIM_GATHER || !is_zero(first)))
-        return kind->collective == ARCHSIM_GATHER || is_zero(next_word(first)) ? "sryu"
-                                                                               : kind->arguments;
-    if (kind->collective == ARCHSIM_GATHER)
-        return is_zero(first) && words == 5 ? "nsRUY" : kind->arguments;
-    return is_zero(next_word(first)) && words == 5 ? "snRYU" : kind->arguments;
-}
-
-/* For MPI_Reduce_scatter_block, SimGrid writes a zero for each element of a block, and the type. */
-static archsim_status read_block_of_zeros(archsim_action_parser *parser, const char **position,
-                                          bool *found)
-{
-    size_t zeros = 0, count = (size_t)members(parser);
-    const char *at = archsim_skip_blanks(*position);
-    for (; is_zero(at) && !ends_line(*next_word(at)); at = next_word(at))
-        zeros++;
-    *found = zeros > 0 && ends_line(*next_word(at)) && zeros != count && zeros != count + 1;
-    if (!*found)
-        return ARCHSIM_OK;
+    size_t count = (size_t)members(parser);
     if (!archsim_array_reserve(&parser->counts, count))
         return archsim_no_memory(parser->err);
     for (parser->counts.count = 0; parser->counts.count < count;)
-        parser->counts.items[parser->counts.count++] = 2 * zeros;
+        parser->counts.items[parser->counts.count++] = 2 * size;
     parser->action.fields[ARCHSIM_FIELD_COUNTS] = 2 * count;
-    *position = at - 1;
     return ARCHSIM_OK;
 }
 
@@ -328,15 +287,14 @@ archsim_status archsim_action_read(archsim_action_parser *parser, const char **p
     const char *letter = kind->arguments;
     unsigned given = 0;
     if (kind->verb == ARCHSIM_VERB_COLLECTIVE) {
-        bool is_block = false;
-        if (kind->collective == ARCHSIM_REDUCE_SCATTER)
-            ARCHSIM_TRY(read_block_of_zeros(parser, &at, &is_block));
-        if (is_block) {
-            letter = "y";
+        size_t block = 0;
+        letter = archsim_collective_arguments(kind, (size_t)members(parser), &at, &block);
+        if (block > 0) {
+            ARCHSIM_TRY(set_even_counts(parser, block));
             given = 1U << ARCHSIM_FIELD_COUNTS;
-        } else if (!kind->uneven && strchr(letter, 'n')) {
-            letter = even_arguments(kind, at);
         }
+    } else if (parser->trace->untagged) {
+        letter = archsim_untagged_arguments(kind);
     }
     for (; *at == ' '; letter++) {
         unsigned field = fields_by_letter[*letter & 31];
@@ -351,7 +309,7 @@ archsim_status archsim_action_read(archsim_action_parser *parser, const char **p
     parser->given = given;
     *position = at;
     /* The rest of a line that is not all plain numbers, with one space before each. */
-    while (*at != '\n' && !ends_line(*(*position = archsim_skip_blanks(*position))))
+    while (*at != '\n' && !archsim_ends_line(*(*position = archsim_skip_blanks(*position))))
         ARCHSIM_TRY(read_any_argument(parser, position, *letter++));
     if (*letter >= 'a')
         return report_usage(parser, "few");

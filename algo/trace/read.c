@@ -6,7 +6,7 @@
 
 #include "algo/reader/import.h"
 #include "algo/reader/readers.h"
-#include "algo/trace/trace.h"
+#include "algo/trace/dialects.h"
 #include "core/base/map.h"
 #include "core/text/lines.h"
 
@@ -26,6 +26,7 @@ typedef struct {
     archsim_names operation_names;
     ARCHSIM_ARRAY(int32_t) named_operations;
     int64_t action_count;
+    archsim_tag_evidence tags;
     archsim_error *err;
 } reader;
 
@@ -148,12 +149,17 @@ static inline archsim_status read_rank(reader *r, const char **at, int64_t *rank
     return ARCHSIM_OK;
 }
 
-static archsim_status count_rank(reader *r, const char **at)
+/* What must be known before any action is read: how many ranks there are, and if they have tags. */
+static archsim_status survey(reader *r, const char **at)
 {
     int64_t rank;
     ARCHSIM_TRY(read_rank(r, at, &rank));
     if (rank >= r->trace->rank_count)
         r->trace->rank_count = (int32_t)rank + 1;
+    if (r->tags != ARCHSIM_TAGS_PRESENT) {
+        archsim_tag_evidence evidence = archsim_tag_evidence_at(*at);
+        r->tags = evidence > r->tags ? evidence : r->tags;
+    }
     return ARCHSIM_OK;
 }
 
@@ -282,10 +288,11 @@ static archsim_status read_trace(reader *r, archsim_algorithm_input input)
         ARCHSIM_TRY(each_line(r, &input, list_file));
     }
     size_t file_count = r->listed.list.count;
+    for (size_t i = 0; i == 0 || (i < file_count && r->tags == ARCHSIM_TAGS_ABSENT); i++)
+        ARCHSIM_TRY(each_action(r, &input, i, survey));
+    trace->untagged = r->tags == ARCHSIM_TAGS_ABSENT;
     if (file_count > 1)
         trace->rank_count = (int32_t)file_count;
-    else
-        ARCHSIM_TRY(each_action(r, &input, 0, count_rank));
     if (file_count <= 1 && trace->rank_count - r->lines.location.line > MOST_MISSING_RANKS)
         return archsim_bad_input(r->err, algorithm->location,
                                  "the ranks go up to %d, but there are only %d lines; number the "

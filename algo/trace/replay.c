@@ -241,6 +241,8 @@ static void use_group(process *p, size_t number, int32_t member)
 /* The oldest handle that the action names, else the oldest whose wildcards allow it. */
 static handle *named_handle(const process *p)
 {
+    if (p->replay->trace->untagged)
+        return p->handles ? ARCHSIM_HOLDER(p->handles->previous, handle, ring) : NULL;
     int32_t from = whole(p, ARCHSIM_FIELD_FROM);
     int32_t to = whole(p, ARCHSIM_FIELD_TO);
     int32_t tag = whole(p, ARCHSIM_FIELD_TAG);
@@ -261,7 +263,7 @@ static archsim_status wait_or_test(process *p, bool waits)
 {
     handle *h = named_handle(p);
     p->has_tested |= !waits;
-    if (h && (waits || h->ended))
+    if (h && (waits || (h->ended && !p->replay->trace->untagged)))
         await(p, h);
     /* A test may succeed sooner here than when it was traced, which leaves nothing to wait for. */
     if (h || p->has_tested || whole(p, ARCHSIM_FIELD_FROM) == ARCHSIM_NO_RANK ||

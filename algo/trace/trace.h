@@ -39,11 +39,11 @@ typedef enum {
     ARCHSIM_VERB_COLLECTIVE
 } archsim_verb;
 
-/** A row of the table in actions.c. */
+/** A row of the table in kinds.c. */
 typedef struct {
     char name[16];
     size_t name_length;
-    const char *arguments; /* a letter for each; see actions.c */
+    const char *arguments; /* a letter for each; see kinds.c */
     const char *usage;
     archsim_verb verb;
     archsim_collective_kind collective;
@@ -148,6 +148,7 @@ typedef struct {
     archsim_spool spool;
     archsim_trace_rank *ranks;
     int32_t rank_count;
+    bool untagged;     /* as SimGrid wrote them up to 3.19: a wait is for the newest request */
     int32_t threads;   /* of each rank, when it was recorded */
     double core_flops; /* that turned its seconds into flops; 0 if they were not timed */
     ARCHSIM_ARRAY(archsim_trace_label) labels;

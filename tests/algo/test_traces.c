@@ -83,6 +83,15 @@ static void point_to_point_takes_its_time(void **state)
         {"0 send 1 0 1e5\n1 irecv 0 0 0\n1 test 0 1 0\n1 compute 2e8\n1 test 0 1 0\n1 wait 0 1 0\n",
          0.2},
         {"0 isend -666 0 1e5\n0 recv -666 0 1e5\n0 wait 0 -666 0\n0 compute 1e6\n", 0.001},
+        /* Without tags, as up to SimGrid 3.19. */
+        {"0 send 1 1e5\n1 recv 0 1e5\n", 0.101},
+        {"0 send 1 1e5 0\n1 Irecv 0 1e5 0\n1 waitAll\n", 0.801},
+        /* The first wait is for the newest request, though a test saw it end. */
+        {"0 sleep 1\n0 send 2 1e5\n1 send 2 1e5\n2 Irecv 0 1e5\n2 Irecv 1 1e5\n2 sleep 0.5\n"
+         "2 test\n2 wait\n2 sleep 2\n2 wait\n",
+         2.5},
+        /* Capitals alone do not make a tag a size. */
+        {"0 Isend 1 7 1e5\n0 waitAll\n1 recv 0 7 4\n", 0.101},
         {"\xef\xbb\xbf# by hand\r\n\r\n 0\tinit\r\n0  Compute  +1e6 # why\r\n0 location a.c 3\r\n"
          "0 comm_size 1\r\n0 comm_split\r\n0 comm_dup\r\n0 finalize",
          0.001}};
@@ -107,6 +116,10 @@ static void collectives_move_their_bytes(void **state)
         {{"gather 100 0 1 1 1", "gather 100 100 1 1 1", "gather 100 1 1 1"}, 2 * 400},
         {{"scatter 100 800 0 0 6", "scatter 0 100 0 0 0", "scatter 0 100 0 0 0"}, 2 * 800},
         {{"gatherv 1 0 0 0 1", "gatherv 20 1 20 300 1", "gatherv 300 0 0 0 1"}, 301},
+        {{"allgatherv 1 1 20 300 0 1 21", "allgatherv 20 1 20 300 0 1 21",
+          "allgatherv 300 1 20 300 0 1 21"},
+         2 * 321},
+        {{"allgatherv 5 5 5 5 1 1 0 5 10"}, 2 * 60},
         {{"allgatherv 1 1 20 300", "allgatherv 20 1 20 300", "allgatherv 300 1 20 300"}, 2 * 321},
         {{"scatterv 0 0 0 1 2 1 1", "scatterv 0 0 0 20 2 1 1", "scatterv 1 20 300 300 2 1 1"}, 84},
         {{"alltoallv 6 1 2 3 0 0 0 0", "alltoallv 60 10 20 30 0 0 0 0 0 0",
@@ -206,7 +219,8 @@ static void faults_name_their_line(void **state)
                                 "rank, not 'cmopute'; did you mean 'compute'?"},
         {"0 init\ncompute 5",
          "t.txt:2: a line of a trace starts with its rank, not with 'compute'"},
-        {"0 send 0 1e6", "send has too few arguments; write: RANK send dst tag size [type]"},
+        {"0 send 0 1e6\n0 recv 0 0 1e6",
+         "send has too few arguments; write: RANK send dst tag size [type]"},
         {"0 init\r0 compute 5\r", "t.txt:1: the lines end in a carriage return alone"},
         {"0 compute 1 2", "compute has too many arguments"},
         {"0 gatherv 1 2\n1 init", "where counts is 2 numbers"},
