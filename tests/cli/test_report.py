@@ -161,6 +161,33 @@ class Report(CommandTest):
         start_s, _ = self.browser.value("JSON.parse(log.textContent).steps.at(-1)")
         self.assert_close(start_s, 999 * 7200, 1e-6)
 
+    def test_a_step_that_is_under_way_at_a_fold_begins_after_it(self) -> None:
+        self.write("loop.xml", """<algorithm name="loop"><process><repeat times="1000">
+            <compute name="first" time="1s"/><compute name="second" time="2s"/>
+            <compute name="third" time="4s"/><barrier/></repeat></process></algorithm>""")
+        for arguments in ("loop.xml -n 2", "kwave-mpi -D nt=1000 -n 72"):
+            self.open(f"run salomon {arguments}")
+            step_s = self.result(f"run salomon {arguments}")["noiseless_s"] / 1000
+            start_s, number = self.browser.value("JSON.parse(log.textContent).steps.at(-1)")
+            self.assertEqual(number, 1000)
+            self.assertAlmostEqual(start_s / step_s, 999, delta=0.1)
+
+    def test_a_trace_has_steps_where_it_repeats(self) -> None:
+        def starts(*steps: str) -> list[int]:
+            calls = {"x": ["compute 1e9", "{send} 8", "compute 1e9", "{send} 8"],
+                     "y": ["compute 1e9", "allreduce 8 0"], "b": ["bcast 8", "compute 5e9"]}
+            self.write("trace.txt", "".join(
+                f"{rank} {call.format(send=send)}\n" for rank, send in enumerate(
+                    ("send 1 0", "recv 0 0")) for part in "".join(steps) for call in calls[part]))
+            self.open("run duo.xml trace.txt --per-node 1")
+            return [round(start_s) for start_s, _ in
+                    self.browser.value("JSON.parse(log.textContent).steps")]
+
+        self.assertEqual(starts("b", "xy", "xy", "xy", "xy"), [5, 8, 11, 14])
+        self.assertEqual(starts("xy", "xy", "xy", "xy", "xby", "xy", "xy", "xy"),
+                         [0, 3, 6, 9, 12, 20, 23, 26])
+        self.assertEqual(starts("b", "x", "y"), [])
+
     def test_a_loop_before_the_main_one_is_no_part_of_its_first_step(self) -> None:
         self.write("loops.xml", """<algorithm name="loops"><process>
             <repeat times="2"><compute name="prepare" time="5s"/></repeat>

@@ -79,8 +79,12 @@ static bool count_steps(const archsim_result *run, const archsim_timeline *timel
     for (size_t i = 0; i < run->log_count; i++) {
         const archsim_log_row *row = &run->log[i];
         if (row->kind == ARCHSIM_FOLD) {
-            counted +=
-                (double)row->repeats * (counted - counted_before(steps, row->first, counted));
+            double repeated = counted - counted_before(steps, row->first, counted);
+            counted += (double)row->repeats * repeated;
+            if (repeated > 0) { /* the step under way becomes its last repeat */
+                start_s += row->end_s - row->start_s;
+                last_s += (row->end_s - row->start_s) * (1 - 1e-12);
+            }
             exact = run->sampled && exact == SIZE_MAX ? steps->count : exact;
             continue;
         }
@@ -88,8 +92,10 @@ static bool count_steps(const archsim_result *run, const archsim_timeline *timel
             continue;
         const usage *u = &usages[row->operation];
         if (u->loop && u->loop == marker->loop && u->first_place <= marker->first_place &&
-            row->start_s >= last_s)
-            start_s = fmin(start_s, archsim_timeline_start_s(timeline, row));
+            row->start_s >= last_s) {
+            double drawn_s = archsim_timeline_start_s(timeline, row);
+            start_s = fmin(start_s, drawn_s >= last_s ? drawn_s : row->start_s);
+        }
         if (u != marker || row->kind != ARCHSIM_COMPUTE)
             continue;
         steps->marks[steps->count++] =
@@ -116,7 +122,9 @@ archsim_steps archsim_steps_find(archsim_document *document, const archsim_timel
     const archsim_result *run = document->run;
     archsim_shown_values shown;
     bool is_mesh = algorithm && algorithm->source == &archsim_mesh_source;
-    if (!algorithm || (algorithm->kind != ARCHSIM_PROGRAM && !is_mesh) ||
+    if (algorithm && algorithm->kind == ARCHSIM_IMPORTED && !is_mesh)
+        return archsim_steps_by_recurrence(document);
+    if (!algorithm || algorithm->kind == ARCHSIM_GRAPH ||
         archsim_values_of_run(document, &shown, NULL) != ARCHSIM_OK)
         return (archsim_steps){0};
     archsim_steps steps = {.marks = archsim_document_alloc(

@@ -1,5 +1,4 @@
-/* Where the iterations of a program's main loop, or a mesh's solver, begin on rank 0, in a run's
- * log. */
+/* Where the steps of a program, a mesh's solver or a trace begin on rank 0, in a run's log. */
 #ifndef ARCHSIM_VIZ_GANTT_STEPS_H
 #define ARCHSIM_VIZ_GANTT_STEPS_H
 
@@ -25,5 +24,8 @@ typedef struct {
  * part.
  */
 archsim_steps archsim_steps_find(archsim_document *document, const archsim_timeline *timeline);
+
+/** For an algorithm without loops: where rank 0's calls repeat. O(n log n) for n calls. */
+archsim_steps archsim_steps_by_recurrence(archsim_document *document);
 
 #endif
