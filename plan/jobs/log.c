@@ -17,8 +17,8 @@ enum {
 };
 
 static const archsim_log_format *const formats[] = {
-    &archsim_pbs_format, &archsim_torque_table_format, &archsim_swf_format, &archsim_sacct_format,
-    &archsim_sacct_table_format};
+    &archsim_pbs_format, &archsim_jobcomp_format, &archsim_torque_table_format,
+    &archsim_swf_format, &archsim_sacct_format,   &archsim_sacct_table_format};
 
 static bool may_go_on(const archsim_log_reader *reader)
 {

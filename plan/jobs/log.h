@@ -14,6 +14,8 @@
 #include "core/text/stamp.h"
 #include "core/text/table.h"
 
+#define ARCHSIM_LOG_FIRST_DATE_S 6e8 /* 1989: no log counts so many seconds from its own start */
+
 /** Times that the log does not give are NaN. */
 typedef struct {
     const char *id;
@@ -94,7 +96,8 @@ typedef struct {
 } archsim_log_format;
 
 extern const archsim_log_format archsim_swf_format, archsim_sacct_format,
-    archsim_sacct_table_format, archsim_pbs_format, archsim_torque_table_format;
+    archsim_sacct_table_format, archsim_jobcomp_format, archsim_pbs_format,
+    archsim_torque_table_format;
 
 /** The next line that is not blank, trimmed; NULL at the end. */
 char *archsim_log_next_line(archsim_log_reader *reader);
@@ -138,9 +141,9 @@ enum {
 };
 
 /**
- * A job's moments; NaN where a text is NULL. In an hour that the clocks repeat, their order
- * decides, and span_s, from start to end, unless it is NaN. False if the row was counted as
- * damaged.
+ * A job's moments; NaN where a text is NULL, or is a database's 0 beside dates. In an hour that the
+ * clocks repeat, their order decides, and span_s, from start to end, unless it is NaN. False if the
+ * row was counted as damaged.
  */
 bool archsim_log_times(archsim_log_reader *reader, const char *const texts[ARCHSIM_LOG_TIMES],
                        double span_s, double times[ARCHSIM_LOG_TIMES]);
@@ -162,7 +165,7 @@ static inline double archsim_log_gap_s(double start_s, double end_s, double run_
 /** "40gb", "62.50G": in powers of 1024. *rest is what follows the prefix. */
 bool archsim_log_size(const char *text, double bare_bytes, double *bytes, const char **rest);
 
-/** Share the cores evenly among the hosts of "a[01-03,7],b". */
+/** Share the cores evenly among the hosts of "a[01-03,7],b", or of a data frame's "['a', 'b']". */
 bool archsim_log_add_slurm_hosts(archsim_log_reader *reader, const char *list, int64_t cores);
 
 /** "a/0+a/1", "a/0-3,8+b/0" or "a/0*24". With boards, "comp06-1" is a part of comp06. */

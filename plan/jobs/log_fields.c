@@ -7,6 +7,8 @@
 #include "core/text/lines.h"
 #include "plan/jobs/log.h"
 
+#define LATEST_ZERO_S 86400.0 /* a zero that was written as a date, in any zone */
+
 enum {
     LONGEST_HOST = 256,
     MOST_SLOTS = 1 << 20 /* of one host */
@@ -35,6 +37,8 @@ bool archsim_log_times(archsim_log_reader *reader, const char *const texts[ARCHS
         }
         latest_s = fmax(latest_s, times[i]);
     }
+    for (int i = 0; i < ARCHSIM_LOG_TIMES && latest_s > ARCHSIM_LOG_FIRST_DATE_S; i++)
+        times[i] = times[i] < LATEST_ZERO_S ? NAN : times[i];
     double excess_s = times[ARCHSIM_LOG_END] - times[ARCHSIM_LOG_START] - span_s;
     if (excess_s > repeats_s[ARCHSIM_LOG_START] / 2)
         times[ARCHSIM_LOG_START] += repeats_s[ARCHSIM_LOG_START];
@@ -75,7 +79,7 @@ typedef struct {
 /* Add every host of the pattern at `at`, after `length` bytes of a name. Returns its end. */
 static const char *expand(expansion *e, const char *at, size_t length)
 {
-    size_t plain = strcspn(at, "[,");
+    size_t plain = strcspn(at, "[,'");
     if (length + plain + 24 > sizeof e->name)
         return NULL;
     memcpy(e->name + length, at, plain);
@@ -106,9 +110,12 @@ bool archsim_log_add_slurm_hosts(archsim_log_reader *reader, const char *list, i
     /* Hosts that outnumber the cores are forgotten, so there is no need to spell them all. */
     bool few_cores = cores < ARCHSIM_MAX_REPLAY_NODES;
     expansion e = {.reader = reader, .room = few_cores ? cores : ARCHSIM_MAX_REPLAY_NODES};
-    do
-        list = expand(&e, list, 0);
-    while (list && *list++ == ',');
+    const char *before_name = strncmp(list, "['", 2) == 0 ? "[' " : "";
+    do {
+        list = expand(&e, list + strspn(list, before_name), 0);
+        if (list && *list == '\'')
+            list++;
+    } while (list && *list++ == ',');
     archsim_log_share_cores(reader, cores);
     return list != NULL || (few_cores && e.room < 0);
 }

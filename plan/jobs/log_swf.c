@@ -6,8 +6,6 @@
 #include "core/text/lines.h"
 #include "plan/jobs/log.h"
 
-#define FIRST_DATE_S 6e8 /* 1989: no log counts so many seconds from its own start */
-
 enum {
     ID,
     SUBMIT,
@@ -116,7 +114,7 @@ static void add_row(archsim_log_reader *reader, char *line, double origin_s)
         add_hosts(reader, line + (rest - line) + 1);
         memory_bytes = fields[ASKED_MEMORY]; /* there, in bytes for the whole job */
     }
-    bool dated = fields[SUBMIT] > FIRST_DATE_S;
+    bool dated = fields[SUBMIT] > ARCHSIM_LOG_FIRST_DATE_S;
     double submit_s = fields[SUBMIT] < 0 ? NAN : fields[SUBMIT] + (dated ? 0 : origin_s);
     reader->log->dated = dated || origin_s > 0;
     reader->log->origin_s = dated ? NAN : origin_s;

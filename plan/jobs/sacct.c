@@ -9,7 +9,6 @@
 #define MIB 1048576.0
 #define PER_CORE_FLAG_MIB 2147483648.0 /* some versions print this bit as part of ReqMem */
 #define DAY_S 86400.0
-#define FIRST_DATE_S 6e8 /* 1989: a smaller time counts from the log's own start */
 
 typedef enum {
     OTHER,
@@ -64,15 +63,18 @@ static const struct {
     [LIMIT_SECONDS] = {"wallclock_req requested_time walltime_seconds", DIGITS "UPI"},
     /* The first such column counts: Batsim's allocated_processors, which follows, lists them. */
     [CORES] = {"ncpus alloccpus cpus cores ncores num_cpus num_cores processors nprocs procs "
-               "cpus_alloc num_cores_alloc cores_used processors_used allocated_processors "
+               "cpu_num proccnt cpus_alloc num_cores_alloc cores_used processors_used "
+               "allocated_processors "
                "number_of_allocated_processors requested_number_of_processors",
                DIGITS},
     [ASKED_CORES] = {"reqcpus cpus_req processors_req num_cores_req cores_requested "
                      "requested_processors requested_number_of_resources",
                      DIGITS},
-    [NODES] = {"nnodes allocnodes nodes_alloc num_nodes num_nodes_alloc nodes_used", DIGITS},
+    [NODES] =
+        {"nnodes allocnodes nodes_alloc num_nodes num_nodes_alloc nodes_used node_num nodecnt",
+         DIGITS},
     [MEMORY] = {"reqmem", DIGITS},
-    [RESOURCES] = {"alloctres", NULL},
+    [RESOURCES] = {"alloctres tres_alloc", NULL},
     [HOSTS] = {"nodelist", NULL},
     [QUEUE] = {"partition queue queue_name", NULL},
     [STATE] = {"state job_state", "BCDFNOPRST"},
@@ -260,10 +262,10 @@ static bool read_amounts(const row *s, double numbers[ROLES])
     return true;
 }
 
-/* One of "billing=8,cpu=8,mem=24000M"; 0 if it is not there. */
-static double resource(const row *s, const char *key, double bare)
+/* One of "billing=8,cpu=8,mem=24000M", or of the database's "1=8,2=24000"; 0 if it is not there. */
+static double resource(const row *s, const char *name, const char *number, double bare)
 {
-    const char *at = field(s, RESOURCES), *rest;
+    const char *at = field(s, RESOURCES), *key = archsim_is_digit(*at) ? number : name, *rest;
     double amount;
     while (at && strncmp(at, key, strlen(key)) != 0)
         at = (at = strchr(at, ',')) ? at + 1 : NULL;
@@ -273,7 +275,7 @@ static double resource(const row *s, const char *key, double bare)
 /* ReqMem ends in c for each core, in n for each node, and since Slurm 21.08 is the job's. */
 static double memory_of(const row *s, double cores, double nodes)
 {
-    double bytes = resource(s, "mem=", MIB);
+    double bytes = resource(s, "mem=", "2=", MIB);
     const char *per;
     if (bytes > 0)
         return bytes;
@@ -292,13 +294,16 @@ static double either(double first, double second)
 static double run_time(const double numbers[ROLES])
 {
     double span_s = numbers[END] - numbers[START] - either(numbers[SUSPENDED], 0);
-    return fabs(span_s - numbers[ELAPSED]) < 1 ? span_s : either(numbers[ELAPSED], span_s);
+    /* Some tables' durations hold the wait too. */
+    bool from_submit = numbers[ELAPSED] == numbers[END] - numbers[SUBMIT] && span_s >= 0;
+    return from_submit || fabs(span_s - numbers[ELAPSED]) < 1 ? span_s
+                                                              : either(numbers[ELAPSED], span_s);
 }
 
 static void add_job(const row *s, const double numbers[ROLES])
 {
     archsim_log_reader *reader = s->reader;
-    double cores = either(numbers[CORES], resource(s, "cpu=", 1));
+    double cores = either(numbers[CORES], resource(s, "cpu=", "1=", 1));
     cores = round(fmin(cores > 0 ? cores : either(numbers[ASKED_CORES], 0), 1e15));
     const char *hosts = field(s, HOSTS);
     if (*hosts && !is_cut_short(hosts) &&
@@ -312,7 +317,7 @@ static void add_job(const row *s, const double numbers[ROLES])
     double start_s = either(numbers[START], numbers[SUBMIT] + numbers[WAIT]);
     /* Without hosts, nothing could confirm that a gap was a suspension. */
     double gap_s = *hosts ? archsim_log_gap_s(numbers[START], numbers[END], run_s) : 0;
-    if (fmax(numbers[SUBMIT], numbers[START]) < FIRST_DATE_S)
+    if (fmax(numbers[SUBMIT], numbers[START]) < ARCHSIM_LOG_FIRST_DATE_S)
         reader->log->dated = false;
     archsim_log_add_job(
         reader,
@@ -366,7 +371,7 @@ static void add_row(const row *s)
     bool withdrawn = strncasecmp(state, "CANCELLED", strlen("CANCELLED")) == 0 &&
                      !*field(s, HOSTS) && run_time(numbers) == 0;
     if (withdrawn || (s->of[START] && isnan(numbers[START])) || strcasecmp(state, "PENDING") == 0 ||
-        strcmp(field(s, HOSTS), "None assigned") == 0)
+        strcmp(field(s, HOSTS), "None assigned") == 0 || strcmp(field(s, HOSTS), "[]") == 0)
         archsim_log_skip(s->reader, ARCHSIM_SKIP_NEVER_STARTED);
     else if ((s->of[END] && isnan(numbers[END])) || strcasecmp(state, "RUNNING") == 0)
         archsim_log_skip(s->reader, ARCHSIM_SKIP_UNFINISHED);

@@ -121,6 +121,38 @@ class Rows(CommandTest):
                            f"2|{T0}|{T0}|4|FAILED\n")
         self.assertEqual((column(result, "id"), causes(result)), (["2"], {"never_started": 1}))
 
+    def test_a_dump_of_slurms_database(self) -> None:
+        self.write("a.csv", "id_job,nodelist,cpus_req,state,time_submit,time_start,time_end,"
+                   "tres_alloc\n"
+                   "1,\"['a', 'b']\",4,3,1610000000,1610000060,1610000160,\"1=8,2=1024,4=2\"\n"
+                   "2,a,4,4,1610000000,0,1610000500,\n"
+                   "3,[],4,4,1610000000,1610000500,1610000500,\n"
+                   "4,a,4,1,1610000000,1610000200,0,1=4\n")
+        result = self.result("jobs generic a.csv")
+        self.assertEqual((result["core_seconds"], column(result, "nodes")), (800, ["a*4+b*4"]))
+        self.assertEqual(causes(result), {"never_started": 2, "unfinished": 1})
+
+    def test_a_zero_that_was_written_as_a_date(self) -> None:
+        self.write("a.csv", f"submit,start,end,cpus\n{T0},{T0},2024-03-04T08:01:00,2\n"
+                   f"{T0},1970-01-01T01:00:00,{T0},2\n")
+        result = self.result("jobs generic a.csv")
+        self.assertEqual((result["core_seconds"], causes(result)), (120, {"never_started": 1}))
+
+    def test_a_duration_that_holds_the_wait(self) -> None:
+        self.write("a.csv", "job_id,cpu_num,submit_time,start_time,end_time,duration\n"
+                   "a,2,0,10,18,18\nb,2,0,10,18,7\n")
+        self.assertEqual(self.result("jobs generic a.csv")["core_seconds"], 2 * 8 + 2 * 7)
+
+    def test_slurms_completion_log(self) -> None:
+        self.write("a.log", "JobId=7 Name=a | b | c JobState=COMPLETED Partition=p TimeLimit=1 "
+                   "StartTime=2024-03-04T08:00:30 EndTime=2024-03-04T08:02:30 NodeList=n[1-2] "
+                   f"NodeCnt=2 ProcCnt=6 Gres= SubmitTime={T0}\nJobId=8 Name=cut off\n")
+        result = self.result("jobs generic a.log")
+        self.assertEqual((result["core_seconds"], result["mean_wait_s"], column(result, "nodes")),
+                         (720, 30, ["n1*3+n2*3"]))
+        self.assertEqual(causes(result), {"damaged": 1})
+        self.assertEqual(self.result("jobs generic a.log --policy fcfs")["killed"], 1)
+
     def test_more_hosts_than_cores_are_not_spelt_out(self) -> None:
         rows = "".join(f"{i}|{T0}|1|2|n[1-999999999]\n" for i in range(2000))
         self.assertEqual(self.load("JobID|Start|Elapsed|NCPUS|NodeList\n" + rows)["jobs"], 2000)

@@ -381,7 +381,7 @@ const fuzz_target fuzz_targets[] = {
     {"kwave-flags", fuzz_kwave_flags, SEEDS "*.flags"},
     {"benchmark", fuzz_benchmark, SEEDS "*.osu " DATA "imb/*_2nodes.out"},
     {"monitoring", fuzz_monitoring, SEEDS "monitor.csv " DATA "power/xeon*web*.csv"},
-    {"job-log", fuzz_job_log, DATA "joblogs/pbs/* " DATA "joblogs/sacct/* " SEEDS "*.swf"},
+    {"job-log", fuzz_job_log, DATA "joblogs/pbs/* " DATA "joblogs/sacct/* " SEEDS "jobs.*"},
     {"job-table", fuzz_job_log, USERS "*.sacct " USERS "jobs-*.csv"},
     {"tsplib", fuzz_tsplib, DATA "tsplib/[abg]*.tsp " DATA "tsplib/att48.opt.tour"},
     {0},
