@@ -186,7 +186,7 @@ class Report(CommandTest):
         self.assertEqual(starts("b", "xy", "xy", "xy", "xy"), [5, 8, 11, 14])
         self.assertEqual(starts("xy", "xy", "xy", "xy", "xby", "xy", "xy", "xy"),
                          [0, 3, 6, 9, 12, 20, 23, 26])
-        self.assertEqual(starts("b", "x", "y"), [])
+        self.assertEqual(starts("b", "y", "y"), [])
 
     def test_a_loop_before_the_main_one_is_no_part_of_its_first_step(self) -> None:
         self.write("loops.xml", """<algorithm name="loops"><process>

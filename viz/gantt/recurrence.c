@@ -67,18 +67,27 @@ static void list_calls(const archsim_result *run, call *calls, size_t count)
         calls[i].place = i;
 }
 
+/* The order of its parts counts, so that a step is not taken for one that begins in its middle. */
+static uint64_t stretch_before(const call *end, size_t stride)
+{
+    uint64_t hash = 0;
+    for (const call *c = end - stride; c < end; c++)
+        hash = archsim_hash(hash, c[1].sum - c->sum);
+    return hash;
+}
+
 static recurrence recurrence_of(const call *same, size_t count, size_t stride, size_t all_calls)
 {
     uint64_t usual = 0; /* by Boyer and Moore's majority vote */
     for (size_t i = stride, votes = 0; i < count; i += stride) {
-        uint64_t stretch = same[i].sum - same[i - stride].sum;
+        uint64_t stretch = stretch_before(&same[i], stride);
         usual = votes == 0 ? stretch : usual;
         votes = stretch == usual ? votes + 1 : votes - 1;
     }
     recurrence found = {.stride = stride};
     size_t covered = 0;
     for (size_t i = stride; i < count; i += stride) {
-        if (same[i].sum - same[i - stride].sum != usual)
+        if (stretch_before(&same[i], stride) != usual)
             continue;
         found.first = found.regular++ ? found.first : &same[i - stride];
         found.count = (size_t)(&same[i] - found.first) / stride + 1;
@@ -94,9 +103,7 @@ static bool is_better(recurrence a, recurrence b)
 {
     if (a.regular != b.regular)
         return a.regular > b.regular;
-    if (a.stride != b.stride)
-        return a.stride < b.stride;
-    return a.first && a.first->place < b.first->place;
+    return a.first && b.first && a.first->place < b.first->place;
 }
 
 archsim_steps archsim_steps_by_recurrence(archsim_document *document)
