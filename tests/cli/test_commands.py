@@ -14,6 +14,13 @@ class Run(CommandTest):
         self.assertRegex(self.read("graph.dot"),
                          r"(?s)<setup<.*1\.00 s, 20\.0%.*<solve<.*4\.00 s, 80\.0%")
 
+    def test_a_traces_operations_are_joined_and_a_graphs_sizes_have_units(self) -> None:
+        self.write("trace.txt", "0 compute 1e9\n0 barrier\n0 compute 2e9\n1 barrier\n")
+        self.assertRegex(self.printed("run duo.xml trace.txt --format dot"),
+                         r"(?s)n0 .*<compute<.*3\.00 s, 100.*n1 .*<barrier<.*n0 -> n1")
+        self.write("task.dot", 'digraph { a [size="3e10"] }')
+        self.assertIn("30 Gflop", self.printed("run duo.xml task.dot --format dot"))
+
     def test_the_reference_examples(self) -> None:
         pair, handover, ring = (self.shared(f"examples/{name}.xml")
                                 for name in ("pair", "handover", "ring"))

@@ -247,7 +247,7 @@ static void draw_graph(chart *out, const archsim_algorithm *algorithm)
         archsim_outline_build(algorithm, out->run, &outline, NULL) != ARCHSIM_OK;
     const archsim_outline_item *items = out->document->failed ? NULL : outline.root.children;
     for (const archsim_outline_item *item = items; item; item = item->next) {
-        if (item->kind == ARCHSIM_OUTLINE_NOTE && algorithm->kind == ARCHSIM_GRAPH)
+        if (item->kind == ARCHSIM_OUTLINE_NOTE)
             continue;
         draw_box(out, item, -1);
         for (const archsim_outline_item *other = items; other; other = other->next) {
@@ -256,6 +256,32 @@ static void draw_graph(chart *out, const archsim_algorithm *algorithm)
         }
     }
     archsim_arena_clear(&outline.arena);
+}
+
+/* A trace has no structure, so each operation comes once, where it first appears. */
+static void draw_trace(chart *out, const archsim_algorithm *algorithm)
+{
+    size_t count = algorithm->operations.count;
+    int last = -1;
+    for (size_t i = 0; i < count && i < MOST_NODES; i++) {
+        const archsim_operation *operation = &algorithm->operations.items[i];
+        archsim_outline_item item = {
+            .kind = operation->kind == ARCHSIM_COMPUTE ? ARCHSIM_OUTLINE_COMPUTE
+                    : operation->kind == ARCHSIM_WAIT  ? ARCHSIM_OUTLINE_WAIT
+                                                       : ARCHSIM_OUTLINE_TRANSFER,
+            .word = operation->name,
+            .detail = ""};
+        if (out->run && i < out->run->operation_count) {
+            item.timed = item.ran = true;
+            item.seconds = out->run->operations[i].critical_s;
+        }
+        last = draw_box(out, &item, last);
+    }
+    if (count > MOST_NODES)
+        draw_box(out,
+                 &(archsim_outline_item){
+                     .word = archsim_phrase(out->document, "%zu more", count - MOST_NODES)},
+                 last);
 }
 
 archsim_status archsim_algorithm_write_dot(const archsim_algorithm *algorithm,
@@ -273,14 +299,17 @@ archsim_status archsim_algorithm_write_dot(const archsim_algorithm *algorithm,
           "graph [fontname=Helvetica, fontsize=16, fontcolor=\"" ARCHSIM_INK
           "\", color=\"" ARCHSIM_RULE "\", labelloc=t, ranksep=0.22, nodesep=0.3, pad=0.2, ",
           file);
-    archsim_write_dot_label(
-        file, "", algorithm->name,
+    const char *about =
         run ? archsim_phrase(
                   &document,
                   "%s in all. Each operation has the time of all its calls on the critical path.",
                   archsim_duration_text(run->makespan_s).text)
             : archsim_joined(&document, algorithm->about, "\n",
-                             ranks > 1 ? archsim_phrase(&document, "On %zu ranks", ranks) : ""));
+                             ranks > 1 ? archsim_phrase(&document, "On %zu ranks", ranks) : "");
+    archsim_write_dot_label(
+        file, "", algorithm->name,
+        archsim_joined(&document, about, "\n",
+                       algorithm->kind == ARCHSIM_IMPORTED ? "In order of first appearance" : ""));
     fputs("];\n"
           "node [shape=box, style=\"rounded,filled\", fontname=Helvetica, fontsize=12, "
           "height=0.3, margin=\"0.15,0.06\", fontcolor=\"" ARCHSIM_INK "\", color=\"" ARCHSIM_RULE
@@ -290,7 +319,9 @@ archsim_status archsim_algorithm_write_dot(const archsim_algorithm *algorithm,
           file);
     /* So that a frame's title ends before the line that enters it. */
     fputs(algorithm->kind == ARCHSIM_PROGRAM ? "node [width=2.1];\n" : "", file);
-    if (algorithm->kind != ARCHSIM_PROGRAM)
+    if (algorithm->kind == ARCHSIM_IMPORTED)
+        draw_trace(&out, algorithm);
+    else if (algorithm->kind == ARCHSIM_GRAPH)
         draw_graph(&out, algorithm);
     else if (out.timed)
         draw_sequence(&out, archsim_flow_build(&document, algorithm, shown, run, ranks), "", -1);

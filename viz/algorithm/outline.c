@@ -6,6 +6,7 @@
 
 #include "archsim/mesh.h"
 #include "core/base/map.h"
+#include "viz/text/number.h"
 
 /* When memory runs out, `failed` is set and the outliner goes on with harmless stand-ins. */
 typedef struct {
@@ -84,9 +85,15 @@ static void say_cost(outliner *o, archsim_outline_item *item, const archsim_cost
         say_text(o, item, "block ", cost->block->name);
         say_expr(o, item, "count ", cost->count);
     } else if (cost->count) {
+        archsim_quantity_text flop;
         const char *count = archsim_expr_text(cost->count),
                    *type = cost->chosen_type.text ? cost->chosen_type.text
                                                   : archsim_type_name(cost->type);
+        if (strspn(count, "0123456789") == strlen(count) && strcmp(cost->op, "flop") == 0 &&
+            strlen(count) > 6) {
+            flop = archsim_prefixed_text(strtod(count, NULL), "flop");
+            count = flop.text;
+        }
         size_t length = strlen(count), op_length = strlen(cost->op);
         if (length > op_length && strcmp(count + length - op_length, cost->op) == 0)
             say(o, item, "%s on %s", count, type); /* as in "40 Gflop" */

@@ -8,13 +8,7 @@
 
 static const char *scaled(archsim_document *document, double value, const char *unit)
 {
-    static const char *const prefixes[] = {"p", "n", "u", "m", "", "k", "M", "G", "T", "P", "E"};
-    size_t prefix = 4;
-    for (; value >= 999.95 && unit[0] != 's' && prefix + 1 < ARCHSIM_COUNT(prefixes); prefix++)
-        value /= 1e3;
-    for (; value > 0 && value < 0.99995 && unit[0] == 's' && prefix > 0; prefix--)
-        value *= 1e3;
-    return archsim_phrase(document, "%.4g %s%s", value, prefixes[prefix], unit);
+    return archsim_phrase(document, "%s", archsim_prefixed_text(value, unit).text);
 }
 
 static const char *short_size(archsim_document *document, double bytes)
@@ -68,10 +62,13 @@ const char *archsim_accelerators_phrase(archsim_document *document,
     const char *text = "";
     for (size_t kind = 1; kind < kinds->list.count; kind++) {
         double count = (double)layout->total[archsim_tally_slots(kind)];
+        const char *name = kinds->list.items[kind];
         if (count > 0)
-            text = archsim_joined(document, text, ", ",
-                                  archsim_phrase(document, "%s %s", archsim_count_text(count).text,
-                                                 kinds->list.items[kind]));
+            text = archsim_joined(
+                document, text, ", ",
+                strcmp(name, "gpu") == 0
+                    ? archsim_counted(document, count, "GPU")
+                    : archsim_phrase(document, "%s %s", archsim_count_text(count).text, name));
     }
     return text;
 }

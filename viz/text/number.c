@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/array.h"
+
 /* Whether 15 digits are enough. Integers under 2^53 and powers of ten up to 1e22 are exact, so
  * their quotient is rounded just as a reader rounds the decimal. This spares a second printf. */
 static bool has_few_digits(double value)
@@ -107,5 +109,18 @@ archsim_quantity_text archsim_walltime_text(double seconds)
     double whole = ceil(seconds);
     snprintf(out.text, sizeof out.text, "%02.0f:%02.0f:%02.0f", floor(whole / 3600),
              floor(fmod(whole, 3600) / 60), fmod(whole, 60));
+    return out;
+}
+
+archsim_quantity_text archsim_prefixed_text(double value, const char *unit)
+{
+    static const char *const prefixes[] = {"p", "n", "u", "m", "", "k", "M", "G", "T", "P", "E"};
+    size_t prefix = 4;
+    for (; value >= 999.95 && unit[0] != 's' && prefix + 1 < ARCHSIM_COUNT(prefixes); prefix++)
+        value /= 1e3;
+    for (; value > 0 && value < 0.99995 && unit[0] == 's' && prefix > 0; prefix--)
+        value *= 1e3;
+    archsim_quantity_text out;
+    snprintf(out.text, sizeof out.text, "%.4g %s%s", value, prefixes[prefix], unit);
     return out;
 }

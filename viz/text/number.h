@@ -13,6 +13,9 @@ archsim_quantity_text archsim_exact_text(double value);
 /** "89.0%"; a small share keeps one digit: "0.001%". */
 archsim_quantity_text archsim_share_text(double share);
 
+/** Four digits and an SI prefix: "30 Gflop". Only seconds have prefixes below one. */
+archsim_quantity_text archsim_prefixed_text(double value, const char *unit);
+
 typedef struct {
     const char *name;
     double seconds;
