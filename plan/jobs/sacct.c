@@ -352,9 +352,16 @@ static bool is_step(const row *s)
            archsim_words_find("batch extern", field(s, NAME)) >= 0;
 }
 
+/* A spreadsheet's last row may have a word for an id, and no times. */
+static bool is_total(const row *s)
+{
+    return *field(s, ID) && !strpbrk(field(s, ID), DIGITS) && !*field(s, SUBMIT) &&
+           !*field(s, START);
+}
+
 static void add_row(const row *s)
 {
-    if (is_step(s)) {
+    if (is_step(s) || is_total(s)) {
         s->reader->log->other_records++;
         return;
     }

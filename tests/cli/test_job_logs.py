@@ -138,6 +138,11 @@ class Rows(CommandTest):
         result = self.result("jobs generic a.csv")
         self.assertEqual((result["core_seconds"], causes(result)), (120, {"never_started": 1}))
 
+    def test_a_row_of_totals_is_no_job(self) -> None:
+        self.write("a.csv", "jobid,start,end,cpus\ntotal,0,10,2\n7,,,2\nTotal,,,4\n")
+        result = self.result("jobs generic a.csv")
+        self.assertEqual((result["jobs"], causes(result)), (1, {"never_started": 1}))
+
     def test_a_duration_that_holds_the_wait(self) -> None:
         self.write("a.csv", "job_id,cpu_num,submit_time,start_time,end_time,duration\n"
                    "a,2,0,10,18,18\nb,2,0,10,18,7\n")
