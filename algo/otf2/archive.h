@@ -54,7 +54,7 @@ typedef enum {
 typedef struct {
     uint8_t kind;
     uint8_t collective;
-    bool immediate : 1, awaited : 1;
+    bool immediate : 1, synchronous : 1, awaited : 1;
     bool guessed : 1;    /* a send that no known receive takes, or a receive that gets one */
     bool ends_epoch : 1; /* a collective in which all ranks wait for all */
     int32_t comm;

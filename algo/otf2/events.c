@@ -68,6 +68,7 @@ static size_t add_message(archsim_otf2_walker *w, archsim_otf2_step step, uint32
     step.amount = bytes;
     step.other = archsim_otf2_moment(w);
     step.immediate = immediate;
+    step.synchronous = strstr(archsim_otf2_current_call(w), "ssend") != NULL;
     return archsim_otf2_add_step(w, step);
 }
 

@@ -38,10 +38,10 @@ static void put(const writer *w, uint64_t number)
     put_number(w, number, ' ');
 }
 
-static void put_each(const writer *w, uint64_t number, uint32_t times)
+static void put_each(const writer *w, uint64_t number)
 {
-    for (uint32_t i = 0; i < times; i++)
-        put(w, number);
+    put(w, number);
+    putc_unlocked('*', w->out);
 }
 
 static uint64_t nanoseconds(const writer *w, double ticks)
@@ -127,29 +127,30 @@ static void write_uneven(writer *w, const archsim_otf2_step *step, uint32_t size
     case OTF2_COLLECTIVE_OP_GATHERV:
         begin(w, "gatherv");
         put(w, sent);
-        put_each(w, 0, size);
+        put_each(w, 0);
         put(w, (uint64_t)step->peer);
         return;
     case OTF2_COLLECTIVE_OP_ALLGATHERV:
         begin(w, "allgatherv");
         put(w, sent ? block_of(w, sent, size, size - 1) : received / size);
-        put_each(w, 0, size);
+        put_each(w, 0);
         return;
     case OTF2_COLLECTIVE_OP_SCATTERV:
         begin(w, "scatterv");
-        put_each(w, sent / size, size);
+        put_each(w, sent / size);
         put(w, 0);
         put(w, (uint64_t)step->peer);
         break;
     case OTF2_COLLECTIVE_OP_ALLTOALLV:
     case OTF2_COLLECTIVE_OP_ALLTOALLW:
         begin(w, "alltoallv 0");
-        put_each(w, sent / size, size);
-        put_each(w, 0, size + 1);
+        put_each(w, sent / size);
+        put(w, 0);
+        put_each(w, 0);
         break;
     default:
         begin(w, "reducescatter");
-        put_each(w, sent / size, size);
+        put_each(w, sent / size);
         put(w, 0);
     }
     w->archive->spread_out += step->collective != OTF2_COLLECTIVE_OP_REDUCE_SCATTER_BLOCK;
@@ -206,6 +207,15 @@ static bool communicates(const archsim_otf2_step *step)
     return step->kind >= ARCHSIM_OTF2_SEND && step->kind <= ARCHSIM_OTF2_COLLECTIVE;
 }
 
+static const char *message_action(const archsim_otf2_step *step)
+{
+    if (step->kind == ARCHSIM_OTF2_RECEIVE)
+        return step->immediate ? "irecv" : "recv";
+    if (step->synchronous)
+        return step->immediate ? "ISsend" : "Ssend";
+    return step->immediate ? "isend" : "send";
+}
+
 static void write_step(writer *w, archsim_otf2_step *steps, archsim_otf2_step *step)
 {
     if (communicates(step))
@@ -233,9 +243,7 @@ static void write_step(writer *w, archsim_otf2_step *steps, archsim_otf2_step *s
         break;
     case ARCHSIM_OTF2_SEND:
     case ARCHSIM_OTF2_RECEIVE:
-        begin(w, step->kind == ARCHSIM_OTF2_SEND ? step->immediate ? "isend" : "send"
-                 : step->immediate               ? "irecv"
-                                                 : "recv");
+        begin(w, message_action(step));
         put(w, (uint64_t)step->peer);
         put(w, step->tag);
         put(w, step->amount);

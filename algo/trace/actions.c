@@ -109,8 +109,27 @@ static archsim_trace_figure figure_of(double number)
     return 2 * bits + 1;
 }
 
+/* The same size for each member. */
+static archsim_status set_even_counts(archsim_action_parser *parser, size_t size)
+{
+    size_t count = (size_t)members(parser);
+    if (!archsim_array_reserve(&parser->counts, count))
+        return archsim_no_memory(parser->err);
+    for (parser->counts.count = 0; parser->counts.count < count;)
+        parser->counts.items[parser->counts.count++] = 2 * size;
+    parser->action.fields[ARCHSIM_FIELD_COUNTS] = 2 * count;
+    parser->given |= 1U << ARCHSIM_FIELD_COUNTS;
+    return ARCHSIM_OK;
+}
+
 static archsim_status read_counts(archsim_action_parser *parser, const char **at, bool kept)
 {
+    int64_t each;
+    const char *end = archsim_scan_digits(*at, &each);
+    if (end && *end == '*' && (unsigned char)end[1] <= '#') {
+        *at = archsim_skip_blanks(end + 1);
+        return kept ? set_even_counts(parser, (size_t)each) : ARCHSIM_OK;
+    }
     size_t count = (size_t)members(parser);
     if (!archsim_array_reserve(&parser->counts, count))
         return archsim_no_memory(parser->err);
@@ -241,18 +260,6 @@ static archsim_status find_kind_slowly(archsim_action_parser *parser, const char
     }
     parser->action.kind = kind;
     return kind ? ARCHSIM_OK : report_kind(parser, start, word);
-}
-
-/* The same size for each member. */
-static archsim_status set_even_counts(archsim_action_parser *parser, size_t size)
-{
-    size_t count = (size_t)members(parser);
-    if (!archsim_array_reserve(&parser->counts, count))
-        return archsim_no_memory(parser->err);
-    for (parser->counts.count = 0; parser->counts.count < count;)
-        parser->counts.items[parser->counts.count++] = 2 * size;
-    parser->action.fields[ARCHSIM_FIELD_COUNTS] = 2 * count;
-    return ARCHSIM_OK;
 }
 
 /* A persistent request whose destination is the rank itself is a receive. */

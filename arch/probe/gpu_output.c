@@ -166,7 +166,8 @@ static archsim_status read_row(reader *r)
     if (r->found->rows.count == MOST_ROWS)
         return archsim_fail_at(r->err, ARCHSIM_ERR_LIMIT, r->location,
                                "more than %d rows of nccl-tests", MOST_ROWS);
-    return archsim_array_push(&r->found->rows, ((archsim_nccl_row){0, 0, bytes, seconds}))
+    return archsim_array_push(&r->found->rows,
+                              ((archsim_nccl_row){.bytes = bytes, .seconds = seconds}))
                ? ARCHSIM_OK
                : archsim_no_memory(r->err);
 }

@@ -91,8 +91,12 @@ static double loss_at(const problem *p, const point *at)
         figures[i] = exp(at->x[i]);
         loss += hypot(1, (at->x[i] - p->mean.x[i]) / p->deviation.x[i]);
     }
-    for (size_t i = 0; i < p->found->rows.count; i++)
-        loss += hypot(1, miss_of(p, figures, &p->found->rows.items[i]) / USUAL_MISS);
+    /* The median stands for all repeats, which a file may have by the thousand. */
+    const archsim_nccl_row *rows = p->found->rows.items;
+    for (size_t i = 0; i < p->found->rows.count; i += rows[i].repeats) {
+        const archsim_nccl_row *median = &rows[i + (rows[i].repeats - 1) / 2];
+        loss += (double)rows[i].repeats * hypot(1, miss_of(p, figures, median) / USUAL_MISS);
+    }
     return loss;
 }
 
@@ -128,9 +132,35 @@ static double expected_inner_bytes_s(const archsim_gpu_probe *found, bool named)
     return INNER_EFFICIENCY * (found->nvlinks ? found->nvlinks * NVLINK_BYTES_S : pcie_bytes_s);
 }
 
+static int compare_cases(const archsim_nccl_row *a, const archsim_nccl_row *b)
+{
+    if (a->ranks != b->ranks)
+        return a->ranks - b->ranks;
+    return a->nodes != b->nodes ? a->nodes - b->nodes
+                                : (a->bytes > b->bytes) - (a->bytes < b->bytes);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const archsim_nccl_row *a = left, *b = right;
+    int order = compare_cases(a, b);
+    return order ? order : (a->seconds > b->seconds) - (a->seconds < b->seconds);
+}
+
+static void count_repeats(archsim_nccl_row *rows, size_t count)
+{
+    if (count > 0)
+        qsort(rows, count, sizeof *rows, compare_rows);
+    for (size_t i = count; i-- > 0;) {
+        bool recurs = i + 1 < count && compare_cases(&rows[i], &rows[i + 1]) == 0;
+        rows[i].repeats = 1 + (recurs ? rows[i + 1].repeats : 0);
+    }
+}
+
 static void fit(archsim_gpu_probe *found, bool named)
 {
     const double card_bytes_s = 25e9;
+    count_repeats(found->rows.items, found->rows.count);
     problem p = {found,
                  {{log(7e-6), log(0.7e-6), log(expected_inner_bytes_s(found, named)), 0, log(4e-6),
                    log(OUTER_EFFICIENCY * found->nics * card_bytes_s)}},

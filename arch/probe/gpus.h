@@ -8,6 +8,7 @@
 typedef struct {
     int32_t ranks, nodes; /* nodes is 0 until it is known */
     double bytes, seconds;
+    size_t repeats; /* once the rows are sorted, those from this one on that measure the same */
 } archsim_nccl_row;
 
 /** Each is a parameter of the built-in gpu-cluster. */

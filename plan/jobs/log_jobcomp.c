@@ -8,15 +8,24 @@ static bool claims(const char *line)
     return strncmp(line, "JobId=", strlen("JobId=")) == 0;
 }
 
-/* Each line names its own columns. A word without = is the rest of a name or a folder. */
-static void split(char *line, archsim_sacct_columns *columns)
+/*
+ * Each line names its own columns, nearly always as the last did, whose names' hashes are kept. A
+ * word without = is the rest of a job's name or a folder.
+ */
+static void split(char *line, archsim_sacct_columns *columns, uint64_t *hashes)
 {
     for (char *word; columns->count < ARCHSIM_SACCT_MOST_COLUMNS && (word = strsep(&line, " "));) {
         const char *name = strsep(&word, "=");
         if (!word)
             continue;
-        columns->fields[columns->count] = word;
-        archsim_sacct_name(columns, name, "");
+        int column = columns->count;
+        uint64_t hash = archsim_hash_bytes(0, name, strlen(name));
+        if (hash == hashes[column])
+            columns->count++;
+        else
+            archsim_sacct_name(columns, name, "");
+        hashes[column] = hash;
+        columns->fields[column] = word;
     }
 }
 
@@ -24,10 +33,11 @@ static archsim_status read_jobcomp(archsim_log_reader *reader, archsim_error *er
 {
     (void)err;
     archsim_sacct_columns columns = {.options = reader->options};
+    uint64_t hashes[ARCHSIM_SACCT_MOST_COLUMNS] = {0};
     for (char *line; (line = archsim_log_next_line(reader));) {
         columns.count = 0;
         if (claims(line))
-            split(line, &columns);
+            split(line, &columns, hashes);
         if (archsim_sacct_check(&columns, reader->location, NULL) == ARCHSIM_OK)
             archsim_sacct_add_row(reader, &columns);
         else

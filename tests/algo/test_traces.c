@@ -120,6 +120,7 @@ static void collectives_move_their_bytes(void **state)
           "allgatherv 300 1 20 300 0 1 21"},
          2 * 321},
         {{"allgatherv 5 5 5 5 1 1 0 5 10"}, 2 * 60},
+        {{"alltoallv 0 5* 0 0* 1 1"}, 6 * 20},
         {{"allgatherv 1 1 20 300", "allgatherv 20 1 20 300", "allgatherv 300 1 20 300"}, 2 * 321},
         {{"scatterv 0 0 0 1 2 1 1", "scatterv 0 0 0 20 2 1 1", "scatterv 1 20 300 300 2 1 1"}, 84},
         {{"alltoallv 6 1 2 3 0 0 0 0", "alltoallv 60 10 20 30 0 0 0 0 0 0",

@@ -99,13 +99,14 @@ def write_extrap(path: Path, count: int) -> None:
                             for size, cores in runs))
 
 
+def moment(seconds: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(MONITORING_START + seconds))
+
+
 def write_sacct(path: Path, count: int) -> None:
     """In columns of fixed width, on 100 hosts, where every tenth job suspends the one before."""
     def row(*cells: object) -> str:
         return " ".join(f"{cell:>19}" for cell in cells) + "\n"
-
-    def moment(seconds: int) -> str:
-        return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(MONITORING_START + seconds))
 
     with path.open("w") as file:
         file.write(row("JobID", "Start", "Elapsed", "Suspended", "NCPUS", "NodeList"))
@@ -116,25 +117,39 @@ def write_sacct(path: Path, count: int) -> None:
                            host))
 
 
-def write_otf2(folder: Path, messages: int) -> None:
-    """A ring of 16 ranks."""
+def write_jobcomp(path: Path, count: int) -> None:
+    """Slurm's completion log of a job a minute, on 100 hosts."""
+    path.write_text("".join(
+        f"JobId={job} UserId=a(1) GroupId=a(1) Name=a JobState=COMPLETED Partition=p TimeLimit=30 "
+        f"StartTime={moment(60 * job)} EndTime={moment(60 * job + 1200)} NodeList=n{job % 100} "
+        f"NodeCnt=1 ProcCnt=8 WorkDir=/a ReservationName= Gres= Account=a QOS=q WcKey= Cluster=c "
+        f"SubmitTime={moment(60 * job)} ExitCode=0:0\n" for job in range(count)))
+
+
+def write_otf2(folder: Path, size: int, steps: int, gathers: bool = False) -> None:
+    """A ring of so many ranks, which may end each step with an uneven gather."""
     import otf2  # type: ignore[import]
 
-    with otf2.writer.open(str(folder), timer_resolution=10**6) as trace:
+    with otf2.writer.open(str(folder), timer_resolution=10**6, chunk_size_events=1 << 18,
+                          chunk_size_definitions=1 << 18) as trace:
         new, mpi = trace.definitions, otf2.Paradigm.MPI
         node = new.system_tree_node("node")
         ranks = [new.location("t", group=new.location_group(f"p{i}", system_tree_parent=node))
-                 for i in range(16)]
+                 for i in range(size)]
         new.group("all", otf2.GroupType.COMM_LOCATIONS, mpi, members=ranks)
         world = new.comm("world", new.group("world", otf2.GroupType.COMM_GROUP, mpi, members=ranks))
-        call = new.region("MPI_Sendrecv", paradigm=mpi)
+        call, gather = (new.region(name, paradigm=mpi) for name in ("MPI_Sendrecv", "MPI_Gatherv"))
         for rank, location in enumerate(ranks):
             out = trace.event_writer_from_location(location)
-            for now in range(0, 100 * messages // 16, 100):
+            for now in range(0, 100 * steps, 100):
                 out.enter(now, call)
-                out.mpi_send(now, (rank + 1) % 16, world, 0, 4096)
-                out.mpi_recv(now + 9, (rank - 1) % 16, world, 0, 4096)
+                out.mpi_send(now, (rank + 1) % size, world, 0, 4096)
+                out.mpi_recv(now + 9, (rank - 1) % size, world, 0, 4096)
                 out.leave(now + 9, call)
+                if gathers:
+                    out.enter(now + 9, gather)
+                    out.mpi_collective_end(now + 9, otf2.CollectiveOp.GATHERV, world, 0, 8, 0)
+                    out.leave(now + 9, gather)
 
 
 def write_waits(path: Path, count: int) -> None:

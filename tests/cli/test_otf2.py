@@ -110,6 +110,30 @@ class Archives(CommandTest):
             self.assertEqual(self.result(f"run generic {name}")["transfer_bytes"],
                              self.result("run generic a.txt")["transfer_bytes"])
 
+    def test_uneven_collectives(self) -> None:
+        """Each member has 400 bytes for each of the three others, or for the root."""
+        for name, root_sends, other_sends, moved in (
+                ("Gatherv", 400, 400, 3), ("Scatterv", 1600, 0, 3), ("Allgatherv", 1600, 1600, 12),
+                ("Alltoallv", 1600, 1600, 12), ("Reduce_scatter", 1600, 1600, 12)):
+            def program(rank: Rank, name: str = name,
+                        sent: tuple[int, int] = (root_sends, other_sends)) -> None:
+                kind = getattr(otf2.CollectiveOp, name.upper())
+                rank.call(f"MPI_{name}", 1, ("mpi_collective_end", kind, rank.comms[0], 0,
+                                             sent[rank.number > 0], 0))
+            self.archive(name, 4, program)
+            self.assertEqual(self.result(f"run generic {name}")["transfer_bytes"], 400 * moved)
+
+    def test_a_synchronous_send_waits_for_its_receive(self) -> None:
+        for call, seconds in ("MPI_Send", 0.02), ("MPI_Ssend", 0.03):
+            def program(rank: Rank, call: str = call) -> None:
+                if rank.number == 0:
+                    rank.call(call, 1, ("mpi_send", 1, rank.comms[0], 0, 8))
+                rank.call("work", (20, 10)[rank.number] * MS)
+                if rank.number == 1:
+                    rank.call("MPI_Recv", 1, ("mpi_recv", 0, rank.comms[0], 0, 8))
+            self.archive(call, 2, program)
+            self.assert_close(self.result(f"run generic {call}")["makespan_s"], seconds, 1e-3)
+
     def test_receives_that_eztrace_leaves_open(self) -> None:
         def program(rank: Rank) -> None:
             rank.call("MPI_Irecv", 1, ("mpi_irecv_request", 9))  # rank 0's is from MPI_PROC_NULL

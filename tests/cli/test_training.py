@@ -207,6 +207,18 @@ class Probe(CommandTest):
         self.assertEqual((found["gpus"], found["nics"]), (3, 1))
         self.assert_close(found["parameters"]["nvlink"]["value"], 8 * 25e9, 1e-5)
 
+    def test_repeated_tables_outvote_a_disturbed_one(self) -> None:
+        def table(factor: float) -> str:
+            ranks = "".join(f"# Rank {i} Pid 1 on n device {i} [0x0] A100\n" for i in range(2))
+            return ranks + "# size count type redop time algbw busbw\n" + "".join(
+                f"{size} {size // 4} float sum {factor * (9 + size / 1e5)} 1 1\n"
+                for size in (1 << 30, 1 << 29, 8))
+        self.write("a.txt", table(3) + 300 * table(1))
+        self.write("sum.xml", self.SUM)
+        self.printed("probe a.txt -o a.xml")
+        self.assert_close(self.result("run a.xml sum.xml -n 2 -D size=1GiB")["makespan_s"],
+                          9e-6 + 2**30 / 1e11, 0.02)
+
     def test_another_collective_is_not_taken_for_an_all_reduce(self) -> None:
         self.write("gather.txt", "# size count type redop root time algbw busbw\n"
                    "1048576 32768 float none -1 30.0 34.95 30.58\n")
