@@ -245,6 +245,23 @@ class Report(CommandTest):
             self.browser.value("heading.firstChild.click()")
             self.assertEqual(self.column("Totals per operation", "Operation"), list(names))
 
+    def test_costs_sort_by_value(self) -> None:
+        self.open("choose cnn m5.4xlarge p4d p5 --by cost")  # two cost tens, and one over 1,000
+        title = "Ranked by cost, each at its cheapest count"
+        ranked = self.column(title, "Cost (USD)")
+        self.browser.value("heading.firstChild.click(); heading.firstChild.click()")
+        self.assertEqual(self.column(title, "Cost (USD)"), ranked[::-1])
+
+    def test_a_wide_table_stays_legible_on_paper(self) -> None:
+        self.open("sweep dgx-h100 transformer -n 8,16")
+        self.browser.value("dispatchEvent(new Event('beforeprint'))")
+        self.emulate(718, "print")
+        zoom, right = self.browser.value(
+            "[...document.querySelectorAll('table')].map(table => "
+            "[+getComputedStyle(table).zoom, table.getBoundingClientRect().right])[0]")
+        self.assertGreater(zoom, 0.6)
+        self.assertLessEqual(right, 718)
+
     def test_points_show_their_interval(self) -> None:
         self.open(SWEEP)
         box = self.browser.value("plots.querySelector('g circle').getBoundingClientRect().toJSON()")

@@ -48,17 +48,20 @@
   addEventListener("scroll", () => { tip.hidden = true; });
 
   const PAPER_WIDTH = 680; // in pixels, within the margins of A4 and of Letter
+  const LEAST_FIT = 0.65; // a wider table wraps its words before it shrinks further
   let closed = [];
   addEventListener("beforeprint", () => {
     closed = all("details:not([open])");
     for (const section of closed) section.open = true;
     for (const table of all("table")) {
-      table.style.minWidth = 0;
+      table.className = "printed";
+      table.style.width = "max-content";
+      table.style.width = `${Math.min(table.offsetWidth + 1, PAPER_WIDTH / LEAST_FIT)}px`;
       table.style.setProperty("--fit", Math.min(1, PAPER_WIDTH / table.offsetWidth));
-      table.style.minWidth = "";
     }
   });
   addEventListener("afterprint", () => {
     for (const section of closed) section.open = false;
+    for (const table of all("table")) table.className = table.style.width = "";
   });
 })();

@@ -18,7 +18,7 @@ static void add_arrays(archsim_document *document, const archsim_campaign *campa
         archsim_put(table, "jobs", NULL, ARCHSIM_CELL_COUNT, (double)array->longest->jobs);
         archsim_put_text(table, NULL, "Queue", array->request.queue);
         archsim_put_spelt(
-            table, "Walltime",
+            table, "Walltime", (double)array->longest->jobs * array->request.walltime_s,
             archsim_walltimes(document, array->longest->jobs, array->request.walltime_s));
         archsim_put_cost(table, &array->cost, &campaign->cost);
         archsim_put_wait(document, table, &array->longest->wait);
@@ -45,7 +45,8 @@ static void add_inputs(archsim_document *document, const archsim_campaign *campa
         archsim_put(table, "cores", NULL, ARCHSIM_CELL_COUNT, (double)choice->request.cores);
         if (document->audience == ARCHSIM_FOR_PROGRAMS)
             archsim_put_forecast(table, "makespan_s", NULL, &choice->time);
-        archsim_put_spelt(table, "Time", archsim_span(document, choice->time.seconds));
+        archsim_put_spelt(table, "Time", choice->time.seconds,
+                          archsim_span(document, choice->time.seconds));
         archsim_put_cost(table, &choice->cost, &campaign->cost);
         archsim_put_text(table, "padded_grid", "Faster padded to",
                          padding ? archsim_grid_text(document, padding->grid) : NULL);

@@ -80,8 +80,8 @@ static void put_rank(archsim_section *table, const archsim_rank *rank, const arc
                 behind->low > 0 ? behind->low : NAN);
     archsim_put(table, "behind_high", NULL, ARCHSIM_CELL_NUMBER,
                 behind->low > 0 ? behind->high : NAN);
-    archsim_put_cell(table, NULL, "Over the best", ARCHSIM_CELL_VALUE,
-                     (archsim_cell){.text = archsim_ratio_text(table->document, *behind)});
+    archsim_put_spelt(table, "Over the best", behind->value,
+                      archsim_ratio_text(table->document, *behind));
 }
 
 /* Shown if some machine is cheaper on another count than the one that it was ranked on. */

@@ -78,8 +78,8 @@ void archsim_put_cost(archsim_section *section, const archsim_bill *cost, const 
     const char *shown = cost ? archsim_cost_text(document, cost) : NULL;
     if (cost && cost->unit && usual->unit && strcmp(cost->unit, usual->unit) == 0)
         shown = archsim_phrase(document, "%s", archsim_charge_text(cost->amount).text);
-    archsim_put_cell(section, NULL, archsim_cost_label(document, usual), ARCHSIM_CELL_VALUE,
-                     (archsim_cell){.text = shown});
+    archsim_put_spelt(section, archsim_cost_label(document, usual), cost ? cost->amount : NAN,
+                      shown);
 }
 
 const char *archsim_ratio_text(archsim_document *document, archsim_ratio ratio)

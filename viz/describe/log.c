@@ -16,7 +16,7 @@ static void put_seconds(archsim_section *table, const char *label, double second
 {
     const char *text =
         archsim_phrase(table->document, "%s", archsim_quantity_format(seconds, ARCHSIM_TIME).text);
-    archsim_put_cell(table, NULL, label, ARCHSIM_CELL_VALUE, (archsim_cell){.text = text});
+    archsim_put_spelt(table, label, seconds, text);
 }
 
 /* A fold has no lane or operation. Among rows that start together it comes first. */

@@ -103,9 +103,11 @@ static void put_option(archsim_document *document, archsim_section *section,
     archsim_put_request(section, option->solver, &option->request);
     if (document->audience == ARCHSIM_FOR_PROGRAMS)
         archsim_put_forecast(section, "makespan_s", NULL, &option->time);
-    archsim_put_spelt(section, "Time", archsim_span(document, option->time.seconds));
-    archsim_put_spelt(section, "90% interval", interval(document, &option->time));
-    archsim_put_spelt(section, "Walltime",
+    archsim_put_spelt(section, "Time", option->time.seconds,
+                      archsim_span(document, option->time.seconds));
+    archsim_put_spelt(section, "90% interval", option->time.low_s,
+                      interval(document, &option->time));
+    archsim_put_spelt(section, "Walltime", (double)option->jobs * option->request.walltime_s,
                       archsim_walltimes(document, option->jobs, option->request.walltime_s));
     archsim_put_cost(section, &option->cost, &document->report->plan->choice->cost);
     archsim_put(section, "charge", NULL, ARCHSIM_CELL_NUMBER, option->charge);

@@ -16,11 +16,6 @@ const char *archsim_span(archsim_document *document, double seconds)
                          : archsim_walltime(document, round(seconds));
 }
 
-void archsim_put_spelt(archsim_section *section, const char *label, const char *text)
-{
-    archsim_put_cell(section, NULL, label, ARCHSIM_CELL_VALUE, (archsim_cell){.text = text});
-}
-
 const char *archsim_grid_text(archsim_document *document, const int64_t grid[3])
 {
     const char *plane = archsim_phrase(document, "%" PRId64 " x %" PRId64, grid[0], grid[1]);
@@ -54,8 +49,8 @@ void archsim_put_wait(archsim_document *document, archsim_section *section,
     archsim_put(section, "wait_bound_s", NULL, ARCHSIM_CELL_SECONDS, known ? wait->bound_s : NAN);
     if (!known)
         return;
-    archsim_put_spelt(section, "Wait", archsim_span(document, wait->median_s));
-    archsim_put_spelt(section, "90% within", archsim_span(document, wait->bound_s));
+    archsim_put_spelt(section, "Wait", wait->median_s, archsim_span(document, wait->median_s));
+    archsim_put_spelt(section, "90% within", wait->bound_s, archsim_span(document, wait->bound_s));
 }
 
 const char *archsim_walltimes(archsim_document *document, int64_t jobs, double each_s)

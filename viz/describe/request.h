@@ -14,9 +14,6 @@ const char *archsim_span(archsim_document *document, double seconds);
 /** "256 x 256 x 128" */
 const char *archsim_grid_text(archsim_document *document, const int64_t grid[3]);
 
-/** Text for people, aligned as numbers are. */
-void archsim_put_spelt(archsim_section *section, const char *label, const char *text);
-
 void archsim_put_request(archsim_section *section, const char *solver,
                          const archsim_plan_request *request);
 void archsim_put_wait(archsim_document *document, archsim_section *section,

@@ -176,9 +176,8 @@ static void put_bounds(archsim_section *table, const char *low_key, const char *
 
 static void put_behind(archsim_section *table, const archsim_series *series)
 {
-    const char *text = archsim_ratio_text(table->document, series->behind);
-    archsim_put_cell(table, NULL, "Over the best", ARCHSIM_CELL_VALUE,
-                     (archsim_cell){.text = text});
+    archsim_put_spelt(table, "Over the best", series->behind.value,
+                      archsim_ratio_text(table->document, series->behind));
 }
 
 static void add_series(archsim_document *document, const archsim_scaling *scaling)

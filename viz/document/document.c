@@ -200,6 +200,12 @@ void archsim_put_value(archsim_section *section, const char *name, const char *t
                      (archsim_cell){.number = numeric ? number : NAN, .text = text});
 }
 
+void archsim_put_spelt(archsim_section *section, const char *label, double number, const char *text)
+{
+    archsim_put_cell(section, NULL, label, ARCHSIM_CELL_VALUE,
+                     (archsim_cell){.number = number, .text = text});
+}
+
 const char *archsim_cell_words(const archsim_column *column, const archsim_cell *cell)
 {
     return holds_text(column->type) && !isfinite(cell->number) ? cell->text : NULL;

@@ -145,6 +145,10 @@ void archsim_put_text(archsim_section *section, const char *key, const char *lab
 /** A column named after a parameter. text is NULL where the row has no value. */
 void archsim_put_value(archsim_section *section, const char *name, const char *text, double number);
 
+/** A figure for people alone, spelt as `text`. A page sorts by its number. */
+void archsim_put_spelt(archsim_section *section, const char *label, double number,
+                       const char *text);
+
 static inline const archsim_cell *archsim_cell_at(const archsim_section *section, size_t row,
                                                   size_t column)
 {

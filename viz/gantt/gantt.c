@@ -1,6 +1,7 @@
 #include "viz/gantt/gantt.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "viz/gantt/ranks.h"
@@ -67,7 +68,13 @@ static bool is_named(const chart *c, size_t lane, size_t stride, double lane_pit
 static const char *rank_label(const chart *c, size_t lane)
 {
     const char *label = c->ranks.labels[lane];
-    return *label && c->width < ARCHSIM_PICTURE_WIDTH ? strchr(label, ' ') + 1 : label;
+    if (!*label || c->width >= ARCHSIM_PICTURE_WIDTH)
+        return label;
+    label = strchr(label, ' ') + 1;
+    const char *rest = strstr(label, " and ");
+    return rest ? archsim_phrase(c->document, "%.*s +%ld", (int)(rest - label), label,
+                                 strtol(rest + 5, NULL, 10))
+                : label;
 }
 
 /* Ranks stand on the left, and then their elements. */
@@ -78,7 +85,7 @@ static void make_room_for_labels(chart *c)
         ranks = fmax(ranks, archsim_text_width(rank_label(c, lane), rank_font));
         elements = fmax(elements, archsim_text_width(c->run->lanes[lane].element, small_font));
     }
-    c->element_room = fmin(elements, fmax(0.28 * c->width - ranks, 0.1 * c->width + 20));
+    c->element_room = fmin(elements, fmax(0.28 * c->width - ranks, 0.1 * c->width + 40));
     c->box.left = ceil(ARCHSIM_PICTURE_MARGIN + ranks + c->element_room + 16);
     c->box.width = c->width - ARCHSIM_PICTURE_MARGIN - c->box.left;
 }

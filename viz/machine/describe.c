@@ -267,10 +267,8 @@ static void add_queues(archsim_document *document, const archsim_batch *batch)
         archsim_put(table, "nodes", "Most nodes", ARCHSIM_CELL_COUNT, queue->most_nodes);
         archsim_put(table, "time_s", NULL, ARCHSIM_CELL_SECONDS, queue->most_time_s);
         double hours = queue->most_time_s / 3600;
-        archsim_put_cell(table, NULL, "Most hours", ARCHSIM_CELL_VALUE,
-                         (archsim_cell){hours, .text = isfinite(hours)
-                                                           ? archsim_phrase(document, "%g", hours)
-                                                           : NULL});
+        archsim_put_spelt(table, "Most hours", hours,
+                          isfinite(hours) ? archsim_phrase(document, "%g", hours) : NULL);
         archsim_put(table, "charge", "Charge a core-hour", ARCHSIM_CELL_NUMBER, queue->charge);
         archsim_put(table, "whole_nodes", NULL, ARCHSIM_CELL_FLAG, queue->whole_nodes);
         archsim_put(table, "restricted", NULL, ARCHSIM_CELL_FLAG, queue->restricted);

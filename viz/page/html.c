@@ -39,7 +39,7 @@ static void write_cell(const archsim_column *column, const archsim_cell *cell, F
     fputs(column->has_words ? "<td class=\"words\"" : "<td", file);
     if (column->type == ARCHSIM_CELL_SHARE && isfinite(cell->number))
         fprintf(file, " class=\"share\" style=\"--share:%.3f\"", fmin(fmax(cell->number, 0), 1));
-    if (!column->has_words && column->type != ARCHSIM_CELL_VALUE && isfinite(cell->number))
+    if (!column->has_words && isfinite(cell->number))
         fprintf(file, " data-n=\"%.12g\"", cell->number); /* to sort by */
     fputc('>', file);
     archsim_write_escaped(file, archsim_cell_show(column->type, cell, &buffer), ARCHSIM_AS_MARKUP);
