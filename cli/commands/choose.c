@@ -1,3 +1,4 @@
+#include "algo/kwave/problem.h"
 #include "archsim/kwave.h"
 #include "cli/common/command.h"
 #include "core/base/array.h"
@@ -5,14 +6,14 @@
 /* In place of ALGORITHM: whichever of k-Wave's solvers suits each machine best. */
 #define FAMILY "kwave"
 
-/* With the machine whose calibration serves where no candidate has one. */
-static const struct {
-    const char *name, *calibrated_on;
-} solvers[] = {{"kwave-omp", "salomon"}, {"kwave-cuda", "anselm"}, {"kwave-mpi", "salomon"}};
+/* The machine whose calibration serves a solver where no candidate has one. */
+static const char *const calibrated_on[] = {[ARCHSIM_KWAVE_OMP] = "salomon",
+                                            [ARCHSIM_KWAVE_CUDA] = "anselm",
+                                            [ARCHSIM_KWAVE_MPI] = "salomon"};
 
 /* What the candidates point to. Unused places are NULL. */
 typedef struct {
-    archsim_algorithm *algorithms[ARCHSIM_COUNT(solvers)];
+    archsim_algorithm *algorithms[ARCHSIM_KWAVE_SOLVERS];
     size_t algorithm_count;
     archsim_machine **machines;
     size_t machine_count;
@@ -29,16 +30,22 @@ static archsim_status load_algorithms(cli_call *call, const archsim_run_options 
 {
     const char *name = call->arguments.operands[0];
     bool is_input = archsim_is_hdf5(name);
-    if (cli_flag(&call->arguments, "solver") || (!is_input && strcmp(name, FAMILY) != 0))
+    const char *solver = cli_text(&call->arguments, "solver");
+    if (solver && !is_input && strcmp(name, FAMILY) == 0) {
+        const archsim_kwave_solver *only;
+        ARCHSIM_TRY(archsim_kwave_solver_find(solver, &only, err));
+        return archsim_algorithm_load(only->name, &held->algorithms[held->algorithm_count++], err);
+    }
+    if (solver || (!is_input && strcmp(name, FAMILY) != 0))
         return cli_load_algorithm(call, name, &held->algorithms[held->algorithm_count++], err);
     ARCHSIM_TRY(cli_outputs_spare(&call->outputs, name, err));
     archsim_kwave_problem problem = {0};
-    for (size_t i = 0; i < ARCHSIM_COUNT(solvers) && !problem.axisymmetric; i++) {
-        if (problem.nz == 1 && i + 1 == ARCHSIM_COUNT(solvers))
+    for (size_t i = 0; i < ARCHSIM_KWAVE_SOLVERS && !problem.axisymmetric; i++) {
+        if (problem.nz == 1 && i == ARCHSIM_KWAVE_MPI)
             break;
         archsim_algorithm **slot = &held->algorithms[held->algorithm_count++];
-        ARCHSIM_TRY(is_input ? archsim_kwave_load(name, solvers[i].name, slot, err)
-                             : archsim_algorithm_load(solvers[i].name, slot, err));
+        ARCHSIM_TRY(is_input ? archsim_kwave_load(name, archsim_kwave_solvers[i].name, slot, err)
+                             : archsim_algorithm_load(archsim_kwave_solvers[i].name, slot, err));
         ARCHSIM_TRY(
             archsim_kwave_problem_of(*slot, run->settings, run->setting_count, &problem, err));
     }
@@ -96,11 +103,11 @@ static archsim_status list_candidates(cli_call *call, holdings *held, archsim_er
             (archsim_candidate){machine, own ? own : find_named(held, NULL, algorithm), algorithm};
     }
     /* A datasheet's time beside another solver's calibrated one would be no fair race. */
-    for (size_t i = 0; use_shipped && each > 1 && i < each; i++) {
+    for (size_t i = 0; use_shipped && each > 1 && i < each && i < ARCHSIM_KWAVE_SOLVERS; i++) {
         if (has_calibration(held, held->algorithms[i]))
             continue;
         ARCHSIM_TRY(archsim_calibration_select(held->machines[0], held->algorithms[i],
-                                               solvers[i].calibrated_on, &held->shipped[i], err));
+                                               calibrated_on[i], &held->shipped[i], err));
         held->candidates[i].calibration = held->shipped[i];
     }
     return ARCHSIM_OK;
@@ -136,7 +143,7 @@ static archsim_status run(cli_call *call, archsim_error *err)
     ARCHSIM_TRY(cli_core_list(call, &options.cores, &options.core_count, err));
     ARCHSIM_TRY(cli_plan_report(call, ARCHSIM_REPORT_CHOICE, err));
 
-    size_t count = arguments->operand_count - 1, most = count * ARCHSIM_COUNT(solvers);
+    size_t count = arguments->operand_count - 1, most = count * ARCHSIM_KWAVE_SOLVERS;
     holdings held = {
         .machines = archsim_arena_alloc(&call->arena, count, sizeof *held.machines),
         .machine_count = count,

@@ -276,6 +276,12 @@ class KWave(CommandTest):
         self.printed(f"validate {desk} {folder}/desk-omp-more.csv --calibration desk.xml "
                      "--max-error 10")
 
+    def test_choose_names_the_solver_that_won_or_was_given(self) -> None:
+        self.assertRegex(self.printed("choose kwave salomon karolina"),
+                         "^kwave-cuda on karolina is fastest")
+        self.assertEqual(self.printed("choose kwave salomon -n 48 --solver mpi"),
+                         self.printed("choose kwave-mpi salomon -n 48"))
+
     def test_choose_tries_every_solver(self) -> None:
         def winners(words: str) -> dict[str, str]:
             ranking = self.result(f"choose {words} --by time")["ranking"]

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "archsim/estimate.h"
+#include "core/study/sweep/series.h"
 #include "viz/describe/describe.h"
 #include "viz/text/number.h"
 
@@ -46,20 +47,13 @@ static const char *point_text(archsim_document *document, const archsim_series *
                           *series->label ? " with " : "", series->label);
 }
 
-static const archsim_point *last_that_fits(const archsim_series *series)
-{
-    const archsim_point *point = series->points + series->point_count - 1;
-    while (point->problem)
-        point--;
-    return point;
-}
-
 /* Of the weak series that reach the most cores, the fastest there. */
 static const archsim_point *best_weak_end(const archsim_scaling *scaling, const archsim_point *best)
 {
     for (size_t i = 0; i < scaling->series_count; i++) {
         const archsim_series *series = &scaling->series[i];
-        const archsim_point *end = series->weak && series->fastest ? last_that_fits(series) : best;
+        const archsim_point *end =
+            series->weak && series->fastest ? archsim_series_last(series) : best;
         if (end->cores > best->cores ||
             (end->cores == best->cores && end->time.seconds < best->time.seconds))
             best = end;
@@ -74,7 +68,7 @@ static void add_answer(archsim_document *document, const archsim_scaling *scalin
     const archsim_series *series = series_of(scaling, point);
     const char *form = " is fastest on";
     if (series->weak && series->point_count > 1) {
-        point = best_weak_end(scaling, last_that_fits(series));
+        point = best_weak_end(scaling, archsim_series_last(series));
         series = series_of(scaling, point);
         form = archsim_phrase(document,
                               series->weak_is_guess
@@ -399,7 +393,7 @@ void archsim_describe_sweep(archsim_document *document)
     if (scaling->runs)
         add_timings(document, scaling, GLANCE_SERIES);
     add_explanations(document, scaling);
-    document->cores = last_that_fits(series_of(scaling, scaling->fastest))->cores;
+    document->cores = archsim_series_last(series_of(scaling, scaling->fastest))->cores;
     archsim_plot_scaling(document, scaling, true);
 }
 

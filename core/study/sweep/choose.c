@@ -309,10 +309,16 @@ static const char *answer(const contest *all)
             winner->verdict == ARCHSIM_TOO_SLOW ? "deadline" : "budget", winner->machine, figures);
     const char *rivals = find_rivals(all);
     const char *merit = all->options->goal == ARCHSIM_BY_COST ? "is cheapest" : "is fastest";
-    return archsim_workspace_printf(all->space, "For %s, %s %s: %s%s%s.", winner->algorithm,
-                                    winner->machine, by_energy ? "takes the least energy" : merit,
-                                    figures, *rivals ? "; but it is too close to call with " : "",
-                                    rivals);
+    bool of_several = false;
+    for (size_t i = 0; i < all->count; i++)
+        of_several |= algorithm_of(all, i) != algorithm_of(all, 0);
+    const char *who = of_several ? archsim_workspace_printf(all->space, "%s on %s",
+                                                            winner->algorithm, winner->machine)
+                                 : archsim_workspace_printf(all->space, "For %s, %s",
+                                                            winner->algorithm, winner->machine);
+    return archsim_workspace_printf(all->space, "%s %s: %s%s%s.", who,
+                                    by_energy ? "takes the least energy" : merit, figures,
+                                    *rivals ? "; but it is too close to call with " : "", rivals);
 }
 
 /* At the slow end of their intervals, so that a guess must win clearly over a measurement. */

@@ -25,7 +25,7 @@ static void compare_with_baseline(const archsim_series *series, archsim_point *p
     point->efficiency = series->weak ? faster : faster / more_cores;
 }
 
-static const archsim_point *last_that_fits(const archsim_series *series)
+const archsim_point *archsim_series_last(const archsim_series *series)
 {
     const archsim_point *point = series->points + series->point_count - 1;
     while (point->problem)
@@ -41,7 +41,7 @@ static const archsim_point *find_stop(const archsim_series *series)
         level++;
     if (2 * level->cores <= series->fastest->cores)
         return level;
-    return last_that_fits(series)->cores > series->fastest->cores ? series->fastest : NULL;
+    return archsim_series_last(series)->cores > series->fastest->cores ? series->fastest : NULL;
 }
 
 void archsim_series_summarise(archsim_series *series, archsim_point *points, size_t count)
@@ -84,7 +84,7 @@ bool archsim_ratio_is_close(archsim_ratio behind)
 
 const archsim_point *archsim_series_limit(const archsim_series *series)
 {
-    return series->knee ? series->knee : last_that_fits(series);
+    return series->knee ? series->knee : archsim_series_last(series);
 }
 
 /* Where a core's time goes. */
@@ -218,7 +218,7 @@ static const char *why_efficiency_falls(const archsim_series *series, const char
 static const char *why_time_stops(const archsim_series *series, const char *sleep,
                                   archsim_workspace *space)
 {
-    const archsim_point *stop = series->stop, *next = stop + 1, *last = last_that_fits(series);
+    const archsim_point *stop = series->stop, *next = stop + 1, *last = archsim_series_last(series);
     while (next->problem || next->cores == stop->cores)
         next++;
     int cause = scaling_cause(series, stop, next);

@@ -20,7 +20,10 @@ archsim_ratio archsim_ratio_between(double value, const archsim_case *a, const a
 /** Whether what lies behind the best by this ratio may be as good. */
 bool archsim_ratio_is_close(archsim_ratio behind);
 
-/* These two are for a series in which some point fits. */
+/* The rest is for a series in which some point fits. */
+
+/** The last point that fits. */
+const archsim_point *archsim_series_last(const archsim_series *series);
 
 /** The knee, else the last point that fits. */
 const archsim_point *archsim_series_limit(const archsim_series *series);
