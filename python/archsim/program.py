@@ -32,6 +32,8 @@ class ArchsimWarning(UserWarning):
 def items(value: Union[Words, Named]) -> list[str]:
     if isinstance(value, (str, bytes, os.PathLike)):
         return [os.fsdecode(value)]
+    if hasattr(value, "columns"):  # iterating would give its headers
+        raise TypeError("archsim reads files; save the data frame with to_csv() and give its path")
     if isinstance(value, Mapping):
         return [f"{name}={','.join(items(item))}" for name, item in value.items()]
     if isinstance(value, Iterable):

@@ -129,6 +129,8 @@ class Package(CommandTest):
         self.assertEqual(self.archsim.sweep(*MODELS, cores=points.cores), sweep)
         with self.assertRaisesRegex(KeyError, "there are: .*points"):
             sweep.table("answer")
+        with self.assertRaisesRegex(TypeError, "to_csv"):
+            self.archsim.estimate(points)
         calibrated = self.archsim.sweep("salomon", "kwave-omp", cores=24)
         ends = calibrated.table("points").loc[0, ["interval_low_s", "interval_high_s"]]
         self.assertEqual(list(ends), calibrated["points"][0]["interval_s"])
