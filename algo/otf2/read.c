@@ -81,7 +81,7 @@ static archsim_status warn_of_gaps(archsim_otf2_archive *archive, archsim_algori
     ARCHSIM_TRY(warn(archive, algorithm, archive->pauses,
                      "not modelled: ", "what a rank did while measurement was off"));
     ARCHSIM_TRY(warn(archive, algorithm, archive->guessed,
-                     "not recorded, so inferred: ", "the sender of a non-blocking receive"));
+                     "not recorded, so inferred: ", "the sender of a receive"));
     return warn(archive, algorithm, archive->spread_out,
                 "not recorded, so taken to be even: ", "the shares of an uneven collective");
 }
@@ -103,6 +103,9 @@ static archsim_status read_as_trace(archsim_otf2_archive *archive, archsim_algor
         written ? archsim_trace_read(&input, out, archive->err) : archsim_no_memory(archive->err);
     free(text);
     ARCHSIM_TRY(status);
+    ((archsim_trace *)(*out)->source_data)->is_binary = true;
+    for (size_t i = 0; i < (*out)->operations.count; i++)
+        (*out)->operations.items[i].location.line = 0;
     (*out)->name = archsim_arena_text(&(*out)->arena, name);
     return (*out)->name ? warn_of_gaps(archive, *out) : archsim_no_memory(archive->err);
 }

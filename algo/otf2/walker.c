@@ -156,6 +156,10 @@ static void end_silent_call(archsim_otf2_walker *w, archsim_otf2_region *region)
                                                                                 : ARCHSIM_OTF2_READ,
                                                   .amount = w->io_bytes,
                                                   .other = w->now - w->call_start});
+    } else if (strcmp(call + (*call == 'i'), "mrecv") == 0) {
+        /* Its message was sent before the probe ended, so even MPI_Imrecv can be awaited now. */
+        archsim_otf2_step step = {ARCHSIM_OTF2_UNKNOWN_RECEIVE, .immediate = true};
+        archsim_otf2_await(w, archsim_otf2_add_step(w, step), ARCHSIM_OTF2_AWAIT);
     } else if (!w->archive->by_scorep && archsim_otf2_call_starts(call, "wait")) {
         await_oldest(w, strcmp(call, "wait") != 0 && strcmp(call, "waitany") != 0);
     } else if (!w->archive->by_scorep && archsim_otf2_call_starts(call, "sendrecv")) {

@@ -122,7 +122,9 @@ static void write_even(const writer *w, const char *action, uint64_t bytes, bool
 /* OTF2 has only each member's totals. */
 static void write_uneven(writer *w, const archsim_otf2_step *step, uint32_t size)
 {
-    uint64_t sent = step->amount, received = step->other;
+    uint64_t sent = step->amount, received = step->other, each = sent / size;
+    bool has_own_share = w->archive->by_scorep && size > 1; /* unless the call was in place */
+    bool is_even = step->collective == OTF2_COLLECTIVE_OP_REDUCE_SCATTER_BLOCK;
     switch (step->collective) {
     case OTF2_COLLECTIVE_OP_GATHERV:
         begin(w, "gatherv");
@@ -137,23 +139,23 @@ static void write_uneven(writer *w, const archsim_otf2_step *step, uint32_t size
         return;
     case OTF2_COLLECTIVE_OP_SCATTERV:
         begin(w, "scatterv");
-        put_each(w, sent / size);
+        put_each(w, has_own_share && sent > received ? (sent - received) / (size - 1) : each);
         put(w, 0);
         put(w, (uint64_t)step->peer);
         break;
     case OTF2_COLLECTIVE_OP_ALLTOALLV:
     case OTF2_COLLECTIVE_OP_ALLTOALLW:
         begin(w, "alltoallv 0");
-        put_each(w, sent / size);
+        put_each(w, each);
         put(w, 0);
         put_each(w, 0);
         break;
     default:
         begin(w, "reducescatter");
-        put_each(w, sent / size);
+        put_each(w, has_own_share && is_even ? block_of(w, sent, size, size - 1) : each);
         put(w, 0);
     }
-    w->archive->spread_out += step->collective != OTF2_COLLECTIVE_OP_REDUCE_SCATTER_BLOCK;
+    w->archive->spread_out += !is_even;
 }
 
 static void write_collective(writer *w, const archsim_otf2_step *step)

@@ -108,7 +108,7 @@ static archsim_request request_of(process *p)
                              .operation =
                                  p->phase->operations[p->action.kind - archsim_action_kinds],
                              .file = trace->ranks[p->number].file,
-                             .line = p->line};
+                             .line = p->replay->trace->is_binary ? 0 : p->line};
 }
 
 static archsim_status compute(process *p, int32_t operation, double flops, bool serial)

@@ -149,6 +149,7 @@ typedef struct {
     archsim_trace_rank *ranks;
     int32_t rank_count;
     bool untagged;     /* as SimGrid wrote them up to 3.19: a wait is for the newest request */
+    bool is_binary;    /* its lines were made from a file that has none */
     int32_t threads;   /* of each rank, when it was recorded */
     double core_flops; /* that turned its seconds into flops; 0 if they were not timed */
     ARCHSIM_ARRAY(archsim_trace_label) labels;

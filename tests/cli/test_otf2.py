@@ -111,17 +111,36 @@ class Archives(CommandTest):
                              self.result("run generic a.txt")["transfer_bytes"])
 
     def test_uneven_collectives(self) -> None:
-        """Each member has 400 bytes for each of the three others, or for the root."""
-        for name, root_sends, other_sends, moved in (
-                ("Gatherv", 400, 400, 3), ("Scatterv", 1600, 0, 3), ("Allgatherv", 1600, 1600, 12),
-                ("Alltoallv", 1600, 1600, 12), ("Reduce_scatter", 1600, 1600, 12)):
-            def program(rank: Rank, name: str = name,
-                        sent: tuple[int, int] = (root_sends, other_sends)) -> None:
+        """Each member has 404 bytes for each of the three others, or for the root."""
+        cases = (  # what Score-P says that the root and the others sent and received
+            ("Gatherv", (404, 1616), (404, 0), 3), ("Scatterv", (1616, 404), (0, 404), 3),
+            ("Allgatherv", (1616, 1616), (1616, 1616), 12),
+            ("Alltoallv", (1616, 1616), (1616, 1616), 12),
+            ("Reduce_scatter", (1616, 1616), (1616, 1616), 12),
+            # In place:
+            ("Scatterv", (1212, 0), (0, 404), 3),
+            ("Reduce_scatter_block", (1212, 1212), (1212, 1212), 12))
+        for i, (name, root, other, moved) in enumerate(cases):
+            def program(rank: Rank, name: str = name, totals: Any = (root, other)) -> None:
                 kind = getattr(otf2.CollectiveOp, name.upper())
                 rank.call(f"MPI_{name}", 1, ("mpi_collective_end", kind, rank.comms[0], 0,
-                                             sent[rank.number > 0], 0))
-            self.archive(name, 4, program)
-            self.assertEqual(self.result(f"run generic {name}")["transfer_bytes"], 400 * moved)
+                                             *totals[rank.number > 0]))
+            self.archive(f"a{i}", 4, program)
+            self.assertEqual(self.result(f"run generic a{i}")["transfer_bytes"], 404 * moved)
+
+    def test_a_probed_message_whose_receive_has_no_event(self) -> None:
+        for call in "MPI_Mrecv", "MPI_Imrecv", "MPI_Unknown":
+            def program(rank: Rank, call: str = call) -> None:
+                if rank.number == 0:
+                    rank.call("work", 10 * MS)
+                    rank.call("MPI_Send", 1, ("mpi_send", 1, rank.comms[0], 5, 8))
+                else:
+                    rank.call(call, 11 * MS)
+                    rank.call("work", 10 * MS)
+            self.archive(call, 2, program)
+        for call in "MPI_Mrecv", "MPI_Imrecv":
+            self.assert_close(self.result(f"run generic {call}")["makespan_s"], 0.02, 1e-3)
+        self.assert_refused("run generic MPI_Unknown", 1, "traces.otf2: rank 1 never receives")
 
     def test_a_synchronous_send_waits_for_its_receive(self) -> None:
         for call, seconds in ("MPI_Send", 0.02), ("MPI_Ssend", 0.03):

@@ -297,8 +297,18 @@ static void fuzz_gpu_output(const fuzz_input *input)
     archsim_probe *probe = calloc(1, sizeof *probe);
     archsim_probe_options options = {.benchmarks = &(archsim_benchmark){.path = input->path},
                                      .benchmark_count = 1};
-    if (probe)
+    if (!probe)
+        return;
+    /* The fit takes as long as a thousand readings. */
+    if (input->size % 64 == 0) {
         archsim_probe_gpus(probe, &options, &err);
+    } else {
+        char *text = strdup(input->bytes);
+        probe->gpus = archsim_arena_alloc(&probe->arena, 1, sizeof *probe->gpus);
+        if (text && probe->gpus)
+            archsim_gpu_output_read(probe, options.benchmarks, text, &err);
+        free(text);
+    }
     archsim_probe_destroy(probe);
 }
 
