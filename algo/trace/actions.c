@@ -256,6 +256,7 @@ static archsim_status find_kind_slowly(archsim_action_parser *parser, const char
             return report_kind(parser, start, word);
         parser->action.kind = archsim_action_named("overlap");
         parser->given = 0;
+        parser->rank->waitall_line = 0;
         ARCHSIM_TRY(archsim_action_pack(parser));
     }
     parser->action.kind = kind;
@@ -279,6 +280,27 @@ static void tally_message(archsim_action_parser *parser)
     if (action->kind->verb != ARCHSIM_VERB_SEND)
         parser->rank->surplus +=
             archsim_figure_whole(action->fields[ARCHSIM_FIELD_FROM]) != ARCHSIM_NO_RANK;
+}
+
+/* SimGrid does not write which requests a waitall ends. One that a later wait names was not. */
+static archsim_status note_waits(const archsim_action_parser *parser)
+{
+    const archsim_action *action = &parser->action;
+    archsim_trace_rank *rank = parser->rank;
+    archsim_verb verb = action->kind->verb;
+    if (action->kind->immediate || verb == ARCHSIM_VERB_OVERLAP)
+        rank->waitall_line = 0;
+    else if (verb == ARCHSIM_VERB_WAIT_ALL && !rank->waitall_line)
+        rank->waitall_line = parser->location->line;
+    if (verb != ARCHSIM_VERB_WAIT || !rank->waitall_line || parser->trace->untagged)
+        return ARCHSIM_OK;
+    archsim_stream *spared = &rank->spared;
+    ARCHSIM_TRY(archsim_stream_reserve(&parser->trace->spool, spared, parser->err));
+    unsigned char *at = archsim_pack(spared->tail + spared->used, (uint64_t)rank->waitall_line);
+    for (int field = ARCHSIM_FIELD_TO; field <= ARCHSIM_FIELD_TAG; field++)
+        at = archsim_pack(at, action->fields[field]);
+    spared->used = (uint32_t)(at - spared->tail);
+    return ARCHSIM_OK;
 }
 
 archsim_status archsim_action_read(archsim_action_parser *parser, const char **position)
@@ -327,6 +349,7 @@ archsim_status archsim_action_read(archsim_action_parser *parser, const char **p
     }
     if (kind->verb >= ARCHSIM_VERB_SEND && kind->verb <= ARCHSIM_VERB_SEND_RECEIVE)
         tally_message(parser);
+    ARCHSIM_TRY(note_waits(parser));
     parser->given &= ~(1U << ARCHSIM_FIELD_UNUSED);
     if (parser->rank->sizes_double && !(parser->given & 1U << ARCHSIM_FIELD_TYPE)) {
         parser->action.fields[ARCHSIM_FIELD_TYPE] = 2 * (uint64_t)ARCHSIM_TRACE_DOUBLE;

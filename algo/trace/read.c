@@ -325,8 +325,10 @@ static archsim_status read_trace(reader *r, archsim_algorithm_input input)
 static void release(void *source_data)
 {
     archsim_trace *trace = source_data;
-    for (int32_t rank = 0; trace->ranks && rank < trace->rank_count; rank++)
+    for (int32_t rank = 0; trace->ranks && rank < trace->rank_count; rank++) {
         free(trace->ranks[rank].stream.tail);
+        free(trace->ranks[rank].spared.tail);
+    }
     archsim_spool_release(&trace->spool);
     free(trace->groups.items);
     free(trace->labels.items);

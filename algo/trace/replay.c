@@ -12,7 +12,7 @@ typedef struct {
     int32_t number;
     int32_t awaited;       /* operations that must end before it goes on */
     archsim_ring *handles; /* that no wait has named yet, oldest first */
-    archsim_cursor cursor;
+    archsim_cursor cursor, spared;
     archsim_action action;
     int line;
     const archsim_trace_phase *phase;
@@ -39,6 +39,7 @@ typedef struct {
     int64_t number;
     double *pair_bytes;
     bool ended, awaited, forgotten;
+    bool spared; /* by waitall, since a wait names it later */
 } handle;
 
 typedef struct replay {
@@ -239,16 +240,19 @@ static void use_group(process *p, size_t number, int32_t member)
 }
 
 /* The oldest handle that the action names, else the oldest whose wildcards allow it. */
-static handle *named_handle(const process *p)
+static handle *named_handle(const process *p, const archsim_trace_figure *fields,
+                            bool may_be_spared)
 {
     if (p->replay->trace->untagged)
         return p->handles ? ARCHSIM_HOLDER(p->handles->previous, handle, ring) : NULL;
-    int32_t from = whole(p, ARCHSIM_FIELD_FROM);
-    int32_t to = whole(p, ARCHSIM_FIELD_TO);
-    int32_t tag = whole(p, ARCHSIM_FIELD_TAG);
+    int32_t from = archsim_figure_whole(fields[ARCHSIM_FIELD_FROM]);
+    int32_t to = archsim_figure_whole(fields[ARCHSIM_FIELD_TO]);
+    int32_t tag = archsim_figure_whole(fields[ARCHSIM_FIELD_TAG]);
     handle *allowed = NULL;
     for (archsim_ring *ring = p->handles; ring; ring = archsim_ring_next(p->handles, ring)) {
         handle *h = ARCHSIM_HOLDER(ring, handle, ring);
+        if (h->spared && !may_be_spared)
+            continue;
         if (tag == ARCHSIM_COLLECTIVE_TAG ? h->to == ARCHSIM_NO_RANK
                                           : h->to == to && h->from == from && h->tag == tag)
             return h;
@@ -261,7 +265,7 @@ static handle *named_handle(const process *p)
 
 static archsim_status wait_or_test(process *p, bool waits)
 {
-    handle *h = named_handle(p);
+    handle *h = named_handle(p, p->action.fields, true);
     p->has_tested |= !waits;
     if (h && (waits || (h->ended && !p->replay->trace->untagged)))
         await(p, h);
@@ -274,6 +278,40 @@ static archsim_status wait_or_test(process *p, bool waits)
                              "rank %d has no isend or irecv to wait for here; write: RANK wait "
                              "src dst tag, after one with that sender, receiver and tag",
                              p->number);
+}
+
+static archsim_status spare_handles(process *p)
+{
+    for (archsim_cursor *spared = &p->spared;;) {
+        if (spared->at == spared->end)
+            ARCHSIM_TRY(archsim_cursor_fill(spared, p->replay->run->err));
+        uint64_t line = 0;
+        const unsigned char *at =
+            spared->at == spared->end ? NULL : archsim_unpack(spared->at, &line);
+        if (!at || line != (uint64_t)p->line)
+            return ARCHSIM_OK;
+        archsim_trace_figure fields[ARCHSIM_FIELDS];
+        for (int field = ARCHSIM_FIELD_TO; field <= ARCHSIM_FIELD_TAG; field++)
+            at = archsim_unpack(at, &fields[field]);
+        spared->at = at;
+        handle *h = named_handle(p, fields, false);
+        if (h)
+            h->spared = true;
+    }
+}
+
+static archsim_status wait_for_all(process *p)
+{
+    if (p->spared.stream->tail)
+        ARCHSIM_TRY(spare_handles(p));
+    p->has_tested = true;
+    for (archsim_ring *ring = p->handles, *next; ring; ring = next) {
+        next = archsim_ring_next(p->handles, ring);
+        handle *h = ARCHSIM_HOLDER(ring, handle, ring);
+        if (!h->spared)
+            await(p, h);
+    }
+    return ARCHSIM_OK;
 }
 
 static void wait_for_any(process *p)
@@ -389,9 +427,7 @@ static archsim_status perform(process *p)
         wait_for_any(p);
         return ARCHSIM_OK;
     case ARCHSIM_VERB_WAIT_ALL:
-        while (p->handles)
-            await(p, ARCHSIM_HOLDER(p->handles, handle, ring));
-        return ARCHSIM_OK;
+        return wait_for_all(p);
     case ARCHSIM_VERB_AWAIT:
     case ARCHSIM_VERB_FORGET:
         return await_numbered(p, kind->verb == ARCHSIM_VERB_FORGET);
@@ -444,7 +480,8 @@ static archsim_status prepare(archsim_engine *engine, archsim_run_context *run, 
                       .phase = trace->phases.items,
                       .comm = r->world,
                       .member = rank,
-                      .cursor = {.spool = &trace->spool, .stream = &trace->ranks[rank].stream}};
+                      .cursor = {.spool = &trace->spool, .stream = &trace->ranks[rank].stream},
+                      .spared = {.spool = &trace->spool, .stream = &trace->ranks[rank].spared}};
     *state = r;
     r->comms = archsim_arena_alloc(&run->arena, trace->groups.count, sizeof *r->comms);
     bool made = r->world && r->comms;
@@ -480,8 +517,10 @@ static double progress(const void *state)
 static void finish(void *state)
 {
     replay *r = state;
-    for (int32_t rank = 0; rank < r->trace->rank_count; rank++)
+    for (int32_t rank = 0; rank < r->trace->rank_count; rank++) {
         free(r->processes[rank].cursor.buffer);
+        free(r->processes[rank].spared.buffer);
+    }
 }
 
 const archsim_source_kind archsim_trace_source = {.prepare = prepare,

@@ -116,6 +116,9 @@ typedef struct {
 
 typedef struct {
     archsim_stream stream;
+    archsim_stream
+        spared;       /* a waitall's line, and the from, to and tag of a wait that follows it */
+    int waitall_line; /* of the first since the rank last began a request; else 0 */
     const char *file;
     int line;            /* of the last action packed */
     bool sizes_double;   /* its default type */

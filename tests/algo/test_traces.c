@@ -83,6 +83,14 @@ static void point_to_point_takes_its_time(void **state)
         {"0 send 1 0 1e5\n1 irecv 0 0 0\n1 test 0 1 0\n1 compute 2e8\n1 test 0 1 0\n1 wait 0 1 0\n",
          0.2},
         {"0 isend -666 0 1e5\n0 recv -666 0 1e5\n0 wait 0 -666 0\n0 compute 1e6\n", 0.001},
+        /* The waitall is for the send alone, so the work overlaps the late message. */
+        {"0 recv 1 0 1e5\n0 sleep 1\n0 send 1 0 1e5\n1 irecv 0 0 1e5\n1 isend 0 0 1e5\n"
+         "1 waitall 26\n1 compute 1e9\n1 wait 0 1 0\n1 compute 1e8\n",
+         1.302},
+        /* This wait is for a later request, so the waitall ends the first. */
+        {"0 sleep 1\n0 send 1 0 1e5\n0 send 1 0 1e5\n1 irecv 0 0 1e5\n1 waitall\n1 compute 1e9\n"
+         "1 irecv 0 0 1e5\n1 wait 0 1 0\n",
+         2.202},
         /* Without tags, as up to SimGrid 3.19. */
         {"0 send 1 1e5\n1 recv 0 1e5\n", 0.101},
         {"0 send 1 1e5 0\n1 Irecv 0 1e5 0\n1 waitAll\n", 0.801},
