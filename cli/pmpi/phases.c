@@ -18,6 +18,8 @@ enum {
     LEAST_WATCHED_NS = 50000,
     SURELY_WATCHED_NS = 5000000,
     WATCHING_SHARE = 200, /* it may take one part in so many of the computation */
+    FIRST_TURN_NS = 2000000,
+    TURN_GROWTH = 3,
     FLUSHING_BYTES = 1 << 19
 };
 
@@ -36,7 +38,7 @@ typedef struct {
 static ARCHSIM_ARRAY(phase) phases;
 static archsim_map phase_numbers;
 static int64_t previous = -1, previous_long = -1, calls_since_long;
-static int64_t computed_ns, watching_ns, first_bytes;
+static int64_t computed_ns, watching_ns, turn_ns, first_bytes;
 static uint64_t draws;
 static bool watching;
 static int64_t touched_bytes = -1, probed_ns, marked_bytes;
@@ -102,6 +104,7 @@ int64_t trace_memory_bytes(void)
 void trace_phases_start(int rank)
 {
     draws = (uint64_t)rank;
+    turn_ns = (int64_t)(FIRST_TURN_NS * (1 + (TURN_GROWTH - 1) * archsim_draw(&draws)));
     first_bytes = trace_memory_bytes();
     start_sampling();
     computing = true;
@@ -140,12 +143,12 @@ static double typical_ns(const phase *p)
 }
 
 /* Watching takes a millisecond or so. Ranks draw different phases, and the longer ones more often.
- */
+ * A short run's set-up would use up its share, so each rank also has turns, ever further apart. */
 static bool is_worth_watching(void)
 {
     if (previous_long < 0 ||
         phases.items[previous_long].calls_to_next_long != calls_since_long + 1 ||
-        WATCHING_SHARE * watching_ns > computed_ns)
+        (WATCHING_SHARE * watching_ns > computed_ns && computed_ns < turn_ns))
         return false;
     const phase *expected = &phases.items[phases.items[previous_long].next_long];
     return expected->probed_ns == 0 &&
@@ -155,6 +158,8 @@ static bool is_worth_watching(void)
 bool trace_phase_begin(void)
 {
     if (is_worth_watching()) {
+        while (turn_ns <= computed_ns)
+            turn_ns *= TURN_GROWTH;
         watching_ns -= trace_clock_ns(CLOCK_THREAD_CPUTIME_ID);
         watching = forget_used_pages();
         watching_ns += trace_clock_ns(CLOCK_THREAD_CPUTIME_ID);
