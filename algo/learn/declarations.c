@@ -8,6 +8,8 @@
 #define LINE(...) archsim_model_line(w, __VA_ARGS__)
 #define TEXT(...) archsim_learner_text(w->learner, __VA_ARGS__)
 
+static const double least_streaming_share = 0.2;
+
 void archsim_model_line(archsim_model_writer *w, const char *format, ...)
 {
     va_list arguments;
@@ -197,6 +199,27 @@ static void write_correction(archsim_model_writer *w, const char *name,
     LINE("<let name=\"%s\" value=\"%s\"/>", name, value);
 }
 
+/* A parameter to fit costs each interval a rerun, which a few short copies are not worth. */
+static void write_memory_passes(archsim_model_writer *w)
+{
+    const archsim_learner *learner = w->learner;
+    double all_s = 0, streaming_s = 0;
+    bool is_used = false;
+    for (size_t i = 0; i < learner->items.count; i++) {
+        const archsim_item *item = learner->items.items[i];
+        bool streams = archsim_item_memory_rate(learner, item) > 0;
+        double seconds =
+            archsim_item_is_time(item) ? item->tallies[learner->largest].amounts[0] : 0;
+        all_s += seconds;
+        streaming_s += streams ? seconds : 0;
+        is_used |= streams;
+    }
+    if (is_used)
+        LINE("<param name=\"memory_passes\" default=\"1\"%s about=\"How often a phase moves the "
+             "memory that it touches\"/>",
+             streaming_s > least_streaming_share * all_s ? " fit=\"1.5\"" : "");
+}
+
 static void write_costs(archsim_model_writer *w)
 {
     archsim_learner *learner = w->learner;
@@ -218,15 +241,7 @@ static void write_costs(archsim_model_writer *w)
              w->steps, learner->warm_up.steps, learner->warm_up.steps,
              learner->warm_up.extra_steps < 0 ? "less" : "more");
     LINE("%s", "");
-    LINE("<param name=\"compute_cost\" default=\"1\" fit=\"1.6\" about=\"The computing, over what "
-         "was recorded\"/>");
-    for (size_t i = 0; i < learner->items.count; i++) {
-        if (archsim_item_memory_rate(learner, learner->items.items[i]) == 0)
-            continue;
-        LINE("<param name=\"memory_passes\" default=\"1\" fit=\"1.5\" about=\"How often a phase "
-             "moves the memory that it touches\"/>");
-        break;
-    }
+    write_memory_passes(w);
     LINE("<param name=\"imbalance\" default=\"%.3f\" min=\"0\" max=\"%g\" about=\"By how much the "
          "slowest rank exceeds the mean\"/>",
          learner->imbalance, floor(100 / archsim_skewed_mean(learner->skew) - 100.5) / 100);

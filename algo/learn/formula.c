@@ -92,6 +92,10 @@ static void consider(search *s, archsim_formula f, double cost, size_t numbers, 
         return;
     double spare = s->count > numbers ? (double)(s->count - numbers) : 1;
     f.score = log(sqrt(solve(s, &f, with_constant) / spare) + s->noise) + cost_weight * cost;
+    /* A loop over the ranks, or over a row of them, makes a whole number of calls for each. */
+    if (s->observed->kind == ARCHSIM_FIT_COUNT && f.procs_power > 0 && f.size_power == 0 &&
+        fabs(f.coefficient - fmax(round(f.coefficient), 1)) > 0.02)
+        f.score += cost_weight * 3;
     if (f.score < s->best.score)
         s->best = f;
 }
@@ -146,7 +150,9 @@ static void offer(search *s, archsim_formula f, double cost)
         consider(s, f, own, numbers, false);
         if (!has_base)
             consider_rim(s, f, own + 0.8);
-        consider(s, f, own + (has_base ? 0.2 : 1.2), numbers + 1, true);
+        /* Beside a constant, a steep power fits any slight rise, and then swamps a large run. */
+        if (f.size_power <= 1)
+            consider(s, f, own + (has_base ? 0.2 : 1.2), numbers + 1, true);
     }
 }
 
@@ -196,6 +202,8 @@ static void offer_all(search *s)
         offer(s, (archsim_formula){.size_power = 1, .logarithm = ARCHSIM_LOG_OF_PROBLEM}, 1.2);
     else
         offer(s, (archsim_formula){.logarithm = ARCHSIM_LOG_OF_PROCS}, 1.5 + 2 * is_halo);
+    if (kind == ARCHSIM_FIT_COUNT) /* as the levels of a multigrid solver */
+        offer(s, (archsim_formula){.logarithm = ARCHSIM_LOG_OF_PROBLEM}, 1.2);
     /* Neighbours grow in number until each part has them all round, and then no more. */
     if (is_halo || kind == ARCHSIM_FIT_DEGREE)
         spread = 4;

@@ -7,6 +7,10 @@
  * round makes every rank a neighbour, so being among the neighbours proves nothing by itself. */
 static const double least_completeness = 0.85;
 
+/* Links round the back have this share of the others' messages at least. With fewer they are a
+ * stranger's, as on the coarse levels of a multigrid solver. */
+static const double least_wrapping = 0.7;
+
 int archsim_grid_direction(const archsim_process_grid *grid, int32_t from, int32_t to)
 {
     int direction = 0;
@@ -36,6 +40,23 @@ int32_t archsim_grid_neighbour(const archsim_process_grid *grid, int32_t rank, i
     return neighbour == rank ? -1 : neighbour;
 }
 
+static bool wraps_evenly(const archsim_process_grid *grid, const archsim_item_tally *tally)
+{
+    archsim_process_grid open = *grid;
+    memset(open.wraps, 0, sizeof open.wraps);
+    double messages[2] = {0}, links[2] = {0};
+    for (size_t i = 0; i < tally->pair_count; i++) {
+        bool wraps = archsim_grid_direction(&open, tally->pairs[i].from, tally->pairs[i].to) < 0;
+        messages[wraps] += tally->pairs[i].messages;
+        links[wraps]++;
+    }
+    /* Two ranks along an axis that wraps are neighbours twice over. */
+    int doubled = 0;
+    for (int axis = 0; axis < ARCHSIM_AXES; axis++)
+        doubled |= grid->sizes[axis] == 2;
+    return messages[1] * links[0] * (1 + doubled) >= least_wrapping * messages[0] * links[1];
+}
+
 /* How many directions the call has on the grid; 0 if it does not fit. */
 static int directions_on(const archsim_process_grid *grid, const archsim_item_tally *tally)
 {
@@ -57,7 +78,8 @@ static int directions_on(const archsim_process_grid *grid, const archsim_item_ta
         }
         links += own;
     }
-    return (double)tally->pair_count >= least_completeness * links ? count : 0;
+    bool is_complete = (double)tally->pair_count >= least_completeness * links;
+    return is_complete && wraps_evenly(grid, tally) ? count : 0;
 }
 
 bool archsim_grid_fits(const archsim_process_grid *grid, const archsim_item_tally *tally)

@@ -52,7 +52,7 @@ typedef struct {
     double calls;
     double speed_ratio; /* of this recording's cores, over those that the model's times are for */
     archsim_trace_event computed; /* since the last call */
-    double longest_s, asleep_s;
+    double longest_s, asleep_s, watched_s;
 } collector;
 
 archsim_item *archsim_item_add(archsim_learner *learner, archsim_item_kind kind, archsim_item *call)
@@ -233,13 +233,14 @@ static bool end_times(collector *c, archsim_item *call, bool overlaps)
         if (!item)
             return false;
         int32_t procs = c->learner->runs[c->run].procs;
+        item->tallies[c->run].watched_s += c->watched_s / procs;
         item->tallies[c->run].touched_bytes += c->computed.bytes / procs;
         item->tallies[c->run].serial_s += c->computed.serial_s / procs;
         if (c->computed.phase && c->computed.phase->function)
             vote(item, c->computed.phase->function, c->computed.seconds);
     }
     c->computed = (archsim_trace_event){0};
-    c->asleep_s = c->longest_s = 0;
+    c->asleep_s = c->longest_s = c->watched_s = 0;
     return true;
 }
 
@@ -339,6 +340,7 @@ static bool tally_event(void *context, const archsim_trace_event *event)
         c->computed.seconds += c->speed_ratio * event->seconds;
         c->computed.serial_s += c->speed_ratio * event->serial_s;
         c->computed.bytes += event->bytes;
+        c->watched_s += event->bytes > 0 ? c->speed_ratio * event->seconds : 0;
         if (event->seconds > c->longest_s) {
             c->longest_s = event->seconds;
             c->computed.phase = event->phase;

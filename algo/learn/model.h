@@ -115,10 +115,11 @@ typedef struct {
     double count;
     /* Summed over the count, and each for one message or rank. A message's are by its side. */
     double amounts[ARCHSIM_SIDES];
-    double messages[ARCHSIM_SIDES]; /* of all ranks, each time */
-    double touched_bytes, serial_s; /* summed likewise */
-    double *rank_s;                 /* a time, for each rank */
-    double *occurrence_s;           /* the same in order, for the mean rank; merging leaves it */
+    double messages[ARCHSIM_SIDES];  /* of all ranks, each time */
+    double serial_s;                 /* summed likewise, */
+    double watched_s, touched_bytes; /* and so is the time whose memory traffic is known */
+    double *rank_s;                  /* a time, for each rank */
+    double *occurrence_s;            /* the same in order, for the mean rank; merging leaves it */
     size_t occurrences, occurrence_room;
     double first, last;      /* where it first and last stood among a rank's calls */
     int32_t members, stride; /* of its group */

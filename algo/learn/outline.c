@@ -6,25 +6,28 @@
 
 static const double minor_share = 0.03; /* of the computing: a time below it joins another */
 
+static void move_share(double *to, double *from, double share)
+{
+    double moved = share * *from;
+    *to += moved;
+    *from -= moved;
+}
+
 static void absorb(const archsim_learner *learner, archsim_item *into, archsim_item *item,
                    const double *shares)
 {
     for (size_t run = 0; run < learner->run_count; run++) {
         archsim_item_tally *to = &into->tallies[run], *from = &item->tallies[run];
-        double share = shares ? shares[run] : 1, moved = 0;
+        double share = shares ? shares[run] : 1;
         for (int side = 0; side < ARCHSIM_SIDES; side++) {
-            to->amounts[side] += moved = share * from->amounts[side];
-            from->amounts[side] -= moved;
+            move_share(&to->amounts[side], &from->amounts[side], share);
             to->messages[side] = fmax(to->messages[side], from->messages[side]);
         }
-        for (int32_t rank = 0; to->rank_s && rank < learner->runs[run].procs; rank++) {
-            to->rank_s[rank] += moved = share * from->rank_s[rank];
-            from->rank_s[rank] -= moved;
-        }
-        to->touched_bytes += moved = share * from->touched_bytes;
-        from->touched_bytes -= moved;
-        to->serial_s += moved = share * from->serial_s;
-        from->serial_s -= moved;
+        for (int32_t rank = 0; to->rank_s && rank < learner->runs[run].procs; rank++)
+            move_share(&to->rank_s[rank], &from->rank_s[rank], share);
+        move_share(&to->watched_s, &from->watched_s, share);
+        move_share(&to->touched_bytes, &from->touched_bytes, share);
+        move_share(&to->serial_s, &from->serial_s, share);
         to->count += archsim_item_is_time(into) ? 0 : from->count;
         to->members = from->members > to->members ? from->members : to->members;
         to->beyond_root |= from->beyond_root;
@@ -260,7 +263,9 @@ static bool split_root(archsim_learner *learner, archsim_item *item)
         double excess_s = fmax(tally->rank_s[0] - others_s, 0);
         root->tallies[run].amounts[0] = excess_s;
         root->tallies[run].count = tally->count;
-        tally->touched_bytes *= excess_s > 0 ? others_s / tally->amounts[0] : 1;
+        double kept = excess_s > 0 ? others_s / tally->amounts[0] : 1;
+        tally->watched_s *= kept;
+        tally->touched_bytes *= kept;
         tally->rank_s[0] -= excess_s;
         tally->amounts[0] -= excess_s / procs;
     }

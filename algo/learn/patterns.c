@@ -76,14 +76,15 @@ static archsim_rank_pair *find_pair(const archsim_item_tally *tally, int32_t fro
     return NULL;
 }
 
-/* The call happens as often as the median pair has a message. `room` has a place for each pair. */
-static void count_rounds(archsim_item_tally *tally, double *room)
+/* The call happens as often as the pair at that quantile has a message. `room` has a place for each
+ * pair. */
+static void count_rounds(archsim_item_tally *tally, double quantile, double *room)
 {
     for (size_t i = 0; i < tally->pair_count; i++)
         room[i] = tally->pairs[i].messages / fmax(tally->pairs[i].uses, 1);
-    tally->count = tally->pair_count
-                       ? ceil(gsl_stats_select(room, 1, tally->pair_count, tally->pair_count / 2))
-                       : 0;
+    size_t place = (size_t)(quantile * (double)tally->pair_count);
+    tally->count =
+        tally->pair_count ? ceil(gsl_stats_select(room, 1, tally->pair_count, place)) : 0;
 }
 
 static void tally_star(archsim_item_tally *tally, int32_t procs)
@@ -182,7 +183,7 @@ static void tally_on_grid(const archsim_item *call, const archsim_recorded_run *
                 pair->uses++;
         }
     }
-    count_rounds(tally, room);
+    count_rounds(tally, 0.5, room);
     tally->count /= share;
     for (size_t i = 0; i < tally->pair_count; i++) {
         const archsim_rank_pair *pair = &tally->pairs[i];
@@ -226,7 +227,8 @@ static void tally_messages(const archsim_learner *learner, archsim_item *call, d
             tally_on_grid(call, &learner->runs[run], tally, room);
             continue;
         }
-        count_rounds(tally, room);
+        /* Without a grid, only the nearest neighbours need be in every round. */
+        count_rounds(tally, call->kind == ARCHSIM_ITEM_NEIGHBOURS ? 0.9 : 0.5, room);
         if (tally->pair_count > 0)
             tally_others(call, tally, learner->runs[run].procs);
     }

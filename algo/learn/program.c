@@ -11,18 +11,24 @@ static const double harmless_bytes_s = 5e8;
 
 static const char *const side_names[ARCHSIM_SIDES] = {"", "x", "y", "xy", "z", "xz", "yz", "xyz"};
 
-/* From the largest part that was recorded, where whole pages and the libraries' weigh least. */
+/* Large parts count most, since whole pages and the libraries' weigh least in them. What was
+ * watched speaks for at most as much again that was not. */
 double archsim_item_memory_rate(const archsim_learner *learner, const archsim_item *item)
 {
-    double size = 0, bytes_s = 0;
-    for (size_t run = 0; run < learner->run_count; run++) {
-        const archsim_item_tally *tally = &item->tallies[run];
-        if (tally->touched_bytes > 0 && tally->amounts[0] > 0 && run != learner->left_out &&
-            learner->runs[run].size > size) {
-            size = learner->runs[run].size;
-            bytes_s = tally->touched_bytes / tally->amounts[0];
-        }
+    double bytes = 0, watched_s = 0, all_s = 0;
+    for (size_t i = 0; i < learner->run_count; i++) {
+        const archsim_recorded_run *run = &learner->runs[i];
+        const archsim_item_tally *tally = &item->tallies[i];
+        if (i == learner->left_out || !(tally->watched_s > 0))
+            continue;
+        double weight = run->procs * run->size;
+        double modelled_s = archsim_schedule_count(learner, &item->schedule, i) *
+                            archsim_formula_value(learner, item->formulas, run, run->procs);
+        bytes += weight * tally->touched_bytes;
+        watched_s += weight * modelled_s * tally->watched_s / tally->amounts[0];
+        all_s += weight * modelled_s;
     }
+    double bytes_s = all_s > 0 ? bytes / fmax(watched_s, all_s / 2) : 0;
     return bytes_s > harmless_bytes_s ? bytes_s : 0;
 }
 
@@ -195,12 +201,12 @@ static void write_time(archsim_model_writer *w, const archsim_item *item)
     if (item->kind == ARCHSIM_ITEM_SLEEP)
         LINE("<sleep name=\"sleep\" time=\"%s\"/>", time);
     else if (item->kind == ARCHSIM_ITEM_ROOT)
-        LINE("<if test=\"rank == 0\"><compute name=\"%s on rank 0\" time=\"compute_cost * %s\" "
+        LINE("<if test=\"rank == 0\"><compute name=\"%s on rank 0\" time=\"%s\" "
              "serial=\"true\"/></if>",
              name_of(w, item), time);
     else
-        LINE("<compute name=\"%s\" time=\"%s * %s\"%s/>", name_of(w, item),
-             item->in_setup ? "compute_cost" : "pace", time,
+        LINE("<compute name=\"%s\" time=\"%s%s\"%s/>", name_of(w, item),
+             item->in_setup ? "" : "pace * ", time,
              bytes_s == 0 ? ""
                           : TEXT(" bytes=\"memory_passes * %s\"",
                                  archsim_formula_text(w->learner, item->formulas, bytes_s,
@@ -406,7 +412,7 @@ static void write_process_head(archsim_model_writer *w)
     LINE("<let name=\"slowness\" value=\"1 + imbalance * %s\"/>",
          skew == 1 ? "(rank * 3 % 8 / 3.5 - 1)"
                    : TEXT("((rank * 3 %% 8 / 7) ^ %g - %.4f) / %.4f", skew, mean, 1 - mean));
-    LINE("<let name=\"pace\" value=\"compute_cost * slowness%s%s * (1 + serial_share * (threads - "
+    LINE("<let name=\"pace\" value=\"slowness%s%s * (1 + serial_share * (threads - "
          "1))\"/>",
          learner->time_correction.count ? " * time_factor" : "",
          learner->warm_up.steps > 0 ? " * warm_up" : "");

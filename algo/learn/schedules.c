@@ -4,7 +4,8 @@
 #include "algo/learn/model.h"
 
 enum {
-    MOST_PERIODS_TRIED = 400
+    MOST_PERIODS_TRIED = 400,
+    MOST_ANCHORS_TRIED = 4
 };
 
 static const double tolerated_misfit = 0.03;
@@ -83,15 +84,16 @@ static int find_steps_label(const archsim_learner *learner)
     return best;
 }
 
-/* The item that recurs in every recording, and has most computing. */
-static const archsim_item *find_anchor(const archsim_learner *learner)
+/* The item that has most computing, of those that recur, but less often than `too_often`. */
+static const archsim_item *find_anchor(const archsim_learner *learner, double too_often)
 {
     const archsim_item *anchor = NULL;
     double most_s = 0;
     for (size_t i = 0; i < learner->items.count; i++) {
         const archsim_item *item = learner->items.items[i];
         double seconds = item->merged ? 0 : weight_s(learner, item);
-        if (seconds > most_s && counted(item)->tallies[learner->largest].count >= 2) {
+        double count = counted(item)->tallies[learner->largest].count;
+        if (seconds > most_s && count >= 2 && count < too_often) {
             most_s = seconds;
             anchor = counted(item);
         }
@@ -177,13 +179,18 @@ static void consider_periods(search *s, int64_t each, int extra)
     }
 }
 
+static bool interleave(const archsim_item_tally *own, const archsim_item_tally *loop)
+{
+    return own->count >= 2 && own->last > loop->first && own->first < loop->last;
+}
+
 /* An item's place tells the loop from the set-up, unless its counts are evidence enough. */
 static void place(search *s, const archsim_item *anchor)
 {
     const archsim_item_tally *own = &s->item->tallies[s->longest];
     const archsim_item_tally *loop = anchor ? &anchor->tallies[s->longest] : own;
     double steps = s->learner->runs[s->longest].steps;
-    s->inside = anchor && own->count >= 2 && own->last > loop->first && own->first < loop->last;
+    s->inside = anchor && interleave(own, loop);
     if (s->inside && 2 * own->count <= steps + 2)
         s->gap =
             (own->last - own->first) / (own->count - 1) * (steps - 1) / (loop->last - loop->first);
@@ -230,10 +237,8 @@ static void schedule_item(const archsim_learner *learner, const archsim_item *an
     item->schedule = s.best;
 }
 
-void archsim_schedules_find(archsim_learner *learner)
+static void schedule_all(archsim_learner *learner, const archsim_item *anchor)
 {
-    const archsim_item *anchor = find_anchor(learner);
-    learner->steps_label = anchor ? find_steps_label(learner) : ARCHSIM_NO_LABEL;
     for (size_t run = 0; run < learner->run_count; run++) {
         archsim_recorded_run *recorded = &learner->runs[run];
         recorded->steps = learner->steps_label != ARCHSIM_NO_LABEL
@@ -255,4 +260,45 @@ void archsim_schedules_find(archsim_learner *learner)
     }
     for (size_t i = 0; i < learner->items.count; i++)
         learner->items.items[i]->schedule = counted(learner->items.items[i])->schedule;
+}
+
+/* The largest share of a recording's computing that the schedules miscount, or put before the loop
+ * although it recurs within. */
+static double miscounted(const archsim_learner *learner, const archsim_item *anchor)
+{
+    double largest = 0;
+    for (size_t run = 0; run < learner->run_count; run++) {
+        double all_s = 0, wrong_s = 0;
+        for (size_t i = 0; i < learner->items.count; i++) {
+            const archsim_item *item = learner->items.items[i];
+            const archsim_item_tally *own = &counted(item)->tallies[run];
+            if (item->merged || !archsim_item_is_time(item) || own->count == 0)
+                continue;
+            double count = archsim_schedule_count(learner, &item->schedule, run);
+            double wrong = item->schedule.varies ? 0 : fabs(count / own->count - 1);
+            if (interleave(own, &anchor->tallies[run]) && item->schedule.before > 2 &&
+                2 * (double)item->schedule.before > own->count)
+                wrong = 1;
+            all_s += item->tallies[run].amounts[0];
+            wrong_s += wrong * item->tallies[run].amounts[0];
+        }
+        largest = fmax(largest, all_s > 0 ? wrong_s / all_s : 0);
+    }
+    return largest;
+}
+
+/* The costliest part may be an inner loop whose length varies, as over the levels of a multigrid
+ * solver. Rarer parts then have no period, and one of those counts the steps. */
+void archsim_schedules_find(archsim_learner *learner)
+{
+    const archsim_item *anchor = find_anchor(learner, INFINITY), *outer = anchor;
+    learner->steps_label = anchor ? find_steps_label(learner) : ARCHSIM_NO_LABEL;
+    for (int depth = 0; outer && depth < MOST_ANCHORS_TRIED; depth++) {
+        schedule_all(learner, outer);
+        if (learner->steps_label != ARCHSIM_NO_LABEL ||
+            miscounted(learner, outer) <= tolerated_misfit)
+            return;
+        outer = find_anchor(learner, outer->tallies[learner->largest].count / 1.5);
+    }
+    schedule_all(learner, anchor);
 }

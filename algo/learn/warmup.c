@@ -94,6 +94,7 @@ static void take_out(const archsim_learner *learner, archsim_item *item)
         double factor = 1 + learner->warm_up.extra_steps /
                                 fmax(learner->runs[run].steps, learner->warm_up.steps);
         tally->amounts[0] /= factor;
+        tally->watched_s /= factor;
         tally->touched_bytes /= factor;
         tally->serial_s /= factor;
         for (int32_t rank = 0; rank < learner->runs[run].procs; rank++)

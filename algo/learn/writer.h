@@ -24,7 +24,8 @@ const char *archsim_model_count(archsim_learner *learner, const archsim_formula 
 
 bool archsim_model_has(const archsim_learner *learner, archsim_item_kind kind);
 
-/** The bytes that a computation touches in a second, if they could limit it anywhere; else 0. */
+/** The bytes that a computation touches in a second of its formula, if they could limit it
+ * anywhere; else 0. */
 double archsim_item_memory_rate(const archsim_learner *learner, const archsim_item *item);
 
 void archsim_model_write_procedures(archsim_model_writer *writer);

@@ -176,6 +176,24 @@ def mesh(r: Rank, n: int, steps: int) -> None:
         r.wait("wait")
 
 
+def levels(r: Rank, n: int, steps: int, far: bool = False) -> None:
+    """Multigrid on n x n points for each rank. If `far`, the coarsest levels link all ranks."""
+    for _ in range(steps):
+        for level in range(round(math.log2(n * n * r.procs) / 2)):
+            peers = [r.beside(way) for way in itertools.product((-1, 0, 1), repeat=2)]
+            for peer in range(r.procs) if far and n >> level < 2 else peers:
+                r.message("post", "irecv", peer)
+                r.message("send", "isend", peer, 800)
+            r.wait("wait")
+            r.work(1e-8 * (n >> level) ** 2)
+        r.work(2e-9 * n * n)
+        r.call("residual", "allreduce 8 0")
+
+
+def far_levels(r: Rank, n: int, steps: int) -> None:
+    levels(r, n, steps, True)
+
+
 def relay(r: Rank, n: int, steps: int) -> None:
     """One rank works at a time."""
     for _ in range(steps):
@@ -291,6 +309,15 @@ class MadeUp(Learning):
         self.assertIn("follow no process grid", found["warnings"][0])
         self.assertGreater(found["error_factor"], 1.2)
         self.assert_predicts(mesh, (100, 4000, 5), 0.15, 0.05)
+
+    def test_a_step_is_not_an_inner_loop_of_varying_length(self) -> None:
+        found = self.learn(levels, [(9, 21, 10), (16, 128, 10), (16, 512, 10)], "n")
+        self.assertIn("which ran 10 times", found["loop"])
+        self.assert_predicts(levels, (36, 680, 4), 0.15, 0.05)
+
+    def test_a_coarse_level_that_links_all_ranks_is_no_torus(self) -> None:
+        found = self.learn(far_levels, [(9, 64, 4), (9, 256, 6), (4, 256, 4)])
+        self.assertNotIn("wraps round", found["ranks"])
 
     def test_the_advice_has_the_target_s_size_for_each_rank(self) -> None:
         runs = [(9, 300, 4), (16, 800, 6)]
