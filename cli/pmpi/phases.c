@@ -168,9 +168,13 @@ bool trace_phase_begin(void)
     return watching;
 }
 
-void trace_phase_pause(int64_t all_ns)
+void trace_sampling_pause(void)
 {
     computing = false;
+}
+
+void trace_phase_pause(int64_t all_ns)
+{
     computed_ns += all_ns;
     if (!watching)
         return;

@@ -16,6 +16,9 @@ bool trace_phase_begin(void);
 /** It enters MPI again, after so much CPU time of all its threads. */
 void trace_phase_pause(int64_t all_ns);
 
+/** Before the clocks are read for that, so that no sample names the tracer's own code. */
+void trace_sampling_pause(void);
+
 /** The number of the phase that ends at this site; -1 when memory runs out. */
 int64_t trace_phase_end(trace_site site, int64_t all_ns);
 

@@ -137,6 +137,7 @@ static void keep(trace_lap lap)
 static void end_computation(void)
 {
     int64_t longest_queued_ns = self.longest_queued_ns;
+    trace_sampling_pause();
     trace_lap lap = next_lap();
     /* On a crowded core, a lock in the kernel may wait as long for its holder as a rank does for
      * its turn. That is rare, and a program's own sleeps recur or are longer. */
