@@ -34,6 +34,7 @@ typedef struct archsim_loop_survey {
     ARCHSIM_ARRAY(feature) features;
     int32_t *first_feature; /* for each instruction of the body, and one past the last */
     uint64_t *shared; /* for each: the locals that follow from the index, alike on all ranks */
+    ARCHSIM_ARRAY(int32_t) deciding; /* instructions with features, or with a value for one */
     ARCHSIM_ARRAY(const archsim_strand *) strands;
     archsim_strand *copy;
     archsim_map known; /* signatures, by all that the index contributes */
@@ -70,7 +71,8 @@ static uint64_t key_of(survey *s, int64_t index)
     begin_iteration(s, s->strands.items[0], index);
     archsim_env env = {s->program->run->globals, s->copy->locals, 0};
     uint64_t key = 0;
-    for (int32_t at = 0; at < s->end - s->body; at++) {
+    for (size_t n = 0; n < s->deciding.count; n++) {
+        int32_t at = s->deciding.items[n];
         const archsim_instruction *instruction = &s->enter[2 + at];
         const archsim_step *step = instruction->step;
         if (instruction->opcode == ARCHSIM_DO_LET) {
@@ -99,9 +101,9 @@ static archsim_status signature_of(archsim_classifier *classifier, int64_t index
                                    uint64_t *signature)
 {
     survey *s = ARCHSIM_HOLDER(classifier, survey, classifier);
-    bool may_recur = !s->draws && s->strands.count > 1;
+    bool may_recur = !s->draws && (s->strands.count > 1 || s->known.count < MOST_KNOWN);
     uint64_t key = may_recur ? key_of(s, index) : 0;
-    int64_t known = archsim_map_find(&s->known, key);
+    int64_t known = may_recur ? archsim_map_find(&s->known, key) : -1;
     *signature = (uint64_t)known;
     if (known >= 0)
         return ARCHSIM_OK;
@@ -235,6 +237,26 @@ static bool list_features(survey *s, const archsim_instruction *instruction, dep
     return true;
 }
 
+static bool list_deciding(survey *s)
+{
+    const archsim_instruction *body = s->enter + 2;
+    uint64_t needed = 0;
+    for (size_t i = 0; i < s->features.count; i++)
+        needed |= archsim_expr_locals(s->features.items[i].expr);
+    for (int32_t at = s->end - s->body; at-- > 0;) {
+        if (body[at].opcode == ARCHSIM_DO_LET && needed >> body[at].step->slot & 1)
+            needed |= archsim_expr_locals(body[at].step->value);
+    }
+    for (int32_t at = 0; at < s->end - s->body; at++) {
+        bool decides = body[at].opcode == ARCHSIM_DO_LET
+                           ? needed >> body[at].step->slot & 1
+                           : s->first_feature[at + 1] > s->first_feature[at];
+        if (decides && !archsim_array_push(&s->deciding, at))
+            return false;
+    }
+    return true;
+}
+
 static bool synchronises(const archsim_step *step)
 {
     for (; step; step = step->next) {
@@ -280,7 +302,7 @@ static bool make_survey(archsim_program *program, int32_t entry, archsim_loop_tr
     s->shared[length] = ~d.uneven;
     if (s->features.count > 0 || traits->reads_index)
         traits->classifier = &s->classifier;
-    return true;
+    return list_deciding(s);
 }
 
 static bool is_exchange_of_all(const archsim_program *program, const archsim_step *step)
@@ -328,6 +350,7 @@ void archsim_loops_release(archsim_program *program)
 {
     for (survey *s = program->surveys; s; s = s->next) {
         free(s->features.items);
+        free(s->deciding.items);
         free(s->strands.items);
         archsim_map_clear(&s->known);
     }
