@@ -4,7 +4,9 @@
 #include "algo/learn/model.h"
 
 static const double longest_edge = 20000; /* a label that never varies and is larger counts items */
-static const double steps_misfit = 0.05;  /* that a formula for the number of steps may have */
+
+/* That a formula for the number of steps may have: more if a label is a factor of it. */
+static const double steps_misfit = 0.01, labelled_steps_misfit = 0.05;
 
 void archsim_shape_apply(const archsim_learner *learner, archsim_recorded_run *run)
 {
@@ -246,8 +248,35 @@ static void find_serial_share(archsim_learner *learner)
     learner->serial_share = all_s > 0 ? serial_s / all_s : 0;
 }
 
-/* A solver's steps may grow with the problem and then meet a limit. If no formula has them all, the
- * largest problem is the best guide. */
+static const archsim_recorded_run *largest_problem_below(const archsim_learner *learner,
+                                                         double limit)
+{
+    const archsim_recorded_run *found = NULL;
+    for (const archsim_recorded_run *run = learner->runs; run < learner->runs + learner->run_count;
+         run++) {
+        if (run != &learner->runs[learner->left_out] && run->size * run->procs < limit &&
+            (!found || run->size * run->procs > found->size * found->procs))
+            found = run;
+    }
+    return found;
+}
+
+/* The largest problems are the best guide to steps that no formula has: they have met a limit, or
+ * they grow with the problem's edge or its square, as a stable time step makes them. */
+static archsim_formula extend_steps(const archsim_learner *learner)
+{
+    const archsim_recorded_run *last = largest_problem_below(learner, INFINITY);
+    double problem = last->size * last->procs, dimensions = learner->shape.dimensions, power = 0;
+    const archsim_recorded_run *before = largest_problem_below(learner, problem / 1.5);
+    if (before)
+        power = log(last->steps / before->steps) / log(problem / (before->size * before->procs));
+    power = fmin(fmax(round(power * dimensions), 0), 2) / dimensions;
+    return (archsim_formula){.coefficient = last->steps / pow(problem, power),
+                             .size_power = power,
+                             .procs_power = power,
+                             .label = ARCHSIM_NO_LABEL};
+}
+
 static archsim_formula fit_steps(const archsim_learner *learner)
 {
     archsim_observations steps = {.kind = ARCHSIM_FIT_COUNT};
@@ -255,19 +284,15 @@ static archsim_formula fit_steps(const archsim_learner *learner)
         steps.values[run] = learner->runs[run].steps;
         steps.members[run] = learner->runs[run].procs;
     }
-    archsim_formula fitted = archsim_formula_fit(learner, &steps),
-                    plain = {.label = ARCHSIM_NO_LABEL};
-    double misfit = 0, largest = 0;
+    archsim_formula fitted = archsim_formula_fit(learner, &steps);
+    double misfit = fitted.label == ARCHSIM_NO_LABEL ? steps_misfit : labelled_steps_misfit;
     for (size_t i = 0; i < learner->run_count; i++) {
         const archsim_recorded_run *run = &learner->runs[i];
-        if (i == learner->left_out)
-            continue;
         double value = archsim_formula_value(learner, &fitted, run, run->procs);
-        misfit = fmax(misfit, fabs(value / run->steps - 1));
-        plain.coefficient = run->size * run->procs > largest ? run->steps : plain.coefficient;
-        largest = fmax(largest, run->size * run->procs);
+        if (i != learner->left_out && fabs(value - run->steps) > 0.5 + misfit * run->steps)
+            return extend_steps(learner);
     }
-    return misfit > steps_misfit ? plain : fitted;
+    return fitted;
 }
 
 static void fit_amounts(const archsim_learner *learner, archsim_item *item)

@@ -272,6 +272,12 @@ class MadeUp(Learning):
         self.learn(torus, [(9, 200, 10), (16, 400, 20), (9, 800, 30), (16, 1600, 30)], "n")
         self.assertIn('<param name="steps" default="30"', self.read("model.xml"))
 
+    def test_steps_that_grow_with_the_edge(self) -> None:
+        self.learn(torus, [(9, 200, 6), (16, 400, 16), (9, 800, 36), (16, 1600, 76)], "n")
+        self.record("large", torus, (36, 6400, 316))
+        self.assert_close(self.result("run karolina model.xml -n 36 -D n=6400")["transfers"],
+                          self.result("run karolina large")["transfers"], 0.05)
+
     def test_ghosts_that_are_passed_on_and_a_warm_up(self) -> None:
         found = self.learn(ghosts, [(8, 20, 20), (18, 24, 10), (27, 21, 20)])
         self.assertIn("a warm-up of 4", found["loop"])
