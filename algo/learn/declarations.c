@@ -8,8 +8,6 @@
 #define LINE(...) archsim_model_line(w, __VA_ARGS__)
 #define TEXT(...) archsim_learner_text(w->learner, __VA_ARGS__)
 
-static const double least_streaming_share = 0.2;
-
 void archsim_model_line(archsim_model_writer *w, const char *format, ...)
 {
     va_list arguments;
@@ -199,27 +197,6 @@ static void write_correction(archsim_model_writer *w, const char *name,
     LINE("<let name=\"%s\" value=\"%s\"/>", name, value);
 }
 
-/* A parameter to fit costs each interval a rerun, which a few short copies are not worth. */
-static void write_memory_passes(archsim_model_writer *w)
-{
-    const archsim_learner *learner = w->learner;
-    double all_s = 0, streaming_s = 0;
-    bool is_used = false;
-    for (size_t i = 0; i < learner->items.count; i++) {
-        const archsim_item *item = learner->items.items[i];
-        bool streams = archsim_item_memory_rate(learner, item) > 0;
-        double seconds =
-            archsim_item_is_time(item) ? item->tallies[learner->largest].amounts[0] : 0;
-        all_s += seconds;
-        streaming_s += streams ? seconds : 0;
-        is_used |= streams;
-    }
-    if (is_used)
-        LINE("<param name=\"memory_passes\" default=\"1\"%s about=\"How often a phase moves the "
-             "memory that it touches\"/>",
-             streaming_s > least_streaming_share * all_s ? " fit=\"1.5\"" : "");
-}
-
 static void write_costs(archsim_model_writer *w)
 {
     archsim_learner *learner = w->learner;
@@ -241,7 +218,6 @@ static void write_costs(archsim_model_writer *w)
              w->steps, learner->warm_up.steps, learner->warm_up.steps,
              learner->warm_up.extra_steps < 0 ? "less" : "more");
     LINE("%s", "");
-    write_memory_passes(w);
     LINE("<param name=\"imbalance\" default=\"%.3f\" min=\"0\" max=\"%g\" about=\"By how much the "
          "slowest rank exceeds the mean\"/>",
          learner->imbalance, floor(100 / archsim_skewed_mean(learner->skew) - 100.5) / 100);
@@ -279,6 +255,15 @@ static void write_provenance(archsim_model_writer *w, double deviation)
          timed->scalar_per_s > 0 ? TEXT(" scalar=\"%.4g/s\"", timed->scalar_per_s) : "");
     LINE("<%s of=\"model\" factor=\"%.3f\"/>", learner->run_count > 1 ? "measured" : "assumed",
          exp(deviation));
+    LINE("<!-- On another machine the program has another build, too. -->");
+    LINE("<assumed of=\"compute\" factor=\"1.45\"/>");
+    for (size_t i = 0; i < learner->items.count; i++) {
+        if (archsim_item_memory_rate(learner, learner->items.items[i]) == 0)
+            continue;
+        LINE("<!-- A phase may move the memory that it touches more than once. -->");
+        LINE("<assumed of=\"memory\" factor=\"1.6\"/>");
+        break;
+    }
     LINE("<range name=\"procs\" low=\"%d\" high=\"%d\"/>", fewest,
          learner->runs[learner->largest].procs);
     LINE("<range name=\"threads\" low=\"%d\" high=\"%d\"/>", fewest_threads, most_threads);

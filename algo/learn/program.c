@@ -207,10 +207,10 @@ static void write_time(archsim_model_writer *w, const archsim_item *item)
     else
         LINE("<compute name=\"%s\" time=\"%s%s\"%s/>", name_of(w, item),
              item->in_setup ? "" : "pace * ", time,
-             bytes_s == 0 ? ""
-                          : TEXT(" bytes=\"memory_passes * %s\"",
-                                 archsim_formula_text(w->learner, item->formulas, bytes_s,
-                                                      ARCHSIM_SIZE, "procs")));
+             bytes_s == 0
+                 ? ""
+                 : TEXT(" bytes=\"%s\"", archsim_formula_text(w->learner, item->formulas, bytes_s,
+                                                              ARCHSIM_SIZE, "procs")));
 }
 
 static void write_collective(archsim_model_writer *w, const archsim_item *call,

@@ -94,7 +94,8 @@ static bool all_runs_beyond_reach(const archsim_fit_problem *problem,
     return true;
 }
 
-/* The case that a speed decides most of, unless marked parameters can stand for that speed. */
+/* The case that a speed decides most of, unless marked parameters can stand for that speed. The
+ * machine's cannot, if the algorithm states a doubt of its own about it. */
 static archsim_status find_uncovered(const archsim_fit_problem *problem,
                                      const archsim_surrogate *at_priors, archsim_speed_kind kind,
                                      archsim_case **most_exposed, archsim_error *err)
@@ -105,7 +106,7 @@ static archsim_status find_uncovered(const archsim_fit_problem *problem,
         unsigned kinds;
         ARCHSIM_TRY(
             archsim_param_speed_kinds(measured->study, (archsim_param_ref){true, i}, &kinds, err));
-        if (kinds >> kind & 1)
+        if (kinds >> kind & 1 && !measured->study->algorithm->provenance.speeds[kind].stated)
             return ARCHSIM_OK;
     }
     double largest = UNCOVERED_SHARE;

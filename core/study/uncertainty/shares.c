@@ -216,6 +216,8 @@ archsim_status archsim_speed_priors(archsim_study_context *study, archsim_case *
     double timed = kinds & ARCHSIM_WORK_UNSCALED  ? UNSCALED_DEVIATION
                    : kinds & ARCHSIM_WORK_CARRIED ? CARRIED_DEVIATION
                                                   : least;
+    if (kinds & ARCHSIM_WORK_CARRIED)
+        timed = fmax(timed, study->algorithm->provenance.speeds[ARCHSIM_SPEED_COMPUTE].deviation);
     double other = kinds & ARCHSIM_WORK_COUNTED ? deviations[ARCHSIM_SPEED_COMPUTE]
                                                 : fmax(STATED_DEVIATION, least);
     deviations[ARCHSIM_SPEED_COMPUTE] =
