@@ -272,12 +272,16 @@ static bool split_root(archsim_learner *learner, archsim_item *item)
     return true;
 }
 
-/* Such as the loader's reads of a library that was not yet cached, or what a planner tried once. */
+/* Such as reading an input that was not yet cached, or what a planner tried once. */
 static bool is_stray(const archsim_learner *learner, const archsim_item *item)
 {
     size_t absent = 0;
-    for (size_t run = 0; run < learner->run_count; run++)
-        absent += item->tallies[run].count == 0;
+    for (size_t run = 0; run < learner->run_count; run++) {
+        const archsim_item_tally *tally = &item->tallies[run];
+        absent += (archsim_item_is_time(item) ? tally->amounts[0] : tally->count) == 0;
+    }
+    if (item->kind == ARCHSIM_ITEM_SLEEP)
+        return 2 * absent >= learner->run_count;
     if (!item->in_setup || archsim_item_is_time(item))
         return item->kind == ARCHSIM_ITEM_MESSAGES;
     return item->kind == ARCHSIM_ITEM_MESSAGES || (item->kind == ARCHSIM_ITEM_READ && absent > 0) ||

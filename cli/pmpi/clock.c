@@ -19,6 +19,8 @@ enum {
     LONG_NS = 100000,
     BLOCK_BYTES = 512,
     LEAST_IO_BYTES = 1 << 16, /* less is a log's lines */
+    MOST_CODE_BYTES = 1 << 22,
+    LONGEST_FAULT_NS = 50000000,
     SCALAR_ROUNDS = 1000
 };
 
@@ -118,6 +120,12 @@ static void explain_absence(trace_lap *lap, int64_t absent_ns)
     lap->asleep_ns = absent_ns - lap->queued_ns;
     int64_t read_bytes = BLOCK_BYTES * (last.usage.ru_inblock - before.ru_inblock);
     int64_t written_bytes = BLOCK_BYTES * (last.usage.ru_oublock - before.ru_oublock);
+    /* A program's first run waits for its code to be paged in, and no later one does. */
+    if (lap->asleep_ns < LONGEST_FAULT_NS * (last.usage.ru_majflt - before.ru_majflt) &&
+        read_bytes < MOST_CODE_BYTES && written_bytes < LEAST_IO_BYTES) {
+        *lap = (trace_lap){.own_ns = lap->own_ns, .queued_ns = absent_ns};
+        return;
+    }
     if (read_bytes + written_bytes < LEAST_IO_BYTES)
         return;
     int64_t copying_ns = within(system_ns(&last.usage) - system_ns(&before), lap->own_ns);

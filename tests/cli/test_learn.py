@@ -268,6 +268,14 @@ class MadeUp(Learning):
         self.printed("learn fast slow -o model.xml")
         self.assert_predicts(torus, (64, 8000, 5))
 
+    def test_a_wait_in_one_recording_alone_is_left_out(self) -> None:
+        self.record("cold", torus, (9, 3000, 4))
+        self.write("cold", self.read("cold").replace("\n0 compute", "\n0 sleep 0.005\n0 compute", 1))
+        self.record("a", torus, (16, 1000, 6))
+        self.record("b", torus, (25, 2000, 4))
+        self.printed("learn cold a b -o model.xml")
+        self.assert_predicts(torus, (64, 8000, 5))
+
     def test_steps_that_meet_a_limit(self) -> None:
         self.learn(torus, [(9, 200, 10), (16, 400, 20), (9, 800, 30), (16, 1600, 30)], "n")
         self.assertIn('<param name="steps" default="30"', self.read("model.xml"))
