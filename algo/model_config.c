@@ -1,4 +1,5 @@
 /* A Hugging Face config.json as an algorithm: the built-in transformer with other defaults. */
+#include <ctype.h>
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@
 enum {
     MOST_BYTES = 16 << 20,
     LARGEST_SIZE = 1 << 30,
+    NAME_BYTES = 128,
     USUAL_SEQUENCE = 4096
 };
 
@@ -71,10 +73,14 @@ static archsim_status read_size(const config *c, const char *keys, int64_t *size
     return ARCHSIM_OK;
 }
 
-static const char *text_under(const config *c, const char *keys)
+/* In lower case, since files also write "SILU" and "SwiGLU". Empty if the file does not say. */
+static void read_name(const config *c, const char *keys, char name[NAME_BYTES])
 {
     const char *key, *text = json_string_value(find(c->root, keys, &key));
-    return text ? text : "";
+    size_t length = 0;
+    for (; text && text[length] && length + 1 < NAME_BYTES; length++)
+        name[length] = (char)tolower((unsigned char)text[length]);
+    name[length] = '\0';
 }
 
 static archsim_status adopt(const config *c, archsim_algorithm *model, const char *name,
@@ -102,18 +108,19 @@ static archsim_status adopt_sizes(const config *c, archsim_algorithm *model)
 
 static archsim_status adopt_layer(const config *c, archsim_algorithm *model)
 {
-    const char *family = text_under(c, "model_type");
-    const char *activation = text_under(c, "hidden_act activation_function activation");
+    char family[NAME_BYTES], activation[NAME_BYTES];
+    read_name(c, "model_type", family);
+    read_name(c, "hidden_act activation_function activation", activation);
     bool is_gemma = strstr(family, "gemma");
     const char *key;
     /* A file may leave out its family's default. Those that came after Llama have its keys. */
-    if (!*activation &&
-        (archsim_words_find("llama mistral mixtral qwen2 qwen3 phi3", family) >= 0 ||
-         find(c->root, "rms_norm_eps moe_intermediate_size", &key) ||
-         strncmp(family, "deepseek", strlen("deepseek")) == 0))
-        activation = "silu";
+    bool like_llama = !*activation &&
+                      (archsim_words_find("llama mistral mixtral qwen2 qwen3 phi3", family) >= 0 ||
+                       find(c->root, "rms_norm_eps moe_intermediate_size", &key) ||
+                       strncmp(family, "deepseek", strlen("deepseek")) == 0);
     ARCHSIM_TRY(adopt(c, model, "gated",
-                      is_gemma || strstr(family, "glm") || strstr(activation, "glu") ||
+                      like_llama || is_gemma || strstr(family, "glm") ||
+                          strstr(activation, "glu") ||
                           archsim_words_find("silu swish", activation) >= 0));
     const json_t *tied = json_object_get(c->root, "tie_word_embeddings");
     if (json_is_boolean(tied) || is_gemma)

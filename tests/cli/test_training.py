@@ -145,6 +145,12 @@ class Config(CommandTest):
         shown = {each["name"]: each["value"] for each in self.result("show c.json")["parameters"]}
         self.assertEqual((shown["experts"], shown["active_experts"], shown["gated"]), (16, 4, 1))
 
+    def test_names_in_any_letter_case(self) -> None:
+        sizes = {key: value for key, value in LLAMA.items() if key != "hidden_act"}
+        for names in {"hidden_act": "SILU"}, {"hidden_act": "SwiGLU"}, {"model_type": "Llama"}:
+            self.write("c.json", json.dumps(sizes | names))
+            self.assert_close(self.weights("c.json"), 8.03e9, 0.001)
+
     def test_faults(self) -> None:
         for text, message in (('{"hidden_size": 8,\n}', "c.json:2: this is not JSON"),
                               ('{"do_sample": true}', 'gives no "num_hidden_layers"'),
