@@ -89,7 +89,9 @@ static archsim_status measure_log(builder *b, archsim_error *err)
     gauge all = {0};
     for (size_t i = 0; i < count; i++) {
         const archsim_logged_job *job = &log->jobs.items[edges[i].job];
-        move_gauge(&all, edges[i].sign * (double)job->cores);
+        /* Jobs without a logged start only seem to overlap, which cannot outweigh a stated size. */
+        if (log->stated_cores == 0 || !isnan(job->start_s))
+            move_gauge(&all, edges[i].sign * (double)job->cores);
         use_hosts(b, job, edges[i].sign);
     }
     free(edges);

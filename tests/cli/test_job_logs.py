@@ -205,6 +205,12 @@ class Rows(CommandTest):
             log = f"; {header}\n{SWF}2{SWF[1:]}"
             self.assertEqual(self.load(log, "--policy fcfs")["cores"], cores)
 
+    def test_jobs_without_waits_keep_to_the_stated_size(self) -> None:
+        row = "{} 0 {} 10 2 -1 -1 -1 -1 -1 1 1 1 1 1 1 -1 -1\n"
+        for wait, cores, makespan_s in (-1, 2, 30), (0, 6, 10):
+            result = self.load("; MaxProcs: 2\n" + "".join(row.format(i, wait) for i in (1, 2, 3)))
+            self.assertEqual((result["cores"], result["makespan_s"]), (cores, makespan_s))
+
     def test_a_job_too_short_to_chart(self) -> None:
         self.write("log.swf", SWF.replace(" 10 ", " 1e-320 "))
         self.assertLess(self.result("jobs generic log.swf")["energy_j"], 1e-300)
