@@ -176,9 +176,9 @@ static void the_further_out_the_wider(void **state)
         double doublings;
         const char *note;
     } cases[] = {
-        {SET("n", "400"), 1, "n is 400, and measurements cover 50 to 200"},
+        {SET("n", "400"), 1, "the parameter n is 400, and measurements cover 50 to 200"},
         {SET("n", "6.25"), 3, "n is 6.25"},
-        {SET("hard", "1"), 1, "hard is 1, and measurements cover only 0"},
+        {SET("hard", "1"), 1, "the parameter hard is 1, and measurements cover only 0"},
         {SET("cost", "8e7"), 2, "-D cost overrides its calibrated value"},
     };
     double inside = 0.1 * T95_4;

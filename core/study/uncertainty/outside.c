@@ -124,8 +124,8 @@ static const char *describe(archsim_study_context *study, const distances *all)
                   ? archsim_workspace_join(&study->scratch, "only", " ", covered)
                   : archsim_workspace_join(&study->scratch, covered, " to ",
                                            format_value(study, all->range.name, all->range.high));
-    return archsim_workspace_printf(&study->scratch, "%s is %s, and measurements cover %s",
-                                    dot ? dot + 1 : all->range.name,
+    return archsim_workspace_printf(&study->scratch, "%s%s is %s, and measurements cover %s",
+                                    dot ? "the parameter " : "", dot ? dot + 1 : all->range.name,
                                     format_value(study, all->range.name, all->value), covered);
 }
 
