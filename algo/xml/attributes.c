@@ -80,13 +80,6 @@ archsim_status archsim_reader_need_expr(archsim_reader *reader, const archsim_xm
     return archsim_reader_expr(reader, element, attribute, dimension, out);
 }
 
-static archsim_status read_type(archsim_reader *reader, const archsim_xml *element,
-                                archsim_type *type)
-{
-    const char *name = archsim_xml_get(element, "type");
-    return name ? archsim_type_parse(name, element->location, type, reader->err) : ARCHSIM_OK;
-}
-
 archsim_status archsim_reader_amount(archsim_reader *reader, const archsim_xml *element,
                                      bool required, archsim_amount *amount)
 {
@@ -98,7 +91,7 @@ archsim_status archsim_reader_amount(archsim_reader *reader, const archsim_xml *
                                  "<%s> needs either a size, as in size=\"8MB\", or both a type and "
                                  "a count, as in type=\"double\" count=\"1e6\"",
                                  element->name);
-    ARCHSIM_TRY(read_type(reader, element, &amount->type));
+    ARCHSIM_TRY(archsim_xml_type(element, &amount->type, reader->err));
     return archsim_reader_expr(reader, element, sized ? "size" : "count",
                                sized ? &ARCHSIM_SIZE : &ARCHSIM_NUMBER, &amount->count);
 }
@@ -161,7 +154,7 @@ archsim_status archsim_reader_cost(archsim_reader *reader, const archsim_xml *el
     const char *type = archsim_xml_get(element, "type");
     if (type && archsim_reader_choosing_param(reader, type) >= 0)
         return archsim_reader_type(reader, element, &cost->chosen_type);
-    return read_type(reader, element, &cost->type);
+    return archsim_xml_type(element, &cost->type, reader->err);
 }
 
 archsim_status archsim_reader_lookup(archsim_reader *reader, const archsim_names *names,

@@ -18,7 +18,7 @@ static archsim_status read_speed(const archsim_machine_reader *reader, const arc
                                  archsim_measured_speed *speed)
 {
     ARCHSIM_TRY(archsim_machine_xml_check(reader, element, "type size bandwidth", ""));
-    ARCHSIM_TRY(archsim_machine_xml_type(reader, element, &speed->type));
+    ARCHSIM_TRY(archsim_xml_type(element, &speed->type, reader->err));
     ARCHSIM_TRY(archsim_machine_xml_expr(reader, element, "size", ARCHSIM_SIZE, &speed->size));
     return archsim_machine_xml_need(reader, element, "bandwidth", ARCHSIM_BANDWIDTH,
                                     &speed->bandwidth);

@@ -104,7 +104,7 @@ static archsim_status read_holds(const archsim_machine_reader *reader, const arc
         archsim_type type = ARCHSIM_UNTYPED;
         ARCHSIM_TRY(archsim_machine_xml_check(reader, child, "type count", ""));
         ARCHSIM_TRY(archsim_xml_require(child, "type", &name, reader->err));
-        ARCHSIM_TRY(archsim_machine_xml_type(reader, child, &type));
+        ARCHSIM_TRY(archsim_xml_type(child, &type, reader->err));
         if (holds[type])
             return archsim_bad_input(reader->err, child->location,
                                      "'%s' already says how many of '%s' it holds", member->name,
@@ -120,7 +120,7 @@ static archsim_status read_operation(const archsim_machine_reader *reader,
 {
     ARCHSIM_TRY(archsim_machine_xml_check(reader, element, "name type rate", ""));
     ARCHSIM_TRY(archsim_xml_require(element, "name", &operation->name, reader->err));
-    ARCHSIM_TRY(archsim_machine_xml_type(reader, element, &operation->type));
+    ARCHSIM_TRY(archsim_xml_type(element, &operation->type, reader->err));
     for (const archsim_operation_rate *other = member->operations; other < operation; other++) {
         if (other->type == operation->type && strcmp(other->name, operation->name) == 0)
             return archsim_bad_input(reader->err, element->location,

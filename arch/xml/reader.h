@@ -50,8 +50,6 @@ archsim_status archsim_machine_xml_need(const archsim_machine_reader *reader,
 archsim_status archsim_machine_xml_flag(const archsim_machine_reader *reader,
                                         const archsim_xml *element, const char *attribute,
                                         bool *out);
-archsim_status archsim_machine_xml_type(const archsim_machine_reader *reader,
-                                        const archsim_xml *element, archsim_type *out);
 
 /** A required name that a path can spell. */
 archsim_status archsim_machine_xml_name(const archsim_machine_reader *reader,

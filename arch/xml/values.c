@@ -60,13 +60,6 @@ archsim_status archsim_machine_xml_flag(const archsim_machine_reader *reader,
     return ARCHSIM_OK;
 }
 
-archsim_status archsim_machine_xml_type(const archsim_machine_reader *reader,
-                                        const archsim_xml *element, archsim_type *out)
-{
-    const char *name = archsim_xml_get(element, "type");
-    return name ? archsim_type_parse(name, element->location, out, reader->err) : ARCHSIM_OK;
-}
-
 archsim_status archsim_machine_xml_name(const archsim_machine_reader *reader,
                                         const archsim_xml *element, const char *attribute,
                                         const char **out)

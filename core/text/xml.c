@@ -7,6 +7,7 @@
 
 #include "core/base/array.h"
 #include "core/base/file.h"
+#include "core/text/lines.h"
 #include "core/text/words.h"
 
 enum {
@@ -161,9 +162,9 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
         stop(tree, status);
 }
 
-static bool is_blank(char c)
+static bool is_white_space(char c)
 {
-    return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+    return archsim_is_blank(c) || c == '\n';
 }
 
 static void on_text(void *context, const xmlChar *bytes, int length)
@@ -171,7 +172,7 @@ static void on_text(void *context, const xmlChar *bytes, int length)
     builder *tree = context;
     size_t size = (size_t)length;
     while (tree->text.count == tree->open[tree->depth].text_start && size > 0 &&
-           is_blank((char)*bytes))
+           is_white_space((char)*bytes))
         bytes++, size--;
     if (size == 0)
         return;
@@ -204,7 +205,7 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
         return;
     const open_element *closed = &tree->open[tree->depth--];
     size_t end = tree->text.count;
-    while (end > closed->text_start && is_blank(tree->text.items[end - 1]))
+    while (end > closed->text_start && is_white_space(tree->text.items[end - 1]))
         end--;
     tree->text.count = closed->text_start;
     if (end > closed->text_start)
@@ -302,7 +303,7 @@ static int read_bytes(void *context, char *buffer, int size)
 static int skip_leading_blanks(FILE *stream)
 {
     int line = 1, byte;
-    while (is_blank((char)(byte = getc(stream))))
+    while (is_white_space((char)(byte = getc(stream))))
         line += byte == '\n';
     ungetc(byte, stream);
     return line;

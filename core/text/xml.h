@@ -6,6 +6,7 @@
 
 #include "core/base/arena.h"
 #include "core/base/fail.h"
+#include "core/text/units.h"
 
 typedef struct {
     const char *name, *value;
@@ -58,5 +59,8 @@ archsim_status archsim_xml_check(const archsim_xml *element, const char *attribu
 /** The position of an attribute's value in a space-separated list. Absent, *choice is kept. */
 archsim_status archsim_xml_choice(const archsim_xml *element, const char *attribute,
                                   const char *choices, int *choice, archsim_error *err);
+
+/** The data type that the attribute `type` names. Without one, *type stays as it is. */
+archsim_status archsim_xml_type(const archsim_xml *element, archsim_type *type, archsim_error *err);
 
 #endif

@@ -68,3 +68,9 @@ archsim_status archsim_xml_choice(const archsim_xml *element, const char *attrib
     *choice = position;
     return ARCHSIM_OK;
 }
+
+archsim_status archsim_xml_type(const archsim_xml *element, archsim_type *type, archsim_error *err)
+{
+    const char *name = archsim_xml_get(element, "type");
+    return name ? archsim_type_parse(name, element->location, type, err) : ARCHSIM_OK;
+}

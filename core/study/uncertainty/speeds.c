@@ -28,7 +28,7 @@ typedef struct {
     double of[KINDS][KINDS];
 } matrix;
 
-const char *archsim_speed_phrase(archsim_speed_kind kind)
+static const char *speed_phrase(archsim_speed_kind kind)
 {
     static const char *const phrases[] = {"speed of computing", "speed of memory",
                                           "network bandwidth", "network latency",
@@ -142,7 +142,7 @@ static void find_unmeasured(archsim_study_context *study, archsim_case *simulate
     if (simulated->assumed)
         simulated->furthest = archsim_workspace_printf(
             &study->scratch, "%.0f%% of the time rests on what nothing measured, mostly the %s",
-            100 * fmin(total, 1), archsim_speed_phrase(leading));
+            100 * fmin(total, 1), speed_phrase(leading));
 }
 
 /* A cost adds to the rest, so slowing it down can add more than speeding it up can take away. */
@@ -184,7 +184,7 @@ archsim_status archsim_account_for_speeds(archsim_study_context *study, archsim_
             .below = fabs(width) * skew(simulated->shares[kind], -own)};
         archsim_account_add(&simulated->account, term, "%s",
                             carried && kind == ARCHSIM_SPEED_COMPUTE ? "speed of these cores"
-                                                                     : archsim_speed_phrase(kind));
+                                                                     : speed_phrase(kind));
     }
     gsl_vector_view all_parts = gsl_vector_view_array(parts, KINDS);
     *seen_width = ARCHSIM_WIDTH_PER_DEVIATION *

@@ -22,7 +22,4 @@ archsim_status archsim_account_for_speeds(archsim_study_context *study, archsim_
 bool archsim_rests_on_measured_speeds(const archsim_study_context *study,
                                       const archsim_case *simulated);
 
-/** For people: "network latency". */
-const char *archsim_speed_phrase(archsim_speed_kind kind);
-
 #endif
