@@ -35,7 +35,8 @@ class RealLogs(CommandTest):
         for name in ("KTH-SP2-1996-2.1-cln.swf", "NASA-iPSC-1993-3.1-cln.swf", "LCG.swf.gz",
                      "wagap-2013.swf", "KTH-SP2.pyss-easy-result.swf.gz"):
             with self.subTest(name):
-                result, facts = self.load(f"swf/{name}")
+                # NASA's log has no waits, and a few of its jobs overlap beyond its 128 processors.
+                result, facts = self.load(f"swf/{name}", "-n 256" if "NASA" in name else "")
                 self.assertEqual(result["jobs"] + result["skipped"], int(facts["job_rows"]))
                 self.assertEqual(causes(result).get("no_cores", 0), int(facts["rows_procs_le_0"]))
                 self.assertEqual(result["core_seconds"], int(facts["processor_seconds"]))
