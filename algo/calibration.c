@@ -38,8 +38,7 @@ archsim_status archsim_calibration_select(const archsim_machine *machine,
     }
     if (strcmp(choice, "none") == 0)
         return ARCHSIM_OK;
-    const archsim_builtin *named = archsim_builtin_find(archsim_builtin_machines, choice);
-    if (!named || strcmp(named->name, choice) != 0)
+    if (!archsim_builtin_named(archsim_builtin_machines, choice))
         return archsim_calibration_load(choice, out, err);
     ARCHSIM_TRY(find_shipped(choice, algorithm->name, out, err));
     if (!*out)

@@ -146,11 +146,9 @@ static archsim_status warn_of_sizes(const reader *r)
                                  "a [size=\"2e9\"]");
     if (r->unsized == 0)
         return ARCHSIM_OK;
-    const char *warning = archsim_arena_printf(
-        &algorithm->arena, "%s: nodes without a size take no time; '%s' is the first of %zu",
-        algorithm->location.file, r->first_unsized, r->unsized);
-    return warning && archsim_array_push(&algorithm->warnings, warning) ? ARCHSIM_OK
-                                                                        : archsim_no_memory(r->err);
+    return archsim_algorithm_warn(algorithm, r->err,
+                                  "%s: nodes without a size take no time; '%s' is the first of %zu",
+                                  algorithm->location.file, r->first_unsized, r->unsized);
 }
 
 static archsim_status read_listing(reader *r)

@@ -134,9 +134,8 @@ static archsim_status not_found(const char *name, archsim_error *err)
 
 static archsim_status load(const char *name, archsim_algorithm **out, archsim_error *err)
 {
-    /* "farm.xml" is the user's copy, and only "farm" is the built-in. */
-    const archsim_builtin *row = archsim_builtin_find(archsim_builtin_algorithms, name);
-    if (row && strcmp(row->name, name) == 0) {
+    const archsim_builtin *row = archsim_builtin_named(archsim_builtin_algorithms, name);
+    if (row) {
         archsim_algorithm_input input = {row->file, row->bytes, row->size, true, true};
         ARCHSIM_TRY(read_input(&input, out, err));
         (*out)->builtin = true;

@@ -48,19 +48,11 @@ const char *archsim_machine_builtin(size_t index)
     return row->name;
 }
 
-/* "salomon.xml" is the user's copy, and only "salomon" is the built-in. */
-static const archsim_builtin *find_builtin(const char *name)
-{
-    const archsim_builtin *row = archsim_builtin_find(archsim_builtin_machines, name);
-    return row && strcmp(row->name, name) == 0 ? row : NULL;
-}
-
 bool archsim_is_machine(const char *name_or_path)
 {
-    struct stat about;
-    if (find_builtin(name_or_path))
+    if (archsim_builtin_named(archsim_builtin_machines, name_or_path))
         return true;
-    if (stat(name_or_path, &about) != 0 || !S_ISREG(about.st_mode))
+    if (!archsim_file_is_regular(name_or_path))
         return false;
     archsim_arena arena = {0};
     const archsim_xml *root = archsim_xml_peek(name_or_path, &arena);
@@ -123,7 +115,7 @@ static archsim_status read_input(archsim_machine_input *input, const char *name_
 {
     archsim_machine *machine = input->machine;
     input->include = read_input;
-    const archsim_builtin *row = find_builtin(name_or_path);
+    const archsim_builtin *row = archsim_builtin_named(archsim_builtin_machines, name_or_path);
     if (row) {
         input->built_in = true;
         input->path = row->file;

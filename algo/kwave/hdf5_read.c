@@ -3,7 +3,6 @@
 #include <hdf5.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "algo/kwave/problem.h"
 #include "core/base/array.h"
@@ -33,8 +32,7 @@ typedef struct {
 
 bool archsim_is_hdf5(const char *path)
 {
-    struct stat about;
-    FILE *file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "rbe") : NULL;
+    FILE *file = archsim_file_is_regular(path) ? fopen(path, "rbe") : NULL;
     if (!file)
         return false;
     char head[sizeof MAGIC - 1];

@@ -55,12 +55,9 @@ static archsim_status warn(const archsim_otf2_archive *archive, archsim_algorith
 {
     if (count == 0)
         return ARCHSIM_OK;
-    const char *warning =
-        archsim_arena_printf(&algorithm->arena, "%s: %s%s, %" PRId64 " time%s",
-                             archive->location.file, before, what, count, count == 1 ? "" : "s");
-    return warning && archsim_array_push(&algorithm->warnings, warning)
-               ? ARCHSIM_OK
-               : archsim_no_memory(archive->err);
+    return archsim_algorithm_warn(algorithm, archive->err, "%s: %s%s, %" PRId64 " time%s",
+                                  archive->location.file, before, what, count,
+                                  count == 1 ? "" : "s");
 }
 
 static archsim_status warn_of_gaps(archsim_otf2_archive *archive, archsim_algorithm *algorithm)

@@ -1,6 +1,7 @@
 /* The parsing of a line's action and its arguments. */
 #include "algo/trace/dialects.h"
 #include "algo/trace/packing.h"
+#include "core/base/map.h"
 #include "core/text/lines.h"
 
 /* What SimGrid writes for wildcards, and for a derived type. */
@@ -104,9 +105,7 @@ static archsim_trace_figure figure_of(double number)
         return 2 * (uint64_t)number;
     if (number < 0)
         return 2 * (uint64_t)(uint32_t)(int32_t)number;
-    uint64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return 2 * bits + 1;
+    return 2 * archsim_bits_of(number) + 1;
 }
 
 /* The same size for each member. */

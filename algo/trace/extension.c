@@ -105,14 +105,12 @@ static archsim_status use_group(const line *l, int64_t name)
 static archsim_status warn_of_calls(line *l, int64_t calls)
 {
     int length = (int)strcspn(l->at, "\r\n");
-    const char *warning =
-        archsim_arena_printf(&l->algorithm->arena, "%s:%d: not modelled: %.*s, %" PRId64 " time%s",
-                             l->parser->location->file, l->parser->location->line, length, l->at,
-                             calls, calls == 1 ? "" : "s");
+    const char *name = l->at;
     l->at = strchrnul(l->at, '\n');
-    return warning && archsim_array_push(&l->algorithm->warnings, warning)
-               ? ARCHSIM_OK
-               : archsim_no_memory(l->err);
+    return archsim_algorithm_warn(l->algorithm, l->err,
+                                  "%s:%d: not modelled: %.*s, %" PRId64 " time%s",
+                                  l->parser->location->file, l->parser->location->line, length,
+                                  name, calls, calls == 1 ? "" : "s");
 }
 
 /* NULL at the end of the line. */

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "algo/reader/import.h"
 #include "algo/reader/readers.h"
 #include "algo/trace/dialects.h"
+#include "core/base/file.h"
 #include "core/base/map.h"
 #include "core/text/lines.h"
 
@@ -48,12 +48,6 @@ static bool holds_actions(const archsim_algorithm_input *input)
     return at && archsim_is_blank(*at) && archsim_is_letter(*archsim_skip_blanks(at));
 }
 
-static bool is_file(const char *path)
-{
-    struct stat about;
-    return stat(path, &about) == 0 && S_ISREG(about.st_mode);
-}
-
 static void name_listed(const char *index, int folder_length, const char *name, char path[PATH_MAX])
 {
     int length = (int)strcspn(name, "\n");
@@ -69,7 +63,7 @@ static int folder_length_for(const archsim_algorithm_input *index)
     char path[PATH_MAX];
     int beside = (int)(basename(index->path) - index->path);
     name_listed(index->path, beside, first_statement(index), path);
-    return is_file(path) ? beside : 0;
+    return archsim_file_is_regular(path) ? beside : 0;
 }
 
 bool archsim_trace_recognises(const archsim_algorithm_input *input)
@@ -79,7 +73,7 @@ bool archsim_trace_recognises(const archsim_algorithm_input *input)
     char path[PATH_MAX];
     name_listed(input->path, folder_length_for(input), first_statement(input), path);
     const char *extension = strrchr(path, '.');
-    return is_file(path) || (extension && strcmp(extension, ".txt") == 0);
+    return archsim_file_is_regular(path) || (extension && strcmp(extension, ".txt") == 0);
 }
 
 static inline archsim_status each_line(reader *r, const archsim_algorithm_input *input,
@@ -125,7 +119,7 @@ static inline archsim_status each_action(reader *r, const archsim_algorithm_inpu
         return each_line(r, input, handle);
     const char *path = r->listed.list.items[number];
     archsim_status status = each_line(r, &(archsim_algorithm_input){.path = path}, handle);
-    if (status != ARCHSIM_ERR_IO || is_file(path))
+    if (status != ARCHSIM_ERR_IO || archsim_file_is_regular(path))
         return status;
     return archsim_fail_at(r->err, status,
                            (archsim_location){r->index_path, r->listed_lines.items[number]},
@@ -271,11 +265,8 @@ static archsim_status warn_at(reader *r, archsim_location location, const char *
 {
     if (!location.file)
         return ARCHSIM_OK;
-    const char *warning =
-        archsim_arena_printf(&r->algorithm->arena, "%s:%d: %s", location.file, location.line, text);
-    return warning && archsim_array_push(&r->algorithm->warnings, warning)
-               ? ARCHSIM_OK
-               : archsim_no_memory(r->err);
+    return archsim_algorithm_warn(r->algorithm, r->err, "%s:%d: %s", location.file, location.line,
+                                  text);
 }
 
 static archsim_status read_trace(reader *r, archsim_algorithm_input input)

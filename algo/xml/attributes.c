@@ -165,12 +165,8 @@ archsim_status archsim_reader_lookup(archsim_reader *reader, const archsim_names
     *index = (size_t)found;
     if (found >= 0)
         return ARCHSIM_OK;
-    archsim_suggestion suggestion = {.wanted = name};
-    for (size_t i = 0; i < names->list.count; i++)
-        archsim_suggestion_offer(&suggestion, names->list.items[i]);
     archsim_error_set(reader->err, location, "there is no %s '%s'", what, name);
-    archsim_error_suggest(reader->err, &suggestion);
-    if (!suggestion.nearest && names != &reader->operation_names)
+    if (!archsim_names_suggest(names, name, reader->err) && names != &reader->operation_names)
         archsim_error_append(reader->err, "; declare it before this line");
     return ARCHSIM_ERR_INPUT;
 }

@@ -7,6 +7,7 @@
 #include "algo/xml/reader.h"
 #include "core/curve/curve.h"
 #include "core/text/table.h"
+#include "core/text/words.h"
 
 typedef struct {
     archsim_reader *reader;
@@ -91,16 +92,6 @@ static archsim_status read_measured(block_reader *in, const archsim_xml *element
     return ARCHSIM_OK;
 }
 
-/* The copy of text that names holds, made now if need be. NULL when memory runs out. */
-static const char *intern(archsim_names *names, const char *text, archsim_arena *arena)
-{
-    int64_t index = archsim_names_find(names, text);
-    if (index >= 0)
-        return names->list.items[index];
-    const char *copy = archsim_arena_text(arena, text);
-    return copy && archsim_names_add(names, copy) >= 0 ? copy : NULL;
-}
-
 static const char *cell(const archsim_table *table, int column)
 {
     return column < 0 ? "" : archsim_table_text(table, column);
@@ -112,7 +103,8 @@ static archsim_status read_row(block_reader *in, archsim_table *table, const col
     if (at->block >= 0 && !*cell(table, at->block))
         return archsim_bad_input(err, archsim_table_location(table), "this row names no block");
     if (at->block >= 0 && strcasecmp(cell(table, at->block), in->block->name) != 0)
-        return intern(&in->reader->passed_blocks, cell(table, at->block), &in->reader->scratch)
+        return archsim_names_keep(&in->reader->passed_blocks, cell(table, at->block),
+                                  &in->reader->scratch) >= 0
                    ? ARCHSIM_OK
                    : archsim_no_memory(err);
     archsim_value seconds;
@@ -120,11 +112,12 @@ static archsim_status read_row(block_reader *in, archsim_table *table, const col
     ARCHSIM_TRY(archsim_table_quantity(table, at->seconds, ARCHSIM_TIME, "s", &seconds, err));
     if (*cell(table, at->count))
         ARCHSIM_TRY(archsim_table_quantity(table, at->count, ARCHSIM_NUMBER, NULL, &count, err));
-    archsim_block_timing timing = {
-        intern(&in->elements, cell(table, at->element), in->reader->arena),
-        archsim_value_real(count), archsim_value_real(seconds)};
-    return timing.on ? add_timing(in, timing, archsim_table_location(table))
-                     : archsim_no_memory(err);
+    int64_t on = archsim_names_keep(&in->elements, cell(table, at->element), in->reader->arena);
+    if (on < 0)
+        return archsim_no_memory(err);
+    archsim_block_timing timing = {in->elements.list.items[on], archsim_value_real(count),
+                                   archsim_value_real(seconds)};
+    return add_timing(in, timing, archsim_table_location(table));
 }
 
 static archsim_status read_rows(block_reader *in, archsim_table *table)
@@ -160,12 +153,9 @@ static archsim_status read_table(block_reader *in, const archsim_xml *element, c
     archsim_table_destroy(table);
     if (status != ARCHSIM_OK || in->timings.count > 0)
         return status;
-    archsim_suggestion suggestion = {.wanted = in->block->name};
-    for (size_t i = 0; i < in->reader->passed_blocks.list.count; i++)
-        archsim_suggestion_offer(&suggestion, in->reader->passed_blocks.list.items[i]);
     archsim_error_set(err, element->location, "%s has no rows for block '%s'", path,
                       in->block->name);
-    archsim_error_suggest(err, &suggestion);
+    archsim_names_suggest(&in->reader->passed_blocks, in->block->name, err);
     return ARCHSIM_ERR_INPUT;
 }
 
@@ -247,10 +237,7 @@ archsim_status archsim_reader_warn_of_rows(archsim_reader *reader)
     }
     if (!unused.message[0])
         return ARCHSIM_OK;
-    const char *warning =
-        archsim_arena_printf(reader->arena, "%s: no <block> takes the timings of %.200s",
-                             reader->algorithm->location.file, unused.message);
-    return warning && archsim_array_push(&reader->algorithm->warnings, warning)
-               ? ARCHSIM_OK
-               : archsim_no_memory(reader->err);
+    return archsim_algorithm_warn(reader->algorithm, reader->err,
+                                  "%s: no <block> takes the timings of %.200s",
+                                  reader->algorithm->location.file, unused.message);
 }

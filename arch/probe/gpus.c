@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "core/base/file.h"
 #include "core/collective/nccl.h"
@@ -270,8 +269,7 @@ archsim_status archsim_probe_gpus(archsim_probe *probe, const archsim_probe_opti
 {
     /* A pipe can be read only once. */
     for (size_t i = 0; i < options->benchmark_count && !probe->gpus; i++) {
-        struct stat about;
-        if (stat(options->benchmarks[i].path, &about) == 0 && S_ISREG(about.st_mode))
+        if (archsim_file_is_regular(options->benchmarks[i].path))
             ARCHSIM_TRY(read_output(probe, &options->benchmarks[i], true, err));
     }
     for (size_t i = 0; i < options->benchmark_count && probe->gpus; i++)

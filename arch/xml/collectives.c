@@ -54,13 +54,13 @@ static archsim_status load_library(rule_reader *r, const char *name, archsim_loc
                                    const archsim_library **out)
 {
     const archsim_machine_reader *reader = r->machine;
-    const archsim_builtin *row = archsim_builtin_find(archsim_builtin_collectives, name);
+    const archsim_builtin *row = archsim_builtin_named(archsim_builtin_collectives, name);
     const archsim_xml *root;
     if (++r->libraries > MOST_LIBRARIES)
         return archsim_fail_at(reader->err, ARCHSIM_ERR_LIMIT, location,
                                "rules may use at most %d libraries; does '%s' use itself?",
                                MOST_LIBRARIES, name);
-    if (row && strcmp(row->name, name) == 0) {
+    if (row) {
         ARCHSIM_TRY(
             archsim_xml_parse(row->file, row->bytes, row->size, reader->arena, &root, reader->err));
     } else {
@@ -140,9 +140,7 @@ archsim_status archsim_machine_xml_collectives(const archsim_machine_reader *rea
     ARCHSIM_TRY(archsim_machine_xml_expr(reader, element, "switch_reduces", ARCHSIM_NUMBER,
                                          &timing->switch_reduces));
     const char *name = archsim_xml_get(element, "library");
-    const archsim_builtin *row =
-        name ? archsim_builtin_find(archsim_builtin_collectives, name) : NULL;
-    if (!element->children && (!name || (row && strcmp(row->name, name) == 0))) {
+    if (!element->children && (!name || archsim_builtin_named(archsim_builtin_collectives, name))) {
         machine->usual_library = name ? name : machine->usual_library;
         return ARCHSIM_OK;
     }

@@ -34,6 +34,17 @@ archsim_status archsim_algorithm_create(const char *name, archsim_location locat
     return status;
 }
 
+archsim_status archsim_algorithm_warn(archsim_algorithm *algorithm, archsim_error *err,
+                                      const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = archsim_arena_vprintf(&algorithm->arena, format, arguments);
+    va_end(arguments);
+    return text && archsim_array_push(&algorithm->warnings, text) ? ARCHSIM_OK
+                                                                  : archsim_no_memory(err);
+}
+
 bool archsim_step_draws(const archsim_step *step)
 {
     const archsim_expr *parts[] = {

@@ -247,4 +247,8 @@ static inline const char *archsim_accelerator_on(const archsim_algorithm *algori
 archsim_status archsim_algorithm_create(const char *name, archsim_location location,
                                         archsim_algorithm **out, archsim_error *err);
 
+archsim_status archsim_algorithm_warn(archsim_algorithm *algorithm, archsim_error *err,
+                                      const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 #endif

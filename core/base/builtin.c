@@ -10,3 +10,9 @@ const archsim_builtin *archsim_builtin_find(const archsim_builtin *table, const 
     }
     return NULL;
 }
+
+const archsim_builtin *archsim_builtin_named(const archsim_builtin *table, const char *name)
+{
+    const archsim_builtin *row = archsim_builtin_find(table, name);
+    return row && strcmp(row->name, name) == 0 ? row : NULL;
+}

@@ -21,4 +21,7 @@ extern const archsim_builtin archsim_builtin_assets[];       /* viz/assets */
 /** The row with that name or file, or NULL. */
 const archsim_builtin *archsim_builtin_find(const archsim_builtin *table, const char *name);
 
+/** The row with that name, or NULL: "salomon" is the built-in, and "salomon.xml" a user's copy. */
+const archsim_builtin *archsim_builtin_named(const archsim_builtin *table, const char *name);
+
 #endif

@@ -55,6 +55,12 @@ done:
     return status;
 }
 
+bool archsim_file_is_regular(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode);
+}
+
 bool archsim_file_same(const char *a, const char *b)
 {
     struct stat a_info, b_info;

@@ -36,6 +36,9 @@ const char *archsim_path_beside(const char *file, const char *name, archsim_aren
 /** A short relative path, taken from the running program's folder; in libarchsim.so, from bin. */
 void archsim_path_beside_self(const char *name, char path[PATH_MAX]);
 
+/** False for a pipe, which can be read only once, for a folder, and for a missing file. */
+bool archsim_file_is_regular(const char *path);
+
 /** Whether two paths lead to one regular file, through whatever links. */
 bool archsim_file_same(const char *a, const char *b);
 

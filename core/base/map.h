@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /** SplitMix64's finaliser: a bijection in which every bit moves every other. */
 static inline uint64_t archsim_mix(uint64_t bits)
@@ -18,6 +19,13 @@ static inline uint64_t archsim_mix(uint64_t bits)
 static inline uint64_t archsim_hash(uint64_t hash, uint64_t word)
 {
     return archsim_mix(hash + 0x9e3779b97f4a7c15U + archsim_mix(word));
+}
+
+static inline uint64_t archsim_bits_of(double real)
+{
+    uint64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
 }
 
 uint64_t archsim_hash_bytes(uint64_t hash, const void *bytes, size_t size);

@@ -56,21 +56,6 @@ bool archsim_fitted_format(archsim_fitted *fitted, archsim_dimension dimension,
 
 /* Reading */
 
-/* An attribute that must be a plain number of at least `least`. */
-static archsim_status read_number(const archsim_xml *element, const char *attribute, double least,
-                                  double *number, archsim_error *err)
-{
-    const char *text;
-    archsim_value value;
-    ARCHSIM_TRY(archsim_xml_require(element, attribute, &text, err));
-    ARCHSIM_TRY(archsim_quantity_parse(text, ARCHSIM_NUMBER, element->location, &value, err));
-    *number = archsim_value_real(value);
-    if (*number < least)
-        return archsim_bad_input(err, element->location, "%s is %s; it must be at least %g",
-                                 attribute, text, least);
-    return ARCHSIM_OK;
-}
-
 /* An attribute that must be a positive quantity, of any dimension if *dimension is NULL. */
 static archsim_status read_quantity(const archsim_xml *element, const char *attribute,
                                     const archsim_dimension *wanted, archsim_arena *arena,
@@ -127,8 +112,9 @@ static archsim_status read_parameter(const archsim_xml *element, size_t index, a
     if (archsim_xml_get(element, "rival"))
         ARCHSIM_TRY(
             read_quantity(element, "rival", &dimension, arena, &dimension, &fitted->rival, err));
-    ARCHSIM_TRY(read_number(element, "factor", 1, &fitted->factor, err));
-    ARCHSIM_TRY(read_number(element, "prior-factor", 1, &fitted->prior_factor, err));
+    ARCHSIM_TRY(archsim_xml_number(element, "factor", ARCHSIM_NUMBER, 1, &fitted->factor, err));
+    ARCHSIM_TRY(
+        archsim_xml_number(element, "prior-factor", ARCHSIM_NUMBER, 1, &fitted->prior_factor, err));
     ARCHSIM_TRY(read_correlations(element, index, arena, &fitted->correlations, err));
     return archsim_fitted_format(fitted, dimension, arena) ? ARCHSIM_OK : archsim_no_memory(err);
 }
@@ -138,16 +124,16 @@ static archsim_status read_range(const archsim_xml *element, archsim_measured_ra
 {
     ARCHSIM_TRY(archsim_xml_check(element, "name low high", "", err));
     ARCHSIM_TRY(archsim_xml_require(element, "name", &range->name, err));
-    ARCHSIM_TRY(read_number(element, "low", -INFINITY, &range->low, err));
-    return read_number(element, "high", range->low, &range->high, err);
+    ARCHSIM_TRY(archsim_xml_number(element, "low", ARCHSIM_NUMBER, -INFINITY, &range->low, err));
+    return archsim_xml_number(element, "high", ARCHSIM_NUMBER, range->low, &range->high, err);
 }
 
 static archsim_status read_left_out(const archsim_xml *element, archsim_left_out *run,
                                     archsim_error *err)
 {
     ARCHSIM_TRY(archsim_xml_check(element, "error cores", "", err));
-    ARCHSIM_TRY(read_number(element, "error", -INFINITY, &run->error, err));
-    return read_number(element, "cores", 1, &run->cores, err);
+    ARCHSIM_TRY(archsim_xml_number(element, "error", ARCHSIM_NUMBER, -INFINITY, &run->error, err));
+    return archsim_xml_number(element, "cores", ARCHSIM_NUMBER, 1, &run->cores, err);
 }
 
 static archsim_status read_fitted_run(const archsim_xml *element, archsim_fitted_run *run,
@@ -156,10 +142,11 @@ static archsim_status read_fitted_run(const archsim_xml *element, archsim_fitted
     ARCHSIM_TRY(archsim_xml_check(element, "error " ARCHSIM_SPEED_WORDS, "", err));
     for (archsim_speed_kind kind = 0; kind < ARCHSIM_SPEED_KINDS; kind++) {
         if (archsim_xml_get(element, archsim_speed_name(kind)))
-            ARCHSIM_TRY(read_number(element, archsim_speed_name(kind), 0, &run->shares[kind], err));
+            ARCHSIM_TRY(archsim_xml_number(element, archsim_speed_name(kind), ARCHSIM_NUMBER, 0,
+                                           &run->shares[kind], err));
         run->shares[kind] = fmin(run->shares[kind], 1);
     }
-    return read_number(element, "error", -INFINITY, &run->error, err);
+    return archsim_xml_number(element, "error", ARCHSIM_NUMBER, -INFINITY, &run->error, err);
 }
 
 static archsim_status read_hash(const archsim_xml *root, const char *attribute, uint64_t *hash,
@@ -195,11 +182,12 @@ static archsim_status read_head(const archsim_xml *root, archsim_calibration *ca
     ARCHSIM_TRY(read_hash(root, "machine-hash", &calibration->machine_hash, err));
     ARCHSIM_TRY(read_hash(root, "algorithm-hash", &calibration->algorithm_hash, err));
     if (archsim_xml_get(root, "unexplained"))
-        ARCHSIM_TRY(read_number(root, "unexplained", 0, &calibration->unexplained, err));
+        ARCHSIM_TRY(archsim_xml_number(root, "unexplained", ARCHSIM_NUMBER, 0,
+                                       &calibration->unexplained, err));
     ARCHSIM_TRY(archsim_xml_require(root, "machine", &calibration->machine, err));
     ARCHSIM_TRY(archsim_xml_require(root, "algorithm", &calibration->algorithm, err));
     double runs;
-    ARCHSIM_TRY(read_number(root, "runs", 0, &runs, err));
+    ARCHSIM_TRY(archsim_xml_number(root, "runs", ARCHSIM_NUMBER, 0, &runs, err));
     calibration->run_count = (size_t)fmin(runs, 1e15);
     return ARCHSIM_OK;
 }

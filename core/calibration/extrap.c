@@ -9,15 +9,7 @@
 #include "core/calibration/runs.h"
 #include "core/curve/curve.h"
 #include "core/text/lines.h"
-
-/* The name's number; -1 when memory runs out. */
-static int64_t number_name(archsim_extrap *file, archsim_names *names, const char *name)
-{
-    int64_t number = archsim_names_find(names, name);
-    if (number < 0 && (name = archsim_arena_text(&file->arena, name)))
-        number = archsim_names_add(names, name);
-    return number;
-}
+#include "core/text/words.h"
 
 archsim_status archsim_extrap_add_parameter(archsim_extrap *file, const char *name,
                                             archsim_error *err)
@@ -28,16 +20,17 @@ archsim_status archsim_extrap_add_parameter(archsim_extrap *file, const char *na
     if (file->parameters.list.count == ARCHSIM_CURVE_MAX_INPUTS)
         return archsim_fail_at(err, ARCHSIM_ERR_LIMIT, file->location,
                                "more parameters than the limit of %d", ARCHSIM_CURVE_MAX_INPUTS);
-    return number_name(file, &file->parameters, name) < 0 ? archsim_no_memory(err) : ARCHSIM_OK;
+    return archsim_names_keep(&file->parameters, name, &file->arena) < 0 ? archsim_no_memory(err)
+                                                                         : ARCHSIM_OK;
 }
 
 archsim_status archsim_extrap_add_value(archsim_extrap *file, const char *region,
                                         const char *metric, size_t point, double value,
                                         archsim_error *err)
 {
-    archsim_extrap_value added = {number_name(file, &file->regions, region),
-                                  number_name(file, &file->metrics, metric), point, value,
-                                  file->location.line};
+    archsim_extrap_value added = {archsim_names_keep(&file->regions, region, &file->arena),
+                                  archsim_names_keep(&file->metrics, metric, &file->arena), point,
+                                  value, file->location.line};
     if (added.region < 0 || added.metric < 0 || !archsim_array_push(&file->values, added))
         return archsim_no_memory(err);
     return ARCHSIM_OK;

@@ -30,9 +30,7 @@ static uint64_t pair(int64_t high, int64_t low)
 
 static int64_t bits_of(double real)
 {
-    int64_t bits;
-    memcpy(&bits, &real, sizeof bits);
-    return bits;
+    return (int64_t)archsim_bits_of(real);
 }
 
 /* From 1 to 2. */

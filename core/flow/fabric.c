@@ -155,9 +155,7 @@ INLINED void launch(archsim_fabric *fabric, const archsim_draft *draft, double l
     made->flow.use_count = draft->use_count;
     made->slowness = draft->slowness;
     made->latency_s = latency_s;
-    uint64_t hash;
-    memcpy(&hash, &made->slowness, sizeof hash);
-    hash = (hash + draft->hash) * 0x9e3779b97f4a7c15U;
+    uint64_t hash = (archsim_bits_of(made->slowness) + draft->hash) * 0x9e3779b97f4a7c15U;
     struct archsim_recent *recent = &fabric->recent[hash >> (64 - RECENT_BITS)];
     bool joins = recent->hash == hash && recent->epoch == fabric->epoch && recent->bundle &&
                  !fabric->no_merge && go_together(recent->bundle, made);

@@ -10,23 +10,6 @@ const char *archsim_speed_name(archsim_speed_kind kind)
     return names[kind];
 }
 
-/* A plain number is in base units. */
-static archsim_status read_number(const archsim_xml *element, const char *attribute,
-                                  archsim_dimension dimension, double least, double *number,
-                                  archsim_error *err)
-{
-    const char *text;
-    archsim_value value;
-    ARCHSIM_TRY(archsim_xml_require(element, attribute, &text, err));
-    if (archsim_quantity_parse(text, ARCHSIM_NUMBER, element->location, &value, NULL) != ARCHSIM_OK)
-        ARCHSIM_TRY(archsim_quantity_parse(text, dimension, element->location, &value, err));
-    *number = archsim_value_real(value);
-    if (*number < least)
-        return archsim_bad_input(err, element->location, "%s is %s; it must be at least %g",
-                                 attribute, text, least);
-    return ARCHSIM_OK;
-}
-
 static archsim_status read_error(const archsim_xml *element, archsim_provenance *provenance,
                                  archsim_error *err)
 {
@@ -40,7 +23,7 @@ static archsim_status read_error(const archsim_xml *element, archsim_provenance 
                                   : kind == ARCHSIM_SPEED_KINDS ? &provenance->model
                                                                 : &provenance->power;
     if (error != &provenance->power || archsim_xml_get(element, "factor"))
-        ARCHSIM_TRY(read_number(element, "factor", ARCHSIM_NUMBER, 1, &factor, err));
+        ARCHSIM_TRY(archsim_xml_number(element, "factor", ARCHSIM_NUMBER, 1, &factor, err));
     if (error->stated)
         return archsim_bad_input(err, element->location, "the error of '%s' is stated twice", of);
     *error = (archsim_stated_error){true, archsim_xml_is(element, "measured"), log(factor)};
@@ -69,8 +52,8 @@ static archsim_status read_range(const archsim_xml *element, const archsim_param
     }
     if (!(range->name = archsim_arena_printf(arena, "%s%s", prefix, name)))
         return archsim_no_memory(err);
-    ARCHSIM_TRY(read_number(element, "low", dimension, -INFINITY, &range->low, err));
-    return read_number(element, "high", dimension, range->low, &range->high, err);
+    ARCHSIM_TRY(archsim_xml_number(element, "low", dimension, -INFINITY, &range->low, err));
+    return archsim_xml_number(element, "high", dimension, range->low, &range->high, err);
 }
 
 static archsim_status read_origin(const archsim_xml *element, archsim_arena *arena,
@@ -80,8 +63,8 @@ static archsim_status read_origin(const archsim_xml *element, archsim_arena *are
     if (machine && !(provenance->machine = archsim_arena_text(arena, machine)))
         return archsim_no_memory(err);
     if (archsim_xml_get(element, "scalar"))
-        ARCHSIM_TRY(
-            read_number(element, "scalar", ARCHSIM_RATE, 1e6, &provenance->scalar_per_s, err));
+        ARCHSIM_TRY(archsim_xml_number(element, "scalar", ARCHSIM_RATE, 1e6,
+                                       &provenance->scalar_per_s, err));
     provenance->timed = machine || provenance->scalar_per_s > 0;
     return ARCHSIM_OK;
 }

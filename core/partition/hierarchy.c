@@ -44,11 +44,6 @@ static archsim_status measure_gaps(archsim_hardware *hardware, archsim_hierarchy
     return status;
 }
 
-static archsim_element core_of(const archsim_placement *placement, size_t process)
-{
-    return placement->slots.items[placement->lanes.items[process].first_slot];
-}
-
 /* Set each of the map's elements, which are of that kind, to the number of its node. */
 static archsim_status number_nodes(archsim_hardware *hardware, const char *kind, archsim_map *cores,
                                    archsim_error *err)
@@ -73,15 +68,15 @@ static archsim_status number_nodes(archsim_hardware *hardware, const char *kind,
 static archsim_status find_nodes(archsim_hardware *hardware, const archsim_placement *placement,
                                  int32_t *nodes, archsim_error *err)
 {
-    const char *kind = archsim_hardware_element(hardware, core_of(placement, 0))->kind;
+    const char *kind = archsim_hardware_element(hardware, archsim_first_slot(placement, 0))->kind;
     archsim_map cores = {0};
     bool listed = true;
     for (size_t i = 0; listed && i < placement->process_count; i++)
-        listed = archsim_map_put(&cores, (uint64_t)core_of(placement, i), 0);
+        listed = archsim_map_put(&cores, (uint64_t)archsim_first_slot(placement, i), 0);
     archsim_status status =
         listed ? number_nodes(hardware, kind, &cores, err) : archsim_no_memory(err);
     for (size_t i = 0; i < placement->process_count; i++)
-        nodes[i] = (int32_t)archsim_map_find(&cores, (uint64_t)core_of(placement, i));
+        nodes[i] = (int32_t)archsim_map_find(&cores, (uint64_t)archsim_first_slot(placement, i));
     archsim_map_clear(&cores);
     return status;
 }
@@ -101,7 +96,8 @@ archsim_status archsim_hierarchy_find(archsim_hardware *hardware,
         return archsim_no_memory(err);
     for (size_t i = 0; i < count; i++) {
         archsim_home home;
-        ARCHSIM_TRY(archsim_hardware_home(hardware, core_of(placement, i), &home, NULL, err));
+        ARCHSIM_TRY(
+            archsim_hardware_home(hardware, archsim_first_slot(placement, i), &home, NULL, err));
         hierarchy->memories[i] = home.memory;
         hierarchy->order[i] = (int32_t)i;
     }

@@ -8,6 +8,7 @@
 #include "core/base/map.h"
 #include "core/placement/placement.h"
 #include "core/text/lines.h"
+#include "core/text/words.h"
 
 typedef struct {
     archsim_slots slots;
@@ -81,9 +82,7 @@ static archsim_status find_host(reader *r, const char *name, archsim_slots *slot
         if (status != ARCHSIM_ERR_INPUT || !may_be_real || r->names_own_node)
             return status;
     }
-    int64_t index = archsim_names_find(&r->real, name);
-    if (index < 0 && (name = archsim_arena_text(&r->arena, name)))
-        index = archsim_names_add(&r->real, name);
+    int64_t index = archsim_names_keep(&r->real, name, &r->arena);
     if (index < 0)
         return archsim_no_memory(r->err);
     if (index >= archsim_hardware_node_count(r->hardware, kind))

@@ -1,5 +1,6 @@
 #include "core/study/workspace.h"
 
+#include <limits.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,6 +62,12 @@ const char *archsim_workspace_join(archsim_workspace *space, const char *list,
                                    const char *separator, const char *item)
 {
     return archsim_workspace_printf(space, "%s%s%s", list, *list ? separator : "", item);
+}
+
+const char *archsim_workspace_full_path(archsim_workspace *space, const char *path)
+{
+    char full[PATH_MAX];
+    return archsim_workspace_text(space, realpath(path, full) ? full : path);
 }
 
 void archsim_workspace_note(archsim_workspace *space, const char *format, ...)

@@ -33,6 +33,9 @@ const char *archsim_workspace_text(archsim_workspace *space, const char *text);
 const char *archsim_workspace_join(archsim_workspace *space, const char *list,
                                    const char *separator, const char *item);
 
+/** The path from the root, or as it is given if there is no such file. */
+const char *archsim_workspace_full_path(archsim_workspace *space, const char *path);
+
 /** Add a sentence, unless it is there already. */
 void archsim_workspace_note(archsim_workspace *space, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -37,6 +37,14 @@ bool archsim_names_suggest(const archsim_names *names, const char *word, archsim
     return suggestion.nearest != NULL;
 }
 
+int64_t archsim_names_keep(archsim_names *names, const char *name, archsim_arena *arena)
+{
+    int64_t number = archsim_names_find(names, name);
+    if (number < 0 && (name = archsim_arena_text(arena, name)))
+        number = archsim_names_add(names, name);
+    return number;
+}
+
 const char **archsim_words_split(const char *text, archsim_arena *arena, size_t *count)
 {
     static const char separators[] = " ,\t\r\n";

@@ -60,6 +60,11 @@ archsim_status archsim_xml_check(const archsim_xml *element, const char *attribu
 archsim_status archsim_xml_choice(const archsim_xml *element, const char *attribute,
                                   const char *choices, int *choice, archsim_error *err);
 
+/** A required number of at least `least`, which is bare or has that dimension. */
+archsim_status archsim_xml_number(const archsim_xml *element, const char *attribute,
+                                  archsim_dimension dimension, double least, double *number,
+                                  archsim_error *err);
+
 /** The data type that the attribute `type` names. Without one, *type stays as it is. */
 archsim_status archsim_xml_type(const archsim_xml *element, archsim_type *type, archsim_error *err);
 

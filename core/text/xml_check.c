@@ -74,3 +74,19 @@ archsim_status archsim_xml_type(const archsim_xml *element, archsim_type *type, 
     const char *name = archsim_xml_get(element, "type");
     return name ? archsim_type_parse(name, element->location, type, err) : ARCHSIM_OK;
 }
+
+archsim_status archsim_xml_number(const archsim_xml *element, const char *attribute,
+                                  archsim_dimension dimension, double least, double *number,
+                                  archsim_error *err)
+{
+    const char *text;
+    archsim_value value;
+    ARCHSIM_TRY(archsim_xml_require(element, attribute, &text, err));
+    if (archsim_quantity_parse(text, ARCHSIM_NUMBER, element->location, &value, NULL) != ARCHSIM_OK)
+        ARCHSIM_TRY(archsim_quantity_parse(text, dimension, element->location, &value, err));
+    *number = archsim_value_real(value);
+    if (*number < least)
+        return archsim_bad_input(err, element->location, "%s is %s; it must be at least %g",
+                                 attribute, text, least);
+    return ARCHSIM_OK;
+}

@@ -8,6 +8,7 @@
 
 #include "core/base/file.h"
 #include "core/text/lines.h"
+#include "core/text/words.h"
 
 #define LATEST_S 1e11 /* the year 5138 */
 #define DAY_S 86400.0
@@ -66,9 +67,7 @@ static const char *keep(archsim_log_reader *reader, const char *text)
 /* The name's number; -1 when memory runs out. */
 static int64_t number_name(archsim_log_reader *reader, archsim_names *names, const char *name)
 {
-    int64_t number = archsim_names_find(names, name);
-    if (number < 0 && (name = keep(reader, name)))
-        number = archsim_names_add(names, name);
+    int64_t number = archsim_names_keep(names, name, &reader->log->arena);
     reader->failed |= number < 0;
     return number;
 }

@@ -60,12 +60,10 @@ static archsim_status plan_input(campaigning *job, const char *path, size_t inde
     uint64_t key = archsim_hash_bytes(0, &problem, sizeof problem);
     if (archsim_map_find(&job->plan_numbers, key) < 0)
         ARCHSIM_TRY(plan_problem(job, path, key));
-    char *resolved = realpath(path, NULL);
     job->inputs[index] = (archsim_planned_input){
-        .input = archsim_workspace_text(job->space, resolved ? resolved : path),
+        .input = archsim_workspace_full_path(job->space, path),
         .name = unique_name(job, path, index + 1),
         .plan = job->owned->plans[archsim_map_find(&job->plan_numbers, key)]};
-    free(resolved);
     return ARCHSIM_OK;
 }
 

@@ -185,10 +185,8 @@ static archsim_status record_question(const archsim_planning *job, const archsim
         return ARCHSIM_OK;
     plan->problem = archsim_arena_copy(&space->arena, &leader->problem, 1, sizeof *plan->problem);
     plan->memory_bytes = leader->problem.memory_bytes;
-    char *resolved = job->options.input ? realpath(job->options.input, NULL) : NULL;
     if (job->options.input)
-        plan->input = archsim_workspace_text(space, resolved ? resolved : job->options.input);
-    free(resolved);
+        plan->input = archsim_workspace_full_path(space, job->options.input);
     return plan->problem ? ARCHSIM_OK : archsim_no_memory(job->err);
 }
 

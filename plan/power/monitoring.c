@@ -6,6 +6,7 @@
 #include "core/base/arena.h"
 #include "core/base/array.h"
 #include "core/base/map.h"
+#include "core/text/words.h"
 #include "plan/power/export.h"
 
 enum {
@@ -64,13 +65,10 @@ static node_tallies *tallies_of(owned_monitoring *all, const char *node)
 {
     short_name name;
     shorten(node, &name);
-    int64_t number = archsim_names_find(&all->names, name.text);
-    if (number < 0) {
-        const char *kept = archsim_arena_text(&all->arena, name.text);
-        if (!kept || !archsim_array_push(&all->by_node, (node_tallies){0}) ||
-            (number = archsim_names_add(&all->names, kept)) < 0)
-            return NULL;
-    }
+    int64_t number = archsim_names_keep(&all->names, name.text, &all->arena);
+    if (number < 0 || ((size_t)number == all->by_node.count &&
+                       !archsim_array_push(&all->by_node, (node_tallies){0})))
+        return NULL;
     return &all->by_node.items[number];
 }
 

@@ -403,12 +403,10 @@ void archsim_intake_note_unstated(const archsim_intake *intake)
 
 static archsim_status read_file(archsim_intake *intake, const char *path, archsim_error *err)
 {
-    char *resolved = realpath(path, NULL);
     reading file = {.intake = intake,
                     .path = path,
-                    .full_path = archsim_workspace_text(intake->store, resolved ? resolved : path),
+                    .full_path = archsim_workspace_full_path(intake->store, path),
                     .err = err};
-    free(resolved);
     archsim_status status = read_content(&file);
     archsim_map_clear(&file.repeats);
     return status;

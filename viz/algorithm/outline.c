@@ -6,6 +6,7 @@
 
 #include "archsim/mesh.h"
 #include "core/base/map.h"
+#include "core/text/words.h"
 #include "viz/text/number.h"
 
 /* When memory runs out, `failed` is set and the outliner goes on with harmless stand-ins. */
@@ -358,14 +359,10 @@ static bool gather(outliner *o, gathering way, archsim_names *names, int *number
     archsim_names_clear(names);
     for (size_t i = 0; i < o->algorithm->graph.tasks.count && !o->failed; i++) {
         char pattern[128];
-        const char *name = gathered_name(o, i, way, pattern);
-        if (archsim_names_find(names, name) < 0) {
-            if (names->list.count == ARCHSIM_OUTLINE_TASKS)
-                return false;
-            const char *copy = archsim_arena_text(o->arena, name);
-            o->failed |= !copy || archsim_names_add(names, copy) < 0;
-        }
-        numbers[i] = (int)archsim_names_find(names, name);
+        numbers[i] = (int)archsim_names_keep(names, gathered_name(o, i, way, pattern), o->arena);
+        o->failed |= numbers[i] < 0;
+        if (numbers[i] == ARCHSIM_OUTLINE_TASKS)
+            return false;
     }
     return true;
 }

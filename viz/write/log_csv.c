@@ -1,6 +1,4 @@
 /* A run's log as CSV, with its folds expanded. */
-#include <string.h>
-
 #include "core/base/map.h"
 #include "viz/gantt/log.h"
 #include "viz/text/number.h"
@@ -32,9 +30,8 @@ static void write_field(log_writer *writer, const char *text, char after)
 
 static const char *time_text(log_writer *writer, double seconds)
 {
-    uint64_t bits;
-    memcpy(&bits, &seconds, sizeof bits);
-    remembered_time *slot = &writer->times[archsim_mix(bits) % REMEMBERED_TIMES];
+    remembered_time *slot =
+        &writer->times[archsim_mix(archsim_bits_of(seconds)) % REMEMBERED_TIMES];
     if (slot->seconds != seconds || !slot->digits.text[0])
         *slot = (remembered_time){seconds, archsim_exact_text(seconds)};
     return slot->digits.text;

@@ -6,6 +6,7 @@
 #include "core/base/file.h"
 #include "core/mapping/schedule/problem.h"
 #include "core/text/table.h"
+#include "core/text/words.h"
 
 #define VERSION_MARK "# archsim mapping "
 
@@ -31,12 +32,9 @@ static archsim_status find_task(reader *r, const char *name, int32_t *task)
         *task = r->tasks[number];
         return ARCHSIM_OK;
     }
-    archsim_suggestion suggestion = {.wanted = name};
-    for (size_t i = 0; i < r->names.list.count; i++)
-        archsim_suggestion_offer(&suggestion, r->names.list.items[i]);
     archsim_error_set(r->err, archsim_table_location(r->table),
                       "the graph has no compute operation '%s'", name);
-    archsim_error_suggest(r->err, &suggestion);
+    archsim_names_suggest(&r->names, name, r->err);
     return ARCHSIM_ERR_INPUT;
 }
 

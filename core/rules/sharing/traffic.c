@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/base/map.h"
+
 /* Past so many sizes on one route, near ones are sent as their mean, which keeps the total. */
 enum {
     MOST_SIZES = 64,
@@ -33,9 +35,8 @@ static const archsim_collective *collective_of(const archsim_traffic *traffic, i
 static uint64_t sender_key(const archsim_traffic *traffic, int32_t member)
 {
     const archsim_collective *collective = collective_of(traffic, member);
-    uint64_t bits;
-    memcpy(&bits, &collective->bytes, sizeof bits);
-    return collective->pairs.bytes ? collective->pairs.sender_key : bits;
+    return collective->pairs.bytes ? collective->pairs.sender_key
+                                   : archsim_bits_of(collective->bytes);
 }
 
 static archsim_status classify(archsim_traffic *traffic, archsim_likenesses *to, bool senders)
@@ -183,8 +184,7 @@ static void coarsen(histogram *h)
 
 static inline void add_size(histogram *h, double bytes, double copies)
 {
-    uint64_t bits;
-    memcpy(&bits, &bytes, sizeof bits);
+    uint64_t bits = archsim_bits_of(bytes);
     while (h->count == MOST_SIZES)
         coarsen(h);
     uint64_t key = bits >> h->shift;

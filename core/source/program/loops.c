@@ -3,8 +3,8 @@
  * iteration's tests, times and sizes are evaluated on all ranks, and their magnitudes classify it.
  */
 #include <stdlib.h>
-#include <string.h>
 
+#include "core/base/map.h"
 #include "core/source/program/walk.h"
 
 #define MOST_EVALUATIONS 1e10
@@ -92,9 +92,7 @@ static uint64_t key_of(survey *s, int64_t index)
 
 static uint64_t magnitude(double value)
 {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits >> MAGNITUDE_SHIFT;
+    return archsim_bits_of(value) >> MAGNITUDE_SHIFT;
 }
 
 static archsim_status signature_of(archsim_classifier *classifier, int64_t index,

@@ -3,8 +3,8 @@
  * with its peers as distances, and ranks one block apart must agree.
  */
 #include <stdlib.h>
-#include <string.h>
 
+#include "core/base/map.h"
 #include "core/engine/rules.h"
 #include "core/source/program/walk.h"
 
@@ -28,9 +28,7 @@ typedef struct {
 
 static void add_real(search *s, double real)
 {
-    uint64_t bits;
-    memcpy(&bits, &real, sizeof bits);
-    s->rehearsal.hash = archsim_mix(s->rehearsal.hash + bits) + 1;
+    s->rehearsal.hash = archsim_mix(s->rehearsal.hash + archsim_bits_of(real)) + 1;
 }
 
 static archsim_status add_message(archsim_rehearsal *rehearsal, bool sends, int32_t rank,
