@@ -74,6 +74,16 @@ class Networks(CommandTest):
         self.assertEqual(self.methods("m.xml a.xml -n 16 -D collectives=mpich"), ["two_level"] * 3)
         self.shell(f"xmllint --noout --schema '{SOURCE}/arch/machine.xsd' m.xml")
 
+    def test_a_copy_elsewhere_finds_the_rules(self) -> None:
+        self.write("site.xml", '<collectives><barrier algorithm="linear"/></collectives>')
+        self.program("<barrier/>")
+        for rules in ('<collectives library="site.xml"/>',
+                      '<collectives library="mpich"><use library="site.xml"/></collectives>'):
+            self.star(rules)
+            self.shell("mkdir -p elsewhere")
+            self.printed("show m.xml -o elsewhere/copy.xml")
+            self.assertEqual(self.methods("elsewhere/copy.xml a.xml -n 16"), ["linear"])
+
     def test_faults_in_rules(self) -> None:
         self.write("loop.xml", '<collectives library="loop.xml"/>')
         for rules, message in [

@@ -30,12 +30,13 @@ static archsim_status write_document(xmlDoc *document, FILE *file, archsim_error
 }
 
 /* Make the node name its file by the full path. */
-static archsim_status anchor(xmlNode *node, const char *given, archsim_error *err)
+static archsim_status anchor(xmlNode *node, const char *attribute, const char *given,
+                             archsim_error *err)
 {
     char *path = realpath(given, NULL);
     if (!path)
         return archsim_file_fail(given, "find", err);
-    bool done = xmlSetProp(node, BAD_CAST "file", BAD_CAST path) != NULL;
+    bool done = xmlSetProp(node, BAD_CAST attribute, BAD_CAST path) != NULL;
     free(path);
     return done ? ARCHSIM_OK : archsim_no_memory(err);
 }
@@ -88,7 +89,7 @@ static archsim_status load_inlined(copier *copy, xmlDoc **out)
         if (xmlStrEqual(node->name, BAD_CAST "include"))
             ARCHSIM_TRY(inline_include(copy, node));
         else if (xmlHasProp(node, BAD_CAST "file"))
-            ARCHSIM_TRY(anchor(node, copy->next++->path, copy->err));
+            ARCHSIM_TRY(anchor(node, "file", copy->next++->path, copy->err));
         node = following;
     }
     return ARCHSIM_OK;
@@ -114,17 +115,24 @@ archsim_status archsim_algorithm_write_copy(const archsim_algorithm *algorithm, 
     return status;
 }
 
-static archsim_status anchor_include(xmlNode *node, const char *own_path, archsim_error *err)
+/* A machine names other machines and the rules of collectives, each built in or beside it. */
+static archsim_status anchor_names(xmlNode *node, const char *own_path, archsim_error *err)
 {
-    char *name = (char *)xmlGetProp(node, BAD_CAST "file");
+    for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child))
+        ARCHSIM_TRY(anchor_names(child, own_path, err));
+    bool includes = xmlStrEqual(node->name, BAD_CAST "include");
+    const char *attribute = includes ? "file" : "library";
+    if (!xmlHasProp(node, BAD_CAST attribute))
+        return ARCHSIM_OK;
+    char *name = (char *)xmlGetProp(node, BAD_CAST attribute);
     if (!name)
         return archsim_no_memory(err);
-    const archsim_builtin *row = archsim_builtin_find(archsim_builtin_machines, name);
     archsim_status status = ARCHSIM_OK;
-    if (!row || strcmp(row->name, name) != 0) {
+    if (!archsim_builtin_named(includes ? archsim_builtin_machines : archsim_builtin_collectives,
+                               name)) {
         archsim_arena arena = {0};
         const char *path = archsim_path_beside(own_path, name, &arena);
-        status = path ? anchor(node, path, err) : archsim_no_memory(err);
+        status = path ? anchor(node, attribute, path, err) : archsim_no_memory(err);
         archsim_arena_clear(&arena);
     }
     xmlFree(name);
@@ -141,12 +149,8 @@ archsim_status archsim_machine_write_copy(const archsim_machine *machine, FILE *
     }
     xmlDoc *document;
     ARCHSIM_TRY(parse(machine->source, machine->source_size, &document, err));
-    archsim_status status = ARCHSIM_OK;
-    for (xmlNode *node = xmlFirstElementChild(xmlDocGetRootElement(document));
-         node && status == ARCHSIM_OK; node = xmlNextElementSibling(node)) {
-        if (xmlStrEqual(node->name, BAD_CAST "include"))
-            status = anchor_include(node, machine->files.items[0], err);
-    }
+    archsim_status status =
+        anchor_names(xmlDocGetRootElement(document), machine->files.items[0], err);
     if (status == ARCHSIM_OK)
         status = write_document(document, file, err);
     xmlFreeDoc(document);
