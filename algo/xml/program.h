@@ -4,9 +4,6 @@
 
 #include "algo/xml/reader.h"
 
-/* The collectives are in the order of archsim_collective_kind. */
-#define ARCHSIM_COLLECTIVE_ELEMENTS                                                                \
-    "barrier broadcast reduce allreduce gather scatter allgather alltoall reducescatter scan"
 #define ARCHSIM_STATEMENT_ELEMENTS                                                                 \
     "compute sleep read write send receive repeat if else parallel sequence let clock pool "       \
     "call " ARCHSIM_COLLECTIVE_ELEMENTS

@@ -7,9 +7,6 @@
 #include "core/collective/library.h"
 #include "core/text/words.h"
 
-#define KINDS                                                                                      \
-    "barrier broadcast reduce allreduce gather scatter allgather alltoall reducescatter scan"
-
 enum {
     MOST_LIBRARIES = 32 /* that one file's rules use, directly or not */
 };
@@ -75,7 +72,8 @@ static archsim_status load_library(rule_reader *r, const char *name, archsim_loc
         return archsim_bad_input(reader->err, root->location,
                                  "a library's rules start with <collectives>, not <%s>",
                                  root->name);
-    ARCHSIM_TRY(archsim_machine_xml_check(reader, root, "library", "use " KINDS));
+    ARCHSIM_TRY(
+        archsim_machine_xml_check(reader, root, "library", "use " ARCHSIM_COLLECTIVE_ELEMENTS));
     return read_rules(r, root, name, out);
 }
 
@@ -83,7 +81,7 @@ static archsim_status read_rule(rule_reader *r, const archsim_xml *element,
                                 archsim_library_rule *rule)
 {
     const archsim_machine_reader *reader = r->machine;
-    int kind = archsim_words_find(KINDS, element->name);
+    int kind = archsim_words_find(ARCHSIM_COLLECTIVE_ELEMENTS, element->name);
     const char *name, *test = archsim_xml_get(element, "test");
     ARCHSIM_TRY(archsim_machine_xml_check(reader, element,
                                           kind < 0 ? "library test" : "algorithm test", ""));
@@ -127,7 +125,7 @@ archsim_status archsim_machine_xml_collectives(const archsim_machine_reader *rea
     __typeof__(machine->timing) *timing = &machine->timing;
     ARCHSIM_TRY(archsim_machine_xml_check(
         reader, element, "library overhead copy reduction launch ll_efficiency switch_reduces",
-        "use " KINDS));
+        "use " ARCHSIM_COLLECTIVE_ELEMENTS));
     ARCHSIM_TRY(
         archsim_machine_xml_expr(reader, element, "overhead", ARCHSIM_TIME, &timing->overhead));
     ARCHSIM_TRY(

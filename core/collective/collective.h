@@ -22,6 +22,10 @@ typedef enum {
     ARCHSIM_COLLECTIVE_KINDS
 } archsim_collective_kind;
 
+/** Their names in XML, in that order. */
+#define ARCHSIM_COLLECTIVE_ELEMENTS                                                                \
+    "barrier broadcast reduce allreduce gather scatter allgather alltoall reducescatter scan"
+
 /** One member's view of a collective, or of one phase of it. Members are numbered from the root. */
 typedef struct {
     int32_t member, members;

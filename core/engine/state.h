@@ -126,8 +126,6 @@ void archsim_comms_release(archsim_engine *engine);
 /** The latest time on the clock, up to limit_s, from which a fold may repeat the critical path. */
 double archsim_fold_mark_s(const archsim_engine *engine, double limit_s);
 
-/** The share of the outermost running loop that is done. */
-
 /** The share of the outermost loop that is done. False if none is running. */
 bool archsim_loops_progress(const archsim_engine *engine, double *share);
 void archsim_folding_release(archsim_engine *engine);
