@@ -150,8 +150,25 @@ def repeats(studies: list[Study], _: argparse.Namespace) -> None:
               f"| {apart[1]:.1%} | {apart[2]:.1%} |", flush=True)
 
 
+def overhead(studies: list[Study], _: argparse.Namespace) -> None:
+    """On two ranks, with the whole problem of the last small run. It needs GNU time."""
+    print("| Program | Untraced | Traced, over that: least of nine | Median |")
+    for study in studies:
+        ranks, size, *rest = study.program.small[-1]
+        size *= round((ranks / 2) ** (1 / 3)) if study.program.size_is_local else 1
+        command = [*MPIRUN, 2, "/usr/bin/time", "-f%e", "-owall.txt",
+                   *study.program.command(study.path, (2, size, *rest))]
+        times: list[list[float]] = [[], []]
+        for traced in [0, 1] * 9:
+            printed(*["archsim", "record", "-o", "overhead.trace", "--"] * traced, *command)
+            times[traced].append(float(Path("wall.txt").read_text().split()[0]))
+        print(f"| {study.name} | {min(times[0]):.2f} s", *(
+            f"{pick(times[1]) / pick(times[0]) - 1:+.1%}" for pick in (min, statistics.median)),
+            "", sep=" | ", flush=True)
+
+
 def main() -> None:
-    tables = {"accuracy": accuracy, "repeats": repeats}
+    tables = {"accuracy": accuracy, "repeats": repeats, "overhead": overhead}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("folder", type=Path, help="of the recordings and the models")
