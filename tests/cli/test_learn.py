@@ -270,7 +270,7 @@ class MadeUp(Learning):
 
     def test_a_wait_in_one_recording_alone_is_left_out(self) -> None:
         self.record("cold", torus, (9, 3000, 4))
-        self.write("cold", self.read("cold").replace("\n0 compute", "\n0 sleep 0.005\n0 compute", 1))
+        self.write("cold", self.read("cold").replace("0 compute", "0 sleep 0.005\n0 compute", 1))
         self.record("a", torus, (16, 1000, 6))
         self.record("b", torus, (25, 2000, 4))
         self.printed("learn cold a b -o model.xml")
