@@ -162,9 +162,10 @@ def overhead(studies: list[Study], _: argparse.Namespace) -> None:
         for traced in [0, 1] * 9:
             printed(*["archsim", "record", "-o", "overhead.trace", "--"] * traced, *command)
             times[traced].append(float(Path("wall.txt").read_text().split()[0]))
-        print(f"| {study.name} | {min(times[0]):.2f} s", *(
-            f"{pick(times[1]) / pick(times[0]) - 1:+.1%}" for pick in (min, statistics.median)),
-            "", sep=" | ", flush=True)
+        least = min(times[1]) / min(times[0]) - 1
+        median = statistics.median(times[1]) / statistics.median(times[0]) - 1
+        print(f"| {study.name} | {min(times[0]):.2f} s | {least:+.1%} | {median:+.1%} |",
+              flush=True)
 
 
 def main() -> None:

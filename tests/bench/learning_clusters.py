@@ -8,19 +8,32 @@ and the size. A model must hold what its table times: for miniFE, the main loop 
 import argparse
 import csv
 import itertools
+import re
 import tempfile
 from pathlib import Path
 
 from learning import result
+from measuring import printed
 
 FITTED = 2
-# Stand-ins with each cluster's cores and memory bandwidth. The fit tunes the rest.
-MACHINES = {
-    "opal": "barbora",
-    "quartz": "barbora",
-    "aws-hpc6a-eks": "generic -Dcores_per_socket=48 -Dmemory_bandwidth=205GB/s -Dnet_latency=15us",
-    "google-c2d": "generic -Dcores_per_socket=28 -Dmemory_bandwidth=205GB/s -Dnet_latency=15us",
+# Stand-ins with each cluster's cores and memory bandwidth, and a first guess at its latency.
+CLOUD = {"memory_bandwidth": "205GB/s", "net_latency": "15us"}
+MACHINES: dict[str, tuple[str, dict[str, str]]] = {
+    "opal": ("barbora", {}),
+    "quartz": ("barbora", {}),
+    "aws-hpc6a-eks": ("generic", {"cores_per_socket": "48", **CLOUD}),
+    "google-c2d": ("generic", {"cores_per_socket": "28", **CLOUD}),
 }
+
+
+def stand_in(cluster: str, path: Path) -> Path:
+    """A copy with other defaults, since `fit` leaves alone what -D sets."""
+    name, defaults = MACHINES[cluster]
+    printed("archsim", "show", name, "-o", path)
+    for param, value in defaults.items():
+        path.write_text(re.sub(f'(name="{param}" default=")[^"]*', rf"\g<1>{value}",
+                               path.read_text()))
+    return path
 
 
 def labels(row: dict[str, str]) -> dict[str, str]:
@@ -40,15 +53,15 @@ def write(path: Path, rows: list[dict[str, str]]) -> None:
 
 
 def compare(model: str, rows: list[dict[str, str]], folder: Path) -> None:
-    machine, *settings = MACHINES[rows[0]["cluster"]].split()
+    machine = stand_in(rows[0]["cluster"], folder / "machine.xml")
     runs, curve, tuned = folder / "runs.csv", folder / "curve.csv", folder / "tuned.xml"
     write(runs, [{"cores": row["ranks"], "per_node": per_node(row), **labels(row),
                   "seconds": row["seconds"]} for row in rows[:FITTED]])
     write(curve, [{"cores": row["ranks"], "seconds": row["seconds"]} for row in rows[:FITTED]])
-    result("fit", machine, model, runs, *settings, "-o", tuned)
+    result("fit", machine, model, runs, "-o", tuned)
     for row in rows[FITTED:]:
         seconds = float(row["seconds"])
-        ours = result("run", machine, model, *settings, "--calibration", tuned, "-n", row["ranks"],
+        ours = result("run", machine, model, "--calibration", tuned, "-n", row["ranks"],
                       "--per-node", per_node(row),
                       *(f"-D{name}={value}" for name, value in labels(row).items()))
         theirs = result("estimate", curve, "-n", row["ranks"])["points"][0]

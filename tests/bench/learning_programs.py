@@ -24,7 +24,8 @@ class Program:
         for name, left in ("pz", 3), ("py", 2), ("px", 1):
             sides[name] = max(d for d in range(1, rest + 1) if rest % d == 0 and d**left <= rest)
             rest //= sides[name]
-        values = {"root": ROOT, "folder": Path(path).parent, **sides, **self.values(run)}
+        values: dict[str, object] = {**sides, **self.values(run)}
+        values.update(root=ROOT, folder=Path(path).parent)
         if self.deck:
             Path(self.deck[0]).write_text(self.deck[1].format(**values))
         return [path] + [word.format(**values) for word in self.arguments.split()]
