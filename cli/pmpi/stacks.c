@@ -158,7 +158,9 @@ static void spell_symbol(const char *symbol, char *name, size_t size)
         __extension__(char *(*)(const char *, char *, size_t *, int *))
             dlsym(RTLD_DEFAULT, "__cxa_demangle");
     char *plain = demangle && strncmp(symbol, "_Z", 2) == 0 ? demangle(symbol, 0, 0, 0) : NULL;
-    shorten(plain ? plain : symbol, name, size);
+    /* gfortran puts a procedure's module before it, as in __grid_MOD_relax. */
+    const char *module_end = strncmp(symbol, "__", 2) == 0 ? strstr(symbol, "_MOD_") : NULL;
+    shorten(plain ? plain : module_end ? module_end + strlen("_MOD_") : symbol, name, size);
     free(plain);
 }
 

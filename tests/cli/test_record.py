@@ -11,13 +11,21 @@ from harness import BUILD, SOURCE, CommandTest
 
 os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
 MPIRUN = "mpirun --oversubscribe --mca mpi_yield_when_idle 1 -np"
-FORTRAN = """program sums
+FORTRAN = """module totals
   {use}
   implicit none
   {include}
-  integer :: values(3) = 1, fault
+contains
+  subroutine add_up()
+    integer :: values(3) = 1, fault
+    call MPI_Allreduce(MPI_IN_PLACE, values, 3, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD, fault)
+  end subroutine
+end module
+program sums
+  use totals
+  integer :: fault
   call MPI_Init(fault)
-  call MPI_Allreduce(MPI_IN_PLACE, values, 3, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD, fault)
+  call add_up()
   call MPI_Finalize(fault)
 end program
 """
@@ -130,6 +138,7 @@ class Record(CommandTest):
             self.shell("mpif90 -o sums sums.f90")
             self.record(2, "./sums")
             self.assertEqual(self.actions(1), ["allreduce 12 0"])
+            self.assertIn(" add_up/allreduce", self.printed("run salomon trace --full"))
 
     def test_a_moved_installation_finds_its_library(self) -> None:
         self.shell(f"cmake --install '{BUILD}' --prefix first && mv first 'a place'")
