@@ -339,6 +339,12 @@ class MadeUp(Learning):
         self.assertEqual((advice["procs"], advice["labels"]["n"]), (16, 2000))
         self.assertIsNone(self.learn(torus, runs, options="--target procs=400,n=4000")["advice"])
 
+    def test_far_neighbours_share_most_of_their_extrapolation(self) -> None:
+        self.learn(torus, [(9, 3000, 4), (16, 8000, 6), (16, 4000, 4)])
+        point = self.result("sweep karolina model.xml -n 1024,2048 -D n=64000")["points"][1]
+        # At 0.165 for each doubling, six and seven independent ones would make a factor of 1.8.
+        self.assertTrue(1.2 < point["speedup_high"] / point["speedup"] < 1.5, point)
+
     def test_fit_tunes_the_model(self) -> None:
         self.learn(torus, [(9, 3000, 4), (16, 8000, 6)])
         rows = [f"{procs},8000,{2 * self.result(run)['makespan_s']}" for procs in (16, 32, 64)

@@ -165,11 +165,14 @@ static void add_term(archsim_case *simulated, uint64_t key, const char *what, do
 
 /* rate is what one doubling adds, and weight the share of the time that the ranges are about. */
 static void add_distances(archsim_study_context *study, archsim_case *simulated,
-                          const distances *all, double rate, double weight)
+                          const distances *all, uint64_t whose, double rate, double weight)
 {
     simulated->doublings = fmax(simulated->doublings, all->largest);
-    add_term(simulated, simulated->key, all->range.name ? all->range.name : "",
-             weight * rate * widening(all->layout));
+    /* Two far points have come the same way, so only the last doubling's error is a point's own. */
+    const char *name = all->range.name ? all->range.name : "";
+    add_term(simulated, simulated->key, name, weight * rate * fmin(all->layout, 1));
+    add_term(simulated, whose, "layout",
+             weight * rate * sqrt(fmax(all->layout - 1, 0)));
     add_term(simulated, archsim_model_key(study), "parameters",
              weight * hypot(hypot(rate * widening(sqrt(all->squares)),
                                   UNVARIED_WIDENING * sqrt(all->unvaried_squares)),
@@ -205,7 +208,7 @@ static archsim_status measure_against_runs(archsim_study_context *study, archsim
                                            archsim_machine_name(study->machine))
                 : "the model has been edited since it was fitted";
     }
-    add_distances(study, simulated, &all,
+    add_distances(study, simulated, &all, archsim_model_key(study),
                   rate_for(evidence->is_tested && !applied->unphysical ? evidence->error.width : 0),
                   1);
     return ARCHSIM_OK;
@@ -225,7 +228,7 @@ static archsim_status measure_against_files(archsim_study_context *study, archsi
     distances all = {0};
     ARCHSIM_TRY(add_ranges(study, simulated, own->ranges, own->range_count, &all, err));
     add_distances(
-        study, simulated, &all,
+        study, simulated, &all, archsim_model_key(study),
         rate_for(own->model.measured ? ARCHSIM_WIDTH_PER_DEVIATION * own->model.deviation : 0), 1);
 
     /* A machine's ranges are those of its network's benchmarks. */
@@ -236,7 +239,7 @@ static archsim_status measure_against_files(archsim_study_context *study, archsi
     all = (distances){0};
     if (network > NEGLIGIBLE)
         ARCHSIM_TRY(add_ranges(study, simulated, machine->ranges, machine->range_count, &all, err));
-    add_distances(study, simulated, &all, MOST_WIDENING, network);
+    add_distances(study, simulated, &all, archsim_machine_key(study), MOST_WIDENING, network);
 
     double stretch = simulated->outcome.block_stretch;
     if (stretch > 1 + ROUNDING) {
