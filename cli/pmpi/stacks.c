@@ -40,11 +40,33 @@ typedef struct {
 static ARCHSIM_ARRAY(stack) stacks;
 static archsim_map newest_at_frame;
 
-static const struct link_map *file_at(uintptr_t address)
+/* The program, whose path is empty, or a library. The path is NULL if none holds the address. */
+typedef struct {
+    const char *path;
+    uintptr_t offset;
+} code_place;
+
+static int look_in_file(struct dl_phdr_info *file, size_t size, void *context)
 {
-    Dl_info about;
-    struct link_map *file = NULL;
-    return dladdr1((void *)address, &about, (void **)&file, RTLD_DL_LINKMAP) ? file : NULL;
+    (void)size;
+    code_place *place = context;
+    for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum;
+         part++) {
+        if (part->p_type == PT_LOAD &&
+            place->offset - file->dlpi_addr - part->p_vaddr < part->p_memsz) {
+            *place = (code_place){file->dlpi_name, place->offset - file->dlpi_addr};
+            return 1;
+        }
+    }
+    return 0;
+}
+
+/* dladdr would also search the symbols, which takes 0.1 ms in a large library. */
+static code_place place_of(uintptr_t address)
+{
+    code_place place = {NULL, address};
+    dl_iterate_phdr(look_in_file, &place);
+    return place;
 }
 
 static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *state)
@@ -68,11 +90,11 @@ static trace_site identify(const stack *found)
 {
     trace_site site = {.hash = 1};
     for (int i = 0; i < found->depth; i++) {
-        const struct link_map *file = file_at(found->addresses[i]);
-        const char *name = file ? basename(file->l_name) : "";
-        if (!file || strncmp(name, "libmpi", 6) == 0 || strncmp(name, "libc.", 5) == 0)
+        code_place place = place_of(found->addresses[i]);
+        const char *name = place.path ? basename(place.path) : "";
+        if (!place.path || strncmp(name, "libmpi", 6) == 0 || strncmp(name, "libc.", 5) == 0)
             continue;
-        site.hash = archsim_hash(site.hash, found->addresses[i] - file->l_addr);
+        site.hash = archsim_hash(site.hash, place.offset);
         site.caller = site.caller ? site.caller : found->addresses[i] - 1;
     }
     return site;
@@ -166,10 +188,10 @@ static void spell_symbol(const char *symbol, char *name, size_t size)
 
 void trace_function_name(uintptr_t address, char *name, size_t size)
 {
-    const struct link_map *file = file_at(address);
-    bool is_library = file && *file->l_name;
-    shorten(is_library ? basename(file->l_name) : program_invocation_short_name, name, size);
-    int descriptor = file ? open(is_library ? file->l_name : "/proc/self/exe", O_RDONLY) : -1;
+    code_place place = place_of(address);
+    bool is_library = place.path && *place.path;
+    shorten(is_library ? basename(place.path) : program_invocation_short_name, name, size);
+    int descriptor = place.path ? open(is_library ? place.path : "/proc/self/exe", O_RDONLY) : -1;
     if (descriptor < 0)
         return;
     struct stat about = {0};
@@ -178,7 +200,7 @@ void trace_function_name(uintptr_t address, char *name, size_t size)
     close(descriptor);
     if (image == MAP_FAILED)
         return;
-    const char *symbol = find_symbol(image, (size_t)about.st_size, address - file->l_addr);
+    const char *symbol = find_symbol(image, (size_t)about.st_size, place.offset);
     if (symbol)
         spell_symbol(symbol, name, size);
     munmap(image, (size_t)about.st_size);

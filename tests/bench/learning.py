@@ -151,15 +151,15 @@ def repeats(studies: list[Study], _: argparse.Namespace) -> None:
 
 
 def overhead(studies: list[Study], _: argparse.Namespace) -> None:
-    """On two ranks, with the whole problem of the last small run. It needs GNU time."""
-    print("| Program | Untraced | Traced, over that: least of nine | Median |")
+    """On two ranks, with the whole problem of the first large run. It needs GNU time."""
+    print("| Program | Untraced | Traced, over that: least of five | Median |")
     for study in studies:
-        ranks, size, *rest = study.program.small[-1]
+        ranks, size, *rest = study.program.large[0]
         size *= round((ranks / 2) ** (1 / 3)) if study.program.size_is_local else 1
         command = [*MPIRUN, 2, "/usr/bin/time", "-f%e", "-owall.txt",
                    *study.program.command(study.path, (2, size, *rest))]
         times: list[list[float]] = [[], []]
-        for traced in [0, 1] * 9:
+        for traced in [0, 1] * 5:
             printed(*["archsim", "record", "-o", "overhead.trace", "--"] * traced, *command)
             times[traced].append(float(Path("wall.txt").read_text().split()[0]))
         least = min(times[1]) / min(times[0]) - 1
