@@ -139,6 +139,43 @@ static int by_phase_and_count(const void *first, const void *second)
     return a->count != b->count ? (a->count < b->count ? -1 : 1) : a->rank - b->rank;
 }
 
+/* Moves those of too few ranks to the front, and returns their number. */
+static size_t smooth_groups(series *all, size_t count, double *usual_ns, double *room)
+{
+    size_t lone = 0;
+    qsort(all, count, sizeof *all, by_phase_and_count);
+    for (series *first = all, *end = all + count, *next; first < end; first = next) {
+        for (next = first;
+             next < end && next->phase == first->phase && next->count == first->count;)
+            next++;
+        if (next - first >= LEAST_RANKS)
+            smooth_alike(first, (size_t)(next - first), usual_ns, room);
+        else
+            while (first < next)
+                all[lone++] = *first++;
+    }
+    return lone;
+}
+
+/* Ranks at a grid's corners and edges run one kernel between different calls. Keeps the series
+ * that recur in a known function, under the first phase that has it, and returns their number. */
+static size_t join_by_function(const archsim_recording *recording, series *all, size_t count)
+{
+    const archsim_recorded_phase *phases = recording->phases.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *function = phases[all[i].phase].function;
+        if (!function || all[i].count < LEAST_OCCURRENCES)
+            continue;
+        uint32_t first = 0;
+        while (!phases[first].function || strcmp(phases[first].function, function) != 0)
+            first++;
+        all[kept] = all[i];
+        all[kept++].phase = first;
+    }
+    return kept;
+}
+
 typedef ARCHSIM_ARRAY(series) series_list;
 
 /* `own` has an entry for each phase, and `places` one for each of the rank's stretches. */
@@ -179,15 +216,8 @@ bool archsim_recording_smooth(archsim_recording *recording, double scalar_per_s)
     if (made && all.count > 0) {
         for (int rank = 0; scalar_per_s > 0 && rank < recording->totals.ranks; rank++)
             undo_slowdown(&recording->ranks[rank], scalar_per_s);
-        qsort(all.items, all.count, sizeof *all.items, by_phase_and_count);
-        for (series *first = all.items, *end = first + all.count, *next; first < end;
-             first = next) {
-            for (next = first;
-                 next < end && next->phase == first->phase && next->count == first->count;)
-                next++;
-            if (next - first >= LEAST_RANKS)
-                smooth_alike(first, (size_t)(next - first), room + total, room);
-        }
+        size_t lone = smooth_groups(all.items, all.count, room + total, room);
+        smooth_groups(all.items, join_by_function(recording, all.items, lone), room + total, room);
     }
     free(all.items);
     archsim_arena_clear(&arena);

@@ -27,7 +27,11 @@ static void smooth(double scalar_per_s)
     archsim_recorded_rank ranks[RANKS];
     for (int rank = 0; rank < RANKS; rank++)
         ranks[rank] = (archsim_recorded_rank){.stretches = stretches[rank], .stretch_count = STEPS};
-    archsim_recording recording = {.totals.ranks = RANKS, .ranks = ranks, .phases.count = 1};
+    archsim_recorded_phase phases[RANKS];
+    for (int i = 0; i < RANKS; i++)
+        phases[i] = (archsim_recorded_phase){.function = "kernel"};
+    archsim_recording recording = {
+        .totals.ranks = RANKS, .ranks = ranks, .phases = {.items = phases, .count = RANKS}};
     assert_true(archsim_recording_smooth(&recording, scalar_per_s));
 }
 
@@ -52,6 +56,17 @@ static void scatter_and_bursts_go_and_what_lasts_stays(void **state)
         smooth(0);
         assert_truth(0.01);
     }
+}
+
+static void ranks_with_calls_of_their_own_go_by_the_function(void **state)
+{
+    (void)state;
+    record_truth();
+    for (uint32_t i = 0; i < RANKS * STEPS; i++)
+        stretches[i / STEPS][i % STEPS].phase = i / STEPS;
+    stretches[6][10].own_ns *= 1.5F;
+    smooth(0);
+    assert_truth(1e-4);
 }
 
 static void a_long_outlier_is_the_program_s_own(void **state)
@@ -79,6 +94,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scatter_and_bursts_go_and_what_lasts_stays),
+        cmocka_unit_test(ranks_with_calls_of_their_own_go_by_the_function),
         cmocka_unit_test(a_long_outlier_is_the_program_s_own),
         cmocka_unit_test(a_core_that_was_slow_throughout_is_no_imbalance),
     };
