@@ -171,8 +171,7 @@ static void add_distances(archsim_study_context *study, archsim_case *simulated,
     /* Two far points have come the same way, so only the last doubling's error is a point's own. */
     const char *name = all->range.name ? all->range.name : "";
     add_term(simulated, simulated->key, name, weight * rate * fmin(all->layout, 1));
-    add_term(simulated, whose, "layout",
-             weight * rate * sqrt(fmax(all->layout - 1, 0)));
+    add_term(simulated, whose, "layout", weight * rate * sqrt(fmax(all->layout - 1, 0)));
     add_term(simulated, archsim_model_key(study), "parameters",
              weight * hypot(hypot(rate * widening(sqrt(all->squares)),
                                   UNVARIED_WIDENING * sqrt(all->unvaried_squares)),
