@@ -155,7 +155,7 @@ bool archsim_write_gantt_data(archsim_document *document, FILE *file)
     fputs("\"lanes\":[", file);
     for (size_t lane = chosen.first; lane < run->lane_count; lane += chosen.stride) {
         fputs(lane > chosen.first ? ",[" : "[", file);
-        archsim_write_escaped(file, ranks.labels[lane], ARCHSIM_AS_JSON);
+        archsim_write_escaped(file, ranks.labels[lane].full, ARCHSIM_AS_JSON);
         fputc(',', file);
         archsim_write_escaped(file, run->lanes[lane].element, ARCHSIM_AS_JSON);
         fprintf(file, ",%d]", lane == ranks.idlest);

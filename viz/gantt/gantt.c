@@ -1,7 +1,6 @@
 #include "viz/gantt/gantt.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "viz/gantt/ranks.h"
@@ -67,14 +66,8 @@ static bool is_named(const chart *c, size_t lane, size_t stride, double lane_pit
 /* A narrow chart has room only for the numbers. */
 static const char *rank_label(const chart *c, size_t lane)
 {
-    const char *label = c->ranks.labels[lane];
-    if (!*label || c->width >= ARCHSIM_PICTURE_WIDTH)
-        return label;
-    label = strchr(label, ' ') + 1;
-    const char *rest = strstr(label, " and ");
-    return rest ? archsim_phrase(c->document, "%.*s +%ld", (int)(rest - label), label,
-                                 strtol(rest + 5, NULL, 10))
-                : label;
+    const archsim_rank_label *label = &c->ranks.labels[lane];
+    return c->width >= ARCHSIM_PICTURE_WIDTH ? label->full : label->brief;
 }
 
 /* Ranks stand on the left, and then their elements. */

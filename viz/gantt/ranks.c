@@ -57,22 +57,32 @@ static void add_rank(const archsim_result *run, rank_set *set, size_t rank)
         set->common--;
 }
 
-static const char *label_of(archsim_document *document, const rank_set *set)
+/* The ranks that a label lists. *more is how many it leaves out. */
+static const char *numbers_of(archsim_document *document, const rank_set *set, size_t *more)
 {
+    *more = !set->uneven ? 0 : set->count - (set->adjacent > 1 ? set->adjacent : 2);
     if (set->count == 1)
-        return archsim_phrase(document, "rank %zu", set->first);
+        return archsim_phrase(document, "%zu", set->first);
     if (set->uneven && set->adjacent > 1)
-        return archsim_phrase(document, "ranks %zu\u2013%zu and %zu more", set->first,
-                              set->first + set->adjacent - 1, set->count - set->adjacent);
-    if (set->uneven)
-        return archsim_phrase(document, "ranks %zu, %zu and %zu more", set->first, set->second,
-                              set->count - 2);
+        return archsim_phrase(document, "%zu\u2013%zu", set->first, set->first + set->adjacent - 1);
+    if (set->uneven || (set->count == 2 && set->second != set->first + 1))
+        return archsim_phrase(document, "%zu, %zu", set->first, set->second);
     if (set->second == set->first + 1)
-        return archsim_phrase(document, "ranks %zu\u2013%zu", set->first, set->last);
-    if (set->count == 2)
-        return archsim_phrase(document, "ranks %zu, %zu", set->first, set->last);
-    return archsim_phrase(document, "ranks %zu, %zu, %s%zu", set->first, set->second,
+        return archsim_phrase(document, "%zu\u2013%zu", set->first, set->last);
+    return archsim_phrase(document, "%zu, %zu, %s%zu", set->first, set->second,
                           set->count > 3 ? "\u2026 " : "", set->last);
+}
+
+static archsim_rank_label label_of(archsim_document *document, const rank_set *set)
+{
+    size_t more;
+    const char *numbers = numbers_of(document, set, &more);
+    if (more > 0)
+        return (archsim_rank_label){
+            archsim_phrase(document, "ranks %s and %zu more", numbers, more),
+            archsim_phrase(document, "%s +%zu", numbers, more)};
+    return (archsim_rank_label){
+        archsim_phrase(document, "rank%s %s", set->count > 1 ? "s" : "", numbers), numbers};
 }
 
 /* The length of the path, such as "cluster/", that all lanes lie in and that has no index. */
@@ -116,7 +126,7 @@ static void find_idlest(archsim_document *document, const rank_set *sets, archsi
     if (run->process_count < 2 || !(run->lanes[idlest].split.wait_s > 1e-9 * run->makespan_s))
         return;
     double wait_s = run->lanes[idlest].split.wait_s;
-    const char *label = ranks->labels[idlest];
+    const char *label = ranks->labels[idlest].full;
     ranks->idlest = idlest;
     ranks->remark =
         archsim_phrase(document, "%s%s wait%s most: %s, %s of the time.",
@@ -184,8 +194,9 @@ bool archsim_ranks_gather(archsim_document *document, const archsim_timeline *ti
         const rank_set *set = &sets[lane];
         part->lanes[lane] = run->lanes[set->first];
         part->lanes[lane].element = place_of(document, set, skipped);
-        ranks->labels[lane] =
-            set->first < archsim_rank_count(document) ? label_of(document, set) : "";
+        ranks->labels[lane] = set->first < archsim_rank_count(document)
+                                  ? label_of(document, set)
+                                  : (archsim_rank_label){"", ""};
     }
     find_idlest(document, sets, ranks);
     if (part->lane_count == run->lane_count)

@@ -5,13 +5,18 @@
 #include "viz/document/document.h"
 #include "viz/gantt/timeline.h"
 
+/** "ranks 0-3 and 8 more", and "0-3 +8". Both are "" for an element that is no rank. */
+typedef struct {
+    const char *full, *brief;
+} archsim_rank_label;
+
 typedef struct {
     /* With the first of each set of like ranks, whose element is what they all lie in. Peers still
      * count in the whole run's lanes, and a fold's `first` means nothing. */
     archsim_result run;
-    const char **labels; /* by lane: "ranks 0-23"; "" for an element that is no rank */
-    size_t idlest;       /* the lane that waits most; SIZE_MAX if none stands out */
-    const char *remark;  /* on that and on like ranks; may be "" */
+    archsim_rank_label *labels; /* by lane */
+    size_t idlest;              /* the lane that waits most; SIZE_MAX if none stands out */
+    const char *remark;         /* on that and on like ranks; may be "" */
 } archsim_ranks;
 
 /** How many of the run's lanes are ranks. A graph has none. */
