@@ -412,8 +412,7 @@ static void write_process_head(archsim_model_writer *w)
     LINE("<let name=\"slowness\" value=\"1 + imbalance * %s\"/>",
          skew == 1 ? "(rank * 3 % 8 / 3.5 - 1)"
                    : TEXT("((rank * 3 %% 8 / 7) ^ %g - %.4f) / %.4f", skew, mean, 1 - mean));
-    LINE("<let name=\"pace\" value=\"slowness%s%s * (1 + serial_share * (threads - "
-         "1))\"/>",
+    LINE("<let name=\"pace\" value=\"slowness%s%s * (1 + serial_share * (threads - 1))\"/>",
          learner->time_correction.count ? " * time_factor" : "",
          learner->warm_up.steps > 0 ? " * warm_up" : "");
     write_directions(w);

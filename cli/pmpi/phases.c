@@ -142,8 +142,9 @@ static double typical_ns(const phase *p)
     return p->total_ns > 0 ? p->total_squares / p->total_ns : 0;
 }
 
-/* Watching takes a millisecond or so. Ranks draw different phases, and the longer ones more often.
- * A short run's set-up would use up its share, so each rank also has turns, ever further apart. */
+/* Watching costs the more, the more memory a rank has. Ranks draw different phases, and the longer
+ * ones more often. A short run's set-up would use up its share, so each rank also has turns, ever
+ * further apart. */
 static bool is_worth_watching(void)
 {
     if (previous_long < 0 ||
